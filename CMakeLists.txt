@@ -1,0 +1,63 @@
+cmake_minimum_required(VERSION 3.25)
+project(usbox-harness VERSION 0.1.0 LANGUAGES C CXX)
+
+set(USBOX_SANITIZE "" CACHE STRING "Sanitizers for the harness and its tests, such as address,undefined or thread")
+option(USBOX_WERROR "Treat compiler warnings as errors" OFF)
+option(BUILD_TESTING "Build the tests and benchmarks" ON)
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# Designated initializers leave out the members that keep their defaults.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-field-initializers)
+if(USBOX_WERROR)
+    add_compile_options(-Werror)
+endif()
+include_directories(${PROJECT_SOURCE_DIR})
+
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
+pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
+pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(pugixml REQUIRED)
+
+# Everything links this but usbox-box and the programs that run inside it.
+add_library(usbox_sanitizers INTERFACE)
+if(USBOX_SANITIZE)
+    target_compile_options(usbox_sanitizers INTERFACE
+        -fsanitize=${USBOX_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1 -O1)
+    target_compile_definitions(usbox_sanitizers INTERFACE _GLIBCXX_ASSERTIONS)
+    target_link_options(usbox_sanitizers INTERFACE -fsanitize=${USBOX_SANITIZE})
+endif()
+
+# One library for each folder, from every source file in it, so that the linker holds the direction of
+# dependence.
+function(usbox_library name folder)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    add_library(usbox_${name} STATIC ${sources})
+    target_link_libraries(usbox_${name} PUBLIC usbox_sanitizers ${ARGN})
+endfunction()
+
+usbox_library(os harness/os Threads::Threads)
+usbox_library(model harness/model fmt::fmt PkgConfig::utf8proc)
+usbox_library(box harness/box usbox_model usbox_os)
+usbox_library(supervisor harness/supervisor usbox_box)
+#LATER
+
+# Static and never sanitized: a program's peak memory starts at that of the process that spawns it.
+file(GLOB helper_sources CONFIGURE_DEPENDS harness/box/helper/*.cpp harness/os/*.cpp)
+add_executable(usbox-box ${helper_sources} harness/box/channel.cpp)
+target_compile_options(usbox-box PRIVATE -ffunction-sections -fdata-sections)
+target_link_libraries(usbox-box PRIVATE -static -Wl,--gc-sections seccomp)

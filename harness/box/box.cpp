@@ -1,0 +1,156 @@
+#include "harness/box/box.hpp"
+
+#include "harness/box/backstops.hpp"
+#include "harness/box/proc_meter.hpp"
+#include "harness/os/directory.hpp"
+#include "harness/os/error.hpp"
+#include "harness/os/file.hpp"
+
+#include <sys/sysinfo.h>
+#include <unistd.h>
+
+namespace usbox {
+namespace {
+
+// A tmpfs counts its contents only if it has a size.
+constexpr Bytes boundless = mebibytes(1U << 22);
+
+Bytes room_for(std::span<const Placement> files) {
+    Bytes room;
+    for (const Placement& file : files) {
+        std::error_code folder;
+        const std::uintmax_t size = std::filesystem::file_size(file.source, folder);
+        room = room + Bytes{folder ? 0 : size} + protocol::entry_size + protocol::entry_size;
+    }
+    return room;
+}
+
+// With neither a uid nor a user namespace of its own, a run shares RLIMIT_NPROC with the user's other
+// processes and with other runs, one of which may be at its backstop.
+Tasks tasks_sharing_our_uid() {
+    struct sysinfo host{};
+    ::sysinfo(&host);
+    return {std::uint64_t{host.procs} + 2048};
+}
+
+} // namespace
+
+Box::Box(const BoxRecipe& recipe, std::unique_ptr<Meter> cgroup)
+    : modes_(recipe.modes), uid_(recipe.own_uid ? std::optional(lease_uid()) : std::nullopt),
+      folder_(recipe.parent_folder, [](const os::Fd& folder) { os::empty_directory(folder); }),
+      paths_(protocol::scratch_paths(modes_.isolation, folder_.path())),
+      meter_(cgroup ? std::move(cgroup) : make_proc_meter(uid())), keeper_(recipe.helper),
+      other_tasks_(uid_ || has_tmpfs() ? Tasks{} : tasks_sharing_our_uid()) {
+    const os::Fd board = os::make_memory_file("board");
+    os::check(::ftruncate(board.get(), sizeof(protocol::Board)), "cannot share memory with the helper");
+    board_ = os::Mapping(board.get(), sizeof(protocol::Board), PROT_READ | PROT_WRITE);
+
+    std::vector<int> descriptors{board.get()};
+    if (uid_) {
+        os::check(::fchmod(folder_.fd().get(), 0711), "cannot open the box's folder to its user");
+        descriptors.push_back(uid_->lock.get());
+    }
+    std::ranges::copy(meter_->entrances(), std::back_inserter(descriptors));
+    keeper_.channel().send(protocol::Setup{modes_.isolation, modes_.accounting, uid(), folder_.path()},
+                           descriptors);
+}
+
+template <typename Answer>
+std::pair<Answer, std::vector<os::Fd>> Box::receive() {
+    auto delivery = keeper_.channel().receive();
+    if (!delivery) {
+        throw BoxFailure("the sandbox's helper process died");
+    }
+    if (const auto* failed = std::get_if<protocol::Failed>(&delivery->message)) {
+        throw BoxFailure(failed->reason);
+    }
+    reusable_ = true;
+    return {std::get<Answer>(delivery->message), std::move(delivery->descriptors)};
+}
+
+void Box::prepare(const std::shared_ptr<const View>& view, std::span<const Placement> files,
+                  const Limits& limits) {
+    std::optional<Bytes> capacity;
+    if (has_tmpfs()) {
+        // In coarse steps, so that a run of similar tests keeps one tmpfs.
+        constexpr Bytes step = mebibytes(16);
+        capacity = disk_backstop(limits).value_or(boundless) + round_up(room_for(files) + Bytes{1}, step);
+    }
+    if (!scratch_ || view != view_ || capacity != capacity_ || !scratch_->restore()) {
+        view_ = view;
+        capacity_ = capacity;
+        furnish(*view);
+    }
+    for (const Placement& file : files) {
+        scratch().place(file.name, file.source);
+    }
+    placed_ = files.empty() ? Bytes{} : scratch().used().value_or(Bytes{});
+}
+
+void Box::furnish(const View& view) {
+    reusable_ = false;
+    scratch_.reset();
+    if (!has_tmpfs()) {
+        os::empty_directory(folder_.fd());
+    }
+    keeper_.channel().send(protocol::Furnish{.grants = view.grants(), .capacity = capacity_});
+    scratch_.emplace(receive<protocol::Furnished>().second, has_tmpfs(), uid());
+}
+
+void Box::start(const Command& command, const Limits& limits, const std::array<int, 3>& streams,
+                Bytes input) {
+    const protocol::Message request = protocol::Start{.program = command.program,
+                                                      .arguments = command.arguments,
+                                                      .environment = command.environment,
+                                                      .rlimits = rlimits_for(limits, other_tasks_),
+                                                      .network = command.network};
+    reusable_ = false;
+    input_ = input;
+    board().started_at = Clock::time_point();
+    meter_->begin(limits, board().helper);
+    keeper_.channel().send(request, streams);
+}
+
+std::optional<Clock::time_point> Box::started_at() const {
+    const Clock::time_point time = board().started_at;
+    return time != Clock::time_point() ? std::optional(time) : std::nullopt;
+}
+
+std::optional<Bytes> Box::disk_used() const {
+    const auto used = scratch().used();
+    return used ? std::optional(*used - placed_) : std::nullopt;
+}
+
+Sample Box::sample() {
+    // Files count as disk, not as memory. They may grow or shrink while the memory is read.
+    const Bytes files_before = has_tmpfs() ? disk_used().value_or(Bytes{}) : Bytes{};
+    const Holdings held = meter_->holdings();
+    std::optional<Bytes> disk = disk_used();
+    if (disk && !has_tmpfs()) {
+        disk = *disk + unnamed_files(board().helper, os::status_of(folder_.fd().get()).st_dev, uid());
+    }
+    const Bytes files = std::max(files_before, disk.value_or(Bytes{})) + inputs();
+    return {.totals = meter_->totals(),
+            .memory = held.private_memory + (held.shared_memory - files),
+            .tasks = held.tasks,
+            .disk = disk};
+}
+
+void Box::signal(int number) const {
+    keeper_.channel().send(protocol::Signal{number});
+}
+
+protocol::Ended Box::finish() {
+    const protocol::Ended ended = receive<protocol::Ended>().first;
+    reusable_ = ended.reusable;
+    return ended;
+}
+
+Sample Box::final_sample() {
+    const bool was_reusable = std::exchange(reusable_, false);
+    const Sample sample{.totals = meter_->totals(), .disk = disk_used()};
+    reusable_ = was_reusable && sample.totals.out_of_memory == OutOfMemory::no;
+    return sample;
+}
+
+} // namespace usbox

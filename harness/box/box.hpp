@@ -1,0 +1,108 @@
+#pragma once
+
+#include "harness/box/keeper_process.hpp"
+#include "harness/box/meter.hpp"
+#include "harness/box/scratch.hpp"
+#include "harness/box/uid_lease.hpp"
+#include "harness/box/view.hpp"
+#include "harness/os/lease.hpp"
+#include "harness/os/mapping.hpp"
+
+#include <memory>
+#include <stdexcept>
+
+namespace usbox {
+
+// The box is of no further use, through no fault of a program's.
+class BoxFailure : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+struct Command {
+    std::string program; // A path as the box sees it.
+    std::vector<std::string> arguments;
+    std::vector<std::string> environment;
+    Network network = Network::none;
+};
+
+// A host file or folder to put in the working folder.
+struct Placement {
+    std::filesystem::path name;
+    std::filesystem::path source;
+};
+
+// The state of a run at one moment, beyond what it was given.
+struct Sample {
+    Totals totals;
+    Bytes memory;
+    Tasks tasks;
+    std::optional<Bytes> disk; // Empty if its folders are nested too deeply to measure.
+};
+
+struct BoxRecipe {
+    Modes modes;
+    bool own_uid = false;
+    std::filesystem::path helper;
+    std::filesystem::path parent_folder;
+};
+
+// A warm sandbox, in which programs run one at a time. For use by one thread at a time.
+class Box {
+public:
+    // Without a `cgroup` it samples /proc.
+    Box(const BoxRecipe& recipe, std::unique_ptr<Meter> cgroup);
+
+    // Leaves nothing of earlier runs, and only `files` in the working folder. The runs that follow
+    // share that folder. `limits` is the most that any of them is allowed.
+    void prepare(const std::shared_ptr<const View>& view, std::span<const Placement> files,
+                 const Limits& limits);
+
+    // `streams` are stdin, stdout and stderr. `input` is the size of stdin, if it is a file in memory.
+    void start(const Command& command, const Limits& limits, const std::array<int, 3>& streams, Bytes input);
+    // Empty until the program's exec.
+    [[nodiscard]] std::optional<Clock::time_point> started_at() const;
+    Sample sample();
+    void signal(int number) const;
+    // Readable when `finish` would not block.
+    [[nodiscard]] int end_fd() const { return keeper_.channel().fd(); }
+    protocol::Ended finish();
+    // For after `finish`, when there is no memory or process left to sample.
+    Sample final_sample();
+
+    // The most that files can add to a process's resident size by being mapped.
+    [[nodiscard]] Bytes inputs() const { return placed_ + input_; }
+    [[nodiscard]] bool reusable() const { return reusable_; }
+    [[nodiscard]] const Modes& modes() const { return modes_; }
+    [[nodiscard]] const protocol::ScratchPaths& paths() const { return paths_; }
+    // Valid after `prepare`.
+    [[nodiscard]] const Scratch& scratch() const { return scratch_.value(); }
+
+private:
+    void furnish(const View& view);
+    template <typename Answer>
+    std::pair<Answer, std::vector<os::Fd>> receive();
+    [[nodiscard]] protocol::Board& board() const { return *static_cast<protocol::Board*>(board_.data()); }
+    [[nodiscard]] std::optional<uid_t> uid() const { return uid_ ? std::optional(uid_->uid) : std::nullopt; }
+    [[nodiscard]] bool has_tmpfs() const { return modes_.isolation == Isolation::namespaces; }
+    [[nodiscard]] std::optional<Bytes> disk_used() const;
+
+    // Destroyed from the bottom: the processes end before their cgroup, folder and uid are given up.
+    Modes modes_;
+    std::optional<UidLease> uid_;
+    os::LeasedDirectory folder_;
+    protocol::ScratchPaths paths_;
+    std::unique_ptr<Meter> meter_;
+    os::Mapping board_;
+    KeeperProcess keeper_;
+    std::optional<Scratch> scratch_;
+
+    std::shared_ptr<const View> view_;
+    std::optional<Bytes> capacity_;
+    Bytes placed_;
+    Bytes input_;
+    Tasks other_tasks_;
+    bool reusable_ = true; // False while a request is unanswered, and for good once one has failed.
+};
+
+} // namespace usbox

@@ -1,0 +1,206 @@
+#include "harness/box/cgroup_meter.hpp"
+
+#include "harness/box/backstops.hpp"
+#include "harness/os/file.hpp"
+#include "harness/os/lease.hpp"
+#include "harness/os/split.hpp"
+
+#include <algorithm>
+#include <csignal>
+
+#include <unistd.h>
+
+namespace usbox {
+namespace {
+
+class Cgroup {
+public:
+    explicit Cgroup(const std::filesystem::path& parent) : folder_(parent, vacate_cgroup) {}
+
+    [[nodiscard]] int fd() const { return folder_.fd().get(); }
+    [[nodiscard]] bool has(const char* name) const { return ::faccessat(fd(), name, F_OK, 0) == 0; }
+    [[nodiscard]] os::Fd open(const char* name, int flags = O_RDONLY) const {
+        return os::open(fd(), name, flags);
+    }
+    void set(const char* name, const std::string& value) const { os::write_setting(fd(), name, value); }
+
+private:
+    os::LeasedDirectory folder_;
+};
+
+std::uint64_t read_number(const os::Fd& file) {
+    return os::leading_number(os::read_all(file));
+}
+
+// What the two versions have in common. The helper lives in the cgroup, so starting a program moves
+// nothing; counters only grow, so a run's share of each is a difference.
+class CgroupMeter : public Meter {
+public:
+    void begin(const Limits& limits, pid_t /*helper*/) final {
+        if (!limits_ || limits_->processes != limits.processes) {
+            pids_.set("pids.max", limits.processes ? std::to_string(limits.processes->count + 1) : "max");
+        }
+        if (!limits_ || memory_backstop(*limits_) != memory_backstop(limits)) {
+            limit_memory(memory_backstop(limits));
+        }
+        limits_ = limits;
+        cpu_before_ = cpu();
+        refusals_before_ = refusals_;
+    }
+
+    Holdings holdings() final {
+        const std::string table = os::read_all(statistics_);
+        // The table is updated lazily, so may still show what an earlier run held. This counter is not.
+        const Bytes charged{read_number(charge_)};
+        const Bytes own = std::min(Bytes{os::table_value(table, anonymous_key_)}, charged);
+        return {.private_memory = own,
+                .shared_memory = std::min(Bytes{os::table_value(table, "shmem")}, charged - own),
+                .tasks = {std::max<std::uint64_t>(read_number(tasks_), 1) - 1}};
+    }
+
+    Totals totals() final {
+        refusals_ = os::table_value(os::read_all(task_events_), "max");
+        return {.cpu = cpu() - cpu_before_,
+                .refused_a_process = refusals_ > refusals_before_,
+                .out_of_memory = out_of_memory()};
+    }
+
+protected:
+    CgroupMeter(const Cgroup& memory, const Cgroup& pids, const char* charge_file, const char* anonymous_key)
+        : pids_(pids), statistics_(memory.open("memory.stat")), charge_(memory.open(charge_file)),
+          tasks_(pids.open("pids.current")), task_events_(pids.open("pids.events")),
+          anonymous_key_(anonymous_key) {}
+
+private:
+    virtual void limit_memory(std::optional<Bytes> limit) = 0;
+    [[nodiscard]] virtual Duration cpu() const = 0;
+    // A box is not used again after either kind.
+    [[nodiscard]] virtual OutOfMemory out_of_memory() const = 0;
+
+    const Cgroup& pids_;
+    os::Fd statistics_;
+    os::Fd charge_;
+    os::Fd tasks_;
+    os::Fd task_events_;
+    const char* anonymous_key_;
+    std::optional<Limits> limits_;
+    Duration cpu_before_{};
+    std::uint64_t refusals_ = 0;
+    std::uint64_t refusals_before_ = 0;
+};
+
+// Bases, so that the cgroups exist before CgroupMeter opens their files.
+struct Unified {
+    Cgroup cgroup;
+};
+struct Hierarchies {
+    Cgroup memory;
+    Cgroup pids;
+    Cgroup cpuacct;
+};
+
+class Cgroup2Meter final : Unified, public CgroupMeter {
+public:
+    explicit Cgroup2Meter(const std::filesystem::path& parent)
+        : Unified{Cgroup(parent)}, CgroupMeter(cgroup, cgroup, "memory.current", "anon"),
+          cpu_(cgroup.open("cpu.stat")), events_(cgroup.open("memory.events")) {
+        if (cgroup.has("memory.swap.max")) {
+            cgroup.set("memory.swap.max", "0");
+        }
+    }
+
+    [[nodiscard]] std::vector<int> entrances() const override { return {cgroup.fd()}; }
+
+private:
+    void limit_memory(std::optional<Bytes> limit) override {
+        cgroup.set("memory.max", limit ? std::to_string(limit->count) : "max");
+    }
+    [[nodiscard]] Duration cpu() const override {
+        return std::chrono::microseconds(os::table_value(os::read_all(cpu_), "usage_usec"));
+    }
+    [[nodiscard]] OutOfMemory out_of_memory() const override {
+        const std::string events = os::read_all(events_);
+        if (os::table_value(events, "oom") > 0) {
+            return OutOfMemory::in_box;
+        }
+        return os::table_value(events, "oom_kill") > 0 ? OutOfMemory::on_host : OutOfMemory::no;
+    }
+
+    os::Fd cpu_;
+    os::Fd events_;
+};
+
+class Cgroup1Meter final : Hierarchies, public CgroupMeter {
+public:
+    explicit Cgroup1Meter(Hierarchies hierarchies)
+        : Hierarchies(std::move(hierarchies)), CgroupMeter(memory, pids, "memory.usage_in_bytes", "rss"),
+          tasks_{memory.open("tasks", O_WRONLY), pids.open("tasks", O_WRONLY),
+                 cpuacct.open("tasks", O_WRONLY)},
+          cpu_(cpuacct.open("cpuacct.usage")), events_(memory.open("memory.oom_control")) {
+        memory.set("memory.swappiness", "0");
+    }
+
+    [[nodiscard]] std::vector<int> entrances() const override {
+        return {tasks_[0].get(), tasks_[1].get(), tasks_[2].get()};
+    }
+
+private:
+    void limit_memory(std::optional<Bytes> limit) override {
+        // The limit with swap may never be below the one without.
+        constexpr const char* with_swap = "memory.memsw.limit_in_bytes";
+        const bool has_swap = memory.has(with_swap);
+        const std::string value = limit ? std::to_string(limit->count) : "-1";
+        if (has_swap) {
+            memory.set(with_swap, "-1");
+        }
+        memory.set("memory.limit_in_bytes", value);
+        if (has_swap) {
+            memory.set(with_swap, value);
+        }
+        memory.set("memory.max_usage_in_bytes", "0");
+        limit_ = limit;
+    }
+    [[nodiscard]] Duration cpu() const override { return Duration(read_number(cpu_)); }
+    [[nodiscard]] OutOfMemory out_of_memory() const override {
+        if (os::table_value(os::read_all(events_), "oom_kill") == 0) {
+            return OutOfMemory::no;
+        }
+        const Bytes peak{read_number(memory.open("memory.max_usage_in_bytes"))};
+        return limit_ && peak + mebibytes(4) >= *limit_ ? OutOfMemory::in_box : OutOfMemory::on_host;
+    }
+
+    std::array<os::Fd, 3> tasks_;
+    os::Fd cpu_;
+    os::Fd events_;
+    std::optional<Bytes> limit_;
+};
+
+} // namespace
+
+std::unique_ptr<Meter> make_cgroup2_meter(const std::filesystem::path& parent) {
+    return std::make_unique<Cgroup2Meter>(parent);
+}
+
+std::unique_ptr<Meter> make_cgroup1_meter(const std::filesystem::path& memory,
+                                          const std::filesystem::path& pids,
+                                          const std::filesystem::path& cpuacct) {
+    return std::make_unique<Cgroup1Meter>(Hierarchies{Cgroup(memory), Cgroup(pids), Cgroup(cpuacct)});
+}
+
+void vacate_cgroup(const os::Fd& cgroup) {
+    for (int round = 0; round < 200; ++round) {
+        const std::string members = os::try_read("cgroup.procs", cgroup.get()).value_or("");
+        if (members.empty()) {
+            return;
+        }
+        for (const std::string_view member : os::split(members, '\n')) {
+            // 0 stands for a process in another PID namespace.
+            if (const auto pid = static_cast<pid_t>(os::leading_number(member)); pid > 0) {
+                ::kill(pid, SIGKILL);
+            }
+        }
+        os::poll({}, std::chrono::milliseconds(5));
+    }
+}
+
+} // namespace usbox

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "harness/model/modes.hpp"
+#include "harness/os/fd.hpp"
+
+namespace usbox::helper {
+
+// Loads the seccomp filter for this process and all that it starts. In `landlock` isolation, returns
+// the descriptor on which a Mediator must answer. `basic` does without a filter where there can be none.
+os::Fd load_filter(Isolation isolation);
+
+} // namespace usbox::helper

@@ -1,0 +1,75 @@
+#include "harness/box/helper/ipc.hpp"
+
+#include "harness/os/directory.hpp"
+#include "harness/os/error.hpp"
+
+#include <algorithm>
+
+#include <sys/mount.h>
+#include <sys/msg.h>
+#include <sys/sem.h>
+#include <sys/shm.h>
+#include <unistd.h>
+
+namespace usbox::helper {
+namespace {
+
+// The three System V families have one shape: `control(id, command, buffer)`, an INFO command that
+// returns the highest index in use, and a STAT command that turns an index into an id.
+template <typename Info, typename Control>
+bool clear_family(Control control, int info_command, int stat_command, int Info::* count) {
+    union {
+        Info info;
+        shmid_ds memory;
+        msqid_ds queue;
+        semid_ds semaphores;
+    } buffer{};
+    const int highest = control(0, info_command, &buffer);
+    if (highest == -1) {
+        return errno == ENOSYS;
+    }
+    if (buffer.info.*count == 0) {
+        return true;
+    }
+    for (int index = 0; index <= highest; ++index) {
+        if (const int id = control(index, stat_command, &buffer); id != -1) {
+            control(id, IPC_RMID, nullptr);
+        }
+    }
+    return control(0, info_command, &buffer) != -1 && buffer.info.*count == 0;
+}
+
+int control_memory(int id, int command, void* buffer) {
+    return ::shmctl(id, command, static_cast<shmid_ds*>(buffer));
+}
+
+int control_queue(int id, int command, void* buffer) {
+    return ::msgctl(id, command, static_cast<msqid_ds*>(buffer));
+}
+
+int control_semaphores(int id, int command, void* buffer) {
+    return ::semctl(id, 0, command, buffer);
+}
+
+} // namespace
+
+IpcObjects::IpcObjects(const std::string& mount_point) {
+    os::check(::mkdir(mount_point.c_str(), S_IRWXU), "cannot create", mount_point);
+    if (::mount("mqueue", mount_point.c_str(), "mqueue", MS_NOSUID | MS_NODEV | MS_NOEXEC, nullptr) == 0) {
+        queues_ = os::open(mount_point, O_RDONLY | O_DIRECTORY);
+    } else if (errno != ENODEV) {
+        os::throw_errno("cannot mount the message queues");
+    }
+}
+
+bool IpcObjects::clear() const {
+    const auto remove = [&](const std::string& name) {
+        return ::unlinkat(queues_.get(), name.c_str(), 0) == 0;
+    };
+    return clear_family(control_memory, SHM_INFO, SHM_STAT_ANY, &shm_info::used_ids) &&
+           clear_family(control_queue, MSG_INFO, MSG_STAT_ANY, &msginfo::msgpool) &&
+           clear_family(control_semaphores, SEM_INFO, SEM_STAT_ANY, &seminfo::semusz) &&
+           (!queues_ || std::ranges::all_of(os::list_directory(queues_), remove));
+}
+
+} // namespace usbox::helper

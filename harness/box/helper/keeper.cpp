@@ -1,0 +1,130 @@
+#include "harness/box/helper/keeper.hpp"
+
+#include "harness/box/helper/mediator.hpp"
+#include "harness/box/helper/server.hpp"
+#include "harness/os/error.hpp"
+#include "harness/os/file.hpp"
+#include "harness/os/process.hpp"
+#include "harness/os/process_tree.hpp"
+
+#include <array>
+#include <csignal>
+
+#include <linux/sched.h>
+#include <sched.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace usbox::helper {
+namespace {
+
+std::string identity_map(unsigned id) {
+    return std::to_string(id) + " " + std::to_string(id) + " 1";
+}
+
+// The next child is PID 1. Root needs no user namespace, since its programs change uid. Anyone else
+// keeps their own id inside, which is not 0, so exec grants no capabilities.
+void enter_namespaces(const protocol::Setup& setup) {
+    if (!setup.uid) {
+        const uid_t uid = ::geteuid();
+        const gid_t gid = ::getegid();
+        os::check(::unshare(CLONE_NEWUSER), "cannot create a user namespace");
+        os::write_setting(AT_FDCWD, "/proc/self/uid_map", identity_map(uid));
+        os::write_setting(AT_FDCWD, "/proc/self/setgroups", "deny");
+        os::write_setting(AT_FDCWD, "/proc/self/gid_map", identity_map(gid));
+    }
+    os::check(::unshare(CLONE_NEWPID | CLONE_NEWNS | CLONE_NEWNET | CLONE_NEWIPC | CLONE_NEWUTS),
+              "cannot create namespaces");
+    constexpr std::string_view name = "usbox";
+    os::check(::sethostname(name.data(), name.size()), "cannot set the host name");
+}
+
+// Writing cgroup.procs would stall for milliseconds on a global lock; neither of these ways does.
+pid_t fork_into_cgroup(Accounting accounting, std::span<const os::Fd> entrances) {
+    if (accounting == Accounting::cgroup2) {
+        clone_args arguments{};
+        arguments.flags = CLONE_INTO_CGROUP;
+        arguments.exit_signal = SIGCHLD;
+        arguments.cgroup = static_cast<std::uint64_t>(entrances.front().get());
+        return static_cast<pid_t>(
+            os::check(::syscall(SYS_clone3, &arguments, sizeof arguments), "cannot enter the cgroup"));
+    }
+    const pid_t pid = os::check(::fork(), "cannot start the helper");
+    if (pid == 0) {
+        for (const os::Fd& tasks : entrances) {
+            os::check(::write(tasks.get(), "0", 1), "cannot enter the cgroup");
+        }
+    }
+    return pid;
+}
+
+// Returns when the helper has died or the harness has hung up.
+void watch(const protocol::Channel& harness, const protocol::Channel& helper, const Mediator& mediator) {
+    os::Fd listener;
+    while (true) {
+        std::array<pollfd, 3> fds{
+            {{harness.fd(), 0, 0}, {helper.fd(), POLLIN, 0}, {listener.get(), POLLIN, 0}}};
+        os::poll(fds);
+        if (fds[0].revents != 0) {
+            return;
+        }
+        if (fds[1].revents != 0) {
+            auto delivery = helper.receive();
+            if (!delivery) {
+                return;
+            }
+            listener = std::move(delivery->descriptors.at(0));
+        } else if ((fds[2].revents & POLLIN) != 0) {
+            mediator.answer(listener);
+        }
+    }
+}
+
+// Ends the box however the keeper leaves.
+class Undertaker {
+public:
+    explicit Undertaker(pid_t helper) : helper_(helper) {}
+    Undertaker(const Undertaker&) = delete;
+    Undertaker& operator=(const Undertaker&) = delete;
+    ~Undertaker() {
+        ::kill(helper_, SIGKILL);
+        ::waitpid(helper_, nullptr, 0);
+        os::end_descendants();
+    }
+
+private:
+    pid_t helper_;
+};
+
+} // namespace
+
+void run_box(const protocol::Channel& harness, const protocol::Setup& setup,
+             std::span<const os::Fd> descriptors) {
+    const os::Mapping shared(descriptors[0].get(), sizeof(protocol::Board), PROT_READ | PROT_WRITE);
+    auto& board = *static_cast<protocol::Board*>(shared.data());
+    ::umask(022);
+    os::check(::chdir("/"), "cannot change to /");
+    if (setup.isolation == Isolation::namespaces) {
+        enter_namespaces(setup);
+    }
+    // Only now: the id maps of a process that is not dumpable belong to root.
+    os::check(::prctl(PR_SET_DUMPABLE, 0), "cannot make the helper private");
+    os::check(::prctl(PR_SET_CHILD_SUBREAPER, 1), "cannot become a subreaper");
+
+    auto [keeper_end, helper_end] = os::make_socket_pair();
+    const pid_t helper = fork_into_cgroup(setup.accounting, descriptors.subspan(setup.uid ? 2 : 1));
+    if (helper == 0) {
+        keeper_end.close();
+        os::check(::prctl(PR_SET_PDEATHSIG, SIGKILL), "cannot tie the helper to its keeper");
+        const protocol::Channel keeper(std::move(helper_end));
+        serve(harness, keeper, setup, board);
+    }
+    const Undertaker undertaker(helper);
+    helper_end.close();
+    board.helper = helper;
+    watch(harness, protocol::Channel(std::move(keeper_end)), Mediator(helper, setup));
+}
+
+} // namespace usbox::helper

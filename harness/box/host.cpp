@@ -1,0 +1,200 @@
+#include "harness/box/host.hpp"
+
+#include "harness/box/remedy.hpp"
+#include "harness/os/directory.hpp"
+#include "harness/os/error.hpp"
+#include "harness/os/file.hpp"
+
+#include <fmt/core.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace usbox {
+namespace {
+
+namespace fs = std::filesystem;
+
+void vacate(const os::Fd& folder) {
+    os::empty_directory(folder);
+}
+
+bool allows_others(const fs::path& path, fs::perms wanted) {
+    return (fs::status(path).permissions() & wanted) == wanted;
+}
+
+// The first of the folders above `path` that another uid could not pass through.
+std::optional<fs::path> barrier_above(const fs::path& path) {
+    fs::path folder;
+    for (const fs::path& part : path.parent_path()) {
+        if (!allows_others(folder /= part, fs::perms::others_exec)) {
+            return folder;
+        }
+    }
+    return std::nullopt;
+}
+
+os::LeasedDirectory make_private_folder() {
+    fs::path parent = fs::canonical(fs::temp_directory_path());
+    if (::geteuid() == 0 && barrier_above(parent / "child")) {
+        parent = fs::canonical("/tmp");
+    }
+    os::LeasedDirectory::sweep(parent, vacate);
+    return {parent, vacate};
+}
+
+fs::path find_helper() {
+    fs::path helper = fs::read_symlink("/proc/self/exe").replace_filename("usbox-box");
+    if (::access(helper.c_str(), X_OK) == -1) {
+        throw Unavailable("cannot find " + helper.string(),
+                          "keep usbox-box in the same folder as usbox-harness");
+    }
+    return helper;
+}
+
+void require(bool held, const char* otherwise) {
+    if (!held) {
+        throw BoxFailure(fmt::format("the kernel accepted the set-up, but a trial run {}", otherwise));
+    }
+}
+
+} // namespace
+
+Host::Host(const ModeChoice& choice)
+    : capacity_(os::measure_capacity(own_cgroups_)), folder_(make_private_folder()),
+      recipe_{.helper = find_helper(), .parent_folder = folder_.path()} {
+    if (::access("/proc/thread-self/children", R_OK) == -1) {
+        throw Unavailable("cannot list the children of a process",
+                          "mount /proc, on a kernel with CONFIG_PROC_CHILDREN");
+    }
+    if (choice.accounting != AccountingChoice::proc) {
+        try {
+            cgroups_.emplace(own_cgroups_);
+        } catch (const std::runtime_error& error) {
+            if (choice.accounting == AccountingChoice::cgroup) {
+                throw Unavailable(fmt::format("cgroup accounting: {}", error.what()), cgroup_remedy());
+            }
+        }
+    }
+    const bool root = ::geteuid() == 0;
+    if (root) {
+        os::check(::fchmod(folder_.fd().get(), 0711), "cannot set the mode of", folder().native());
+    }
+
+    std::vector<BoxRecipe> candidates;
+    for (const Isolation isolation : {Isolation::namespaces, Isolation::landlock, Isolation::basic}) {
+        if (choice.isolation ? choice.isolation == isolation : isolation != Isolation::basic) {
+            recipe_.modes.isolation = isolation;
+            recipe_.own_uid = root;
+            candidates.push_back(recipe_);
+        }
+    }
+    if (choice.isolation == Isolation::basic && root) {
+        recipe_.own_uid = false;
+        candidates.push_back(recipe_);
+    }
+    std::string reasons;
+    std::string remedies;
+    for (const BoxRecipe& candidate : candidates) {
+        try {
+            recipe_ = candidate;
+            choose_accounting(choice.accounting);
+            return;
+        } catch (const std::runtime_error& error) {
+            const char* separator = reasons.empty() ? "" : "; ";
+            reasons += fmt::format("{}{} isolation: {}", separator, name_of(modes().isolation), error.what());
+            remedies += fmt::format("{}{}", *separator != 0 ? "\n" : "", isolation_remedy(modes().isolation));
+        }
+    }
+    if (!choice.isolation) {
+        remedies += "\nfor programs that you trust, --isolation basic limits them without isolating them";
+    }
+    throw Unavailable(reasons, remedies);
+}
+
+void Host::choose_accounting(AccountingChoice choice) {
+    if (cgroups_) {
+        try {
+            recipe_.modes.accounting = cgroups_->accounting();
+            rehearse();
+            return;
+        } catch (const std::runtime_error&) {
+            if (choice == AccountingChoice::cgroup) {
+                throw;
+            }
+        }
+    }
+    recipe_.modes.accounting = Accounting::proc;
+    rehearse();
+}
+
+// Takes a box through every step of a run but exec, and keeps it if each restriction was seen to bite.
+void Host::rehearse() {
+    auto box = make_box();
+    Limits limits{.processes = Tasks{1}, .stack = std::nullopt};
+    box->prepare(std::make_shared<View>(), {}, limits);
+    limits.disk.reset();
+    const os::Fd null = os::open("/dev/null", O_RDWR);
+    box->start({}, limits, {null.get(), null.get(), null.get()}, {});
+    const int status = box->finish().wait_status;
+    require(WIFEXITED(status), "crashed");
+
+    using protocol::Rehearsal;
+    const auto did = [&](int deed) { return (WEXITSTATUS(status) & deed) != 0; };
+    require(!recipe_.own_uid || !did(Rehearsal::stayed_root), "was still root");
+    if (modes().isolation != Isolation::basic) {
+        require(!did(Rehearsal::read_host), "could read the host's files");
+        require(!did(Rehearsal::unfiltered), "was not filtered by seccomp");
+    }
+    const Totals totals = box->final_sample().totals;
+    if (modes().accounting != Accounting::proc) {
+        require(!did(Rehearsal::forked) && totals.refused_a_process, "was not held to its cgroup's limit");
+    }
+    spare_ = std::move(box);
+}
+
+std::unique_ptr<Box> Host::make_box() {
+    if (const std::scoped_lock lock(mutex_); spare_) {
+        return std::move(spare_);
+    }
+    const bool sampled = !cgroups_ || modes().accounting == Accounting::proc;
+    return std::make_unique<Box>(recipe_, sampled ? nullptr : cgroups_->make_meter());
+}
+
+Exposure Host::expose(const fs::path& program) {
+    // A private root has its own way down to the file.
+    const bool keeps_path = modes().isolation == Isolation::namespaces;
+    if (!recipe_.own_uid ||
+        (allows_others(program, fs::perms::others_read | fs::perms::others_exec) &&
+         (keeps_path || (!barrier_above(program) && !barrier_above(fs::canonical(program)))))) {
+        return {.path = program, .source = program};
+    }
+    const std::scoped_lock lock(mutex_);
+    if (!exposed_.contains(program)) {
+        const fs::path shelf = folder() / fmt::format("program-{}", exposed_.size());
+        const fs::path copy = shelf / program.filename();
+        fs::create_directory(shelf);
+        fs::permissions(shelf, static_cast<fs::perms>(0711));
+        fs::copy_file(program, copy, fs::copy_options::overwrite_existing);
+        fs::permissions(copy, static_cast<fs::perms>(0555));
+        exposed_[program] = {.path = keeps_path ? program : copy, .source = copy};
+    }
+    return exposed_[program];
+}
+
+void Host::check_readable(const fs::path& mount) const {
+    if (!recipe_.own_uid) {
+        return;
+    }
+    constexpr const char* why = "as root, the harness runs programs under other user ids";
+    if (!allows_others(mount, fs::perms::others_read)) {
+        throw std::runtime_error(
+            fmt::format("{}, which cannot read the mount {}: chmod -R o+rX it", why, mount.string()));
+    }
+    if (const auto barrier = barrier_above(fs::canonical(mount));
+        barrier && modes().isolation != Isolation::namespaces) {
+        throw std::runtime_error(fmt::format("{}, which cannot reach the mount {}: move it, or chmod o+x {}",
+                                             why, mount.string(), barrier->string()));
+    }
+}
+
+} // namespace usbox

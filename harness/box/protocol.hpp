@@ -1,0 +1,155 @@
+#pragma once
+
+// A box is three kinds of process:
+//
+//   harness         Its worker thread owns the Box, and supervises each run from outside.
+//    `- keeper      usbox-box. Makes the namespaces, then only watches. When the harness hangs up or
+//        |          the helper dies, it kills all that is left and exits.
+//        `- helper  PID 1 of the namespaces, or else a subreaper. Lives in the box's cgroup with the
+//            |      seccomp filter loaded, so a program inherits both at no cost.
+//            `- program, and whatever it starts
+//
+// Keeper and helper share one end of a socket, so end-of-file at the harness means that every process
+// of the box is gone. The program gets three descriptors and none of this. The conversation:
+//
+//   Setup                    Read by the keeper. No answer unless it fails.
+//   Furnish  ->  Furnished   Again whenever the view changes, or the scratch folders cannot be restored.
+//   Start    ->  Ended       With any number of Signal messages between them.
+//
+// Failed may replace any answer, and is the box's last word.
+
+#include "harness/model/modes.hpp"
+#include "harness/model/units.hpp"
+
+#include <array>
+#include <atomic>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <variant>
+#include <vector>
+
+#include <sys/resource.h>
+#include <sys/types.h>
+
+namespace usbox::protocol {
+
+inline constexpr int channel_fd = 3;
+
+// Shared memory for facts that the harness needs only during a long run: a message would wake it in vain.
+struct Board {
+    std::atomic<pid_t> helper;                 // As the harness numbers it.
+    std::atomic<Clock::time_point> started_at; // The epoch until the program's exec.
+};
+
+// Descriptors: the Board; the uid's lock, if there is a uid; then those of Meter::entrances.
+struct Setup {
+    Isolation isolation{};
+    Accounting accounting{};
+    std::optional<uid_t> uid; // Empty if programs keep the harness's own.
+    std::string folder;       // An empty folder on the host, for this box alone.
+
+    static auto fields(auto& self) {
+        return std::tie(self.isolation, self.accounting, self.uid, self.folder);
+    }
+};
+
+// One thing of the host's that a program may read. No link leads to `path`.
+struct Grant {
+    enum class Kind : std::uint8_t {
+        tree,    // A file, or a folder with all beneath it, taken from `source`.
+        listing, // The names in a folder, some of whose files are hidden.
+        link,    // A symbolic link to `source`.
+    };
+    Kind kind{};
+    std::string path;
+    std::string source;
+
+    static auto fields(auto& self) { return std::tie(self.kind, self.path, self.source); }
+};
+
+struct Furnish {
+    std::vector<Grant> grants;
+    std::optional<Bytes> capacity; // Of the scratch folders together.
+
+    static auto fields(auto& self) { return std::tie(self.grants, self.capacity); }
+};
+
+// Descriptors: the scratch folders, the working folder first.
+struct Furnished {};
+
+struct Rlimit {
+    int resource = 0;
+    rlimit value{};
+};
+
+// Descriptors: stdin, stdout and stderr.
+struct Start {
+    // Empty for a rehearsal: every step but exec, then an exit code made of `Rehearsal` bits.
+    std::string program;
+    std::vector<std::string> arguments;
+    std::vector<std::string> environment;
+    std::vector<Rlimit> rlimits;
+    Network network{};
+
+    static auto fields(auto& self) {
+        return std::tie(self.program, self.arguments, self.environment, self.rlimits, self.network);
+    }
+};
+
+// What a rehearsal managed to do.
+struct Rehearsal {
+    static constexpr int read_host = 1;
+    static constexpr int forked = 2;
+    static constexpr int stayed_root = 4;
+    static constexpr int unfiltered = 8;
+};
+
+// For every process of the run.
+struct Signal {
+    int number = 0;
+};
+
+// Sent once every process of the run has been reaped.
+struct Ended {
+    int exec_error = 0; // If not 0, the program never began, and the rest means nothing.
+    int wait_status = 0;
+    Clock::time_point started_at;
+    Clock::time_point ended_at; // Of the first process.
+    Duration user_time{};
+    Duration system_time{};
+    Bytes peak_resident; // Of the largest process.
+    Tasks survivors;     // That outlived the first process.
+    bool reusable = true;
+};
+
+struct Failed {
+    std::string reason;
+
+    static auto fields(auto& self) { return std::tie(self.reason); }
+};
+
+// From the helper to the keeper. Descriptor: where the seccomp filter refers system calls.
+struct Listener {};
+
+using Message = std::variant<Setup, Furnish, Furnished, Start, Signal, Ended, Failed, Listener>;
+
+// Where a program finds its writable folders.
+struct ScratchPaths {
+    std::string work;
+    std::string temporary;
+};
+inline ScratchPaths scratch_paths(Isolation isolation, const std::string& folder) {
+    if (isolation == Isolation::namespaces) {
+        return {.work = "/box", .temporary = "/tmp"};
+    }
+    return {.work = folder + "/box", .temporary = folder + "/tmp"};
+}
+
+// The devices that programs may read and write.
+inline constexpr std::array devices{"/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom"};
+
+// What a file or folder counts for at least, which bounds their number.
+inline constexpr Bytes entry_size = kibibytes(4);
+
+} // namespace usbox::protocol

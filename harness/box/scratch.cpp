@@ -1,0 +1,157 @@
+#include "harness/box/scratch.hpp"
+
+#include "harness/box/protocol.hpp"
+#include "harness/os/directory.hpp"
+#include "harness/os/error.hpp"
+#include "harness/os/file.hpp"
+
+#include <algorithm>
+
+#include <sys/statfs.h>
+#include <sys/xattr.h>
+#include <unistd.h>
+
+namespace usbox {
+namespace {
+
+std::chrono::nanoseconds to_duration(statx_timestamp time) {
+    return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+}
+
+timespec to_timespec(std::chrono::nanoseconds time) {
+    const auto seconds = std::chrono::floor<std::chrono::seconds>(time);
+    return {.tv_sec = seconds.count(), .tv_nsec = (time - seconds).count()};
+}
+
+struct statfs file_system_of(const os::Fd& fd) {
+    struct statfs status{};
+    os::check(::fstatfs(fd.get(), &status), "cannot measure the working folder");
+    return status;
+}
+
+} // namespace
+
+Scratch::Scratch(std::vector<os::Fd> folders, bool own_tmpfs, std::optional<uid_t> owner)
+    : own_tmpfs_(own_tmpfs), owner_(owner) {
+    for (os::Fd& fd : folders) {
+        Folder folder{.fresh = metadata_of(fd), .fixtures = os::list_directory(fd)};
+        folder.fd = std::move(fd);
+        folder.fresh_fixtures = metadata_of_fixtures(folder);
+        folders_.push_back(std::move(folder));
+    }
+    if (own_tmpfs_) {
+        fresh_ = tmpfs_occupancy();
+    }
+}
+
+void Scratch::hand_over(const std::filesystem::path& name) const {
+    if (owner_) {
+        os::check(::fchownat(work().get(), name.c_str(), *owner_, *owner_, AT_SYMLINK_NOFOLLOW),
+                  "cannot hand over", name.native());
+    }
+}
+
+void Scratch::place(const std::filesystem::path& name, const std::filesystem::path& source) const {
+    const os::Fd original = os::open(source, O_RDONLY | O_NONBLOCK);
+    const mode_t mode = os::status_of(original.get()).st_mode;
+    // Modes are set apart from creation, so that neither our umask nor the author's reaches the program.
+    std::filesystem::path folder;
+    for (const std::filesystem::path& part : S_ISDIR(mode) ? name : name.parent_path()) {
+        folder /= part;
+        if (::mkdirat(work().get(), folder.c_str(), 0) == 0) {
+            os::check(::fchmodat(work().get(), folder.c_str(), 0755, 0), "cannot set the mode of",
+                      folder.native());
+            hand_over(folder);
+        } else if (errno != EEXIST) {
+            os::throw_errno("cannot create", folder.native());
+        }
+    }
+    if (!S_ISDIR(mode)) {
+        const os::Fd copy = os::open(work().get(), name, O_WRONLY | O_CREAT | O_EXCL, 0);
+        os::copy_bytes(original, copy);
+        os::check(::fchmod(copy.get(), (mode & S_IXUSR) != 0 ? 0755 : 0644), "cannot set the mode of",
+                  name.native());
+        hand_over(name);
+    }
+}
+
+Scratch::Occupancy Scratch::tmpfs_occupancy() const {
+    const struct statfs status = file_system_of(work());
+    return {.bytes = {(status.f_blocks - status.f_bfree) * static_cast<std::uint64_t>(status.f_bsize)},
+            .entries = status.f_files - status.f_ffree};
+}
+
+std::optional<Bytes> Scratch::used() const {
+    Occupancy now;
+    if (own_tmpfs_) {
+        now = tmpfs_occupancy();
+        now.entries -= std::min(now.entries, fresh_.entries);
+    } else {
+        for (const Folder& folder : folders_) {
+            const os::TreeSize size = os::measure_tree(folder.fd);
+            if (size.too_deep) {
+                return std::nullopt;
+            }
+            now = {.bytes = now.bytes + Bytes{size.bytes}, .entries = now.entries + size.entries};
+        }
+    }
+    return std::max(now.bytes - fresh_.bytes, Bytes{now.entries * protocol::entry_size.count});
+}
+
+bool Scratch::host_is_full() const {
+    if (own_tmpfs_) {
+        return false;
+    }
+    const struct statfs status = file_system_of(work());
+    return (status.f_blocks > 0 &&
+            Bytes{status.f_bavail * static_cast<std::uint64_t>(status.f_bsize)} < mebibytes(1)) ||
+           (status.f_files > 0 && status.f_ffree == 0);
+}
+
+Scratch::Metadata Scratch::metadata_of(const os::Fd& folder, const std::string& name) {
+    struct statx status{};
+    os::check(
+        ::statx(folder.get(), name.c_str(), AT_EMPTY_PATH | AT_SYMLINK_NOFOLLOW, STATX_BASIC_STATS, &status),
+        "cannot examine a scratch folder");
+    return {.mode = status.stx_mode,
+            .group = status.stx_gid,
+            .size = status.stx_size,
+            .inode = status.stx_ino,
+            .attributes = status.stx_attributes,
+            .accessed = to_duration(status.stx_atime),
+            .modified = to_duration(status.stx_mtime),
+            .attribute_names = name.empty() ? ::flistxattr(folder.get(), nullptr, 0) : 0};
+}
+
+std::vector<Scratch::Metadata> Scratch::metadata_of_fixtures(const Folder& folder) {
+    std::vector<Metadata> all(folder.fixtures.size());
+    std::ranges::transform(folder.fixtures, all.begin(),
+                           [&](const std::string& name) { return metadata_of(folder.fd, name); });
+    return all;
+}
+
+bool Scratch::restore(const Folder& folder) {
+    if (metadata_of(folder.fd) != folder.fresh ||
+        os::list_directory(folder.fd).size() != folder.fixtures.size()) {
+        ::fchmod(folder.fd.get(), folder.fresh.mode);
+        os::empty_directory(folder.fd, folder.fixtures);
+        const std::array times{to_timespec(folder.fresh.accessed), to_timespec(folder.fresh.modified)};
+        ::futimens(folder.fd.get(), times.data());
+        if (metadata_of(folder.fd) != folder.fresh) {
+            return false;
+        }
+    }
+    return metadata_of_fixtures(folder) == folder.fresh_fixtures;
+}
+
+bool Scratch::restore() const {
+    try {
+        // A removed file still takes space while a socket in flight holds it open.
+        return std::ranges::all_of(folders_, [](const Folder& folder) { return restore(folder); }) &&
+               (!own_tmpfs_ || used() == Bytes{});
+    } catch (const std::system_error&) {
+        return false;
+    }
+}
+
+} // namespace usbox

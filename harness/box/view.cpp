@@ -1,0 +1,220 @@
+#include "harness/box/view.hpp"
+
+#include "harness/os/directory.hpp"
+#include "harness/os/lease.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace usbox {
+namespace {
+
+namespace fs = std::filesystem;
+using protocol::Grant;
+
+constexpr std::array system_folders{"/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32"};
+// Beginnings of the names in /etc that toolchains need. The rest of it is the host's own business.
+constexpr std::array<std::string_view, 15> toolchain_settings{
+    "alternatives", "ld.so.",   "java",      "python",   "perl",       "fpc",        "mono",           "php",
+    "terminfo",     "services", "protocols", "timezone", "os-release", "mime.types", "crypto-policies"};
+
+bool is_within(std::string_view path, std::string_view folder) {
+    return path.starts_with(folder) && (path.size() == folder.size() || path[folder.size()] == '/');
+}
+
+// Follows `path` as the kernel would, and reports each link where it really lies.
+template <typename OnLink>
+fs::path follow(const fs::path& path, OnLink& on_link, int depth = 0) {
+    constexpr int max_links = 40;
+    fs::path real;
+    for (const fs::path& part : fs::absolute(path)) {
+        if (part == "..") {
+            real = real.parent_path();
+        } else if (!part.empty() && part != ".") {
+            real /= part;
+            std::error_code not_a_link;
+            if (const fs::path target = fs::read_symlink(real, not_a_link);
+                !not_a_link && depth < max_links) {
+                on_link(real, target);
+                real = follow(real.parent_path() / target, on_link, depth + 1);
+            }
+        }
+    }
+    return real;
+}
+
+fs::path real_path(const fs::path& path) {
+    auto ignore = [](const fs::path&, const fs::path&) {};
+    return follow(path, ignore);
+}
+
+} // namespace
+
+bool View::covers(const std::string& real_path) const {
+    for (std::string path = real_path; !path.empty(); path.resize(path.rfind('/'))) {
+        if (const auto found = grants_.find(path);
+            found != grants_.end() && found->second.kind == Grant::Kind::tree) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool View::shows(const fs::path& path) const {
+    bool links_shown = true;
+    auto on_link = [&](const fs::path& link, const fs::path&) {
+        links_shown = links_shown && (grants_.contains(link) || covers(link));
+    };
+    const fs::path real = follow(path, on_link);
+    std::error_code missing;
+    return links_shown && covers(real) && fs::exists(real, missing);
+}
+
+std::vector<Grant> View::grants() const {
+    std::vector<Grant> needed;
+    for (const auto& [path, grant] : grants_) {
+        const bool replaces = grant.kind == Grant::Kind::tree && grant.source != path;
+        if (replaces || !covers(path.substr(0, path.rfind('/')))) {
+            needed.push_back(grant);
+        }
+    }
+    return needed;
+}
+
+void View::add(Grant grant) {
+    const std::string path = grant.path;
+    grants_.insert_or_assign(path, std::move(grant));
+}
+
+std::string View::add_links(const fs::path& path) {
+    auto on_link = [&](const fs::path& link, const fs::path& target) {
+        add({.kind = Grant::Kind::link, .path = link, .source = target});
+    };
+    return follow(path, on_link);
+}
+
+ViewBuilder::ViewBuilder(std::span<const fs::path> secrets, const fs::path& project) {
+    for (const fs::path& secret : secrets) {
+        hide(secret);
+    }
+    hide("/home");
+    hide("/root");
+    // The homes of service accounts are often system folders.
+    if (const char* home = ::secure_getenv("HOME");
+        home != nullptr && home[0] == '/' &&
+        std::ranges::none_of(system_folders, [&](const char* folder) { return is_within(home, folder); })) {
+        hide(home);
+    }
+
+    // /usr/src/app is somebody's project; /usr/local is not.
+    const fs::path real_project = project.empty() ? project : real_path(project);
+    const bool hid_project =
+        std::ranges::count(real_project.native(), '/') > 2 && hidden_.emplace(real_project, true).second;
+    for (const char* folder : system_folders) {
+        grant(system_, system_.add_links(folder));
+    }
+    for (const std::string& name : os::list_directory("/etc")) {
+        if (std::ranges::any_of(toolchain_settings,
+                                [&](std::string_view start) { return name.starts_with(start); })) {
+            grant(system_, "/etc/" + name);
+        }
+    }
+    if (hid_project) {
+        hidden_.erase(real_project);
+    }
+}
+
+void ViewBuilder::hide(const fs::path& path) {
+    // Most secrets are plain files in a few folders, which need to be resolved only once.
+    const auto [folder, is_new] = real_folders_.try_emplace(path.parent_path());
+    if (is_new) {
+        folder->second = real_path(path.parent_path());
+    }
+    std::error_code missing;
+    if (fs::is_regular_file(fs::symlink_status(path, missing))) {
+        hidden_.emplace(folder->second / path.filename(), false);
+    } else {
+        hidden_.emplace(real_path(path), !fs::is_regular_file(path, missing));
+    }
+}
+
+// A read-only mount still lets a program connect to a socket or write to a FIFO or device. And a
+// repository's history, like earlier results, holds the answers once more.
+void ViewBuilder::hide_hazards(const std::string& folder) {
+    if (!searched_.insert(folder).second) {
+        return;
+    }
+    std::error_code not_a_folder;
+    fs::recursive_directory_iterator walk(folder, fs::directory_options::skip_permission_denied,
+                                          not_a_folder);
+    for (; walk != fs::recursive_directory_iterator(); ++walk) {
+        const std::string name = walk->path().filename();
+        if (walk->is_symlink()) {
+            continue;
+        }
+        if (walk->is_directory()) {
+            if (name == ".git" || name == "usbox-out" || os::LeasedDirectory::is_lease(name) ||
+                hidden_.contains(walk->path())) {
+                hidden_.emplace(walk->path(), true);
+                walk.disable_recursion_pending();
+            }
+        } else if (!walk->is_regular_file()) {
+            hidden_.emplace(walk->path(), false);
+        }
+    }
+}
+
+void ViewBuilder::grant(View& view, const std::string& path) const {
+    std::error_code missing;
+    const fs::file_status status = fs::symlink_status(path, missing);
+    if (missing || hidden_.contains(path)) {
+        return;
+    }
+    if (fs::is_symlink(status)) {
+        view.add({.kind = Grant::Kind::link, .path = path, .source = fs::read_symlink(path)});
+        return;
+    }
+    const auto first = hidden_.lower_bound(path + '/');
+    const auto last = hidden_.lower_bound(path + static_cast<char>('/' + 1));
+    if (first == last) {
+        view.add({.kind = Grant::Kind::tree, .path = path, .source = path});
+        return;
+    }
+    // Landlock's right to list a folder extends to the folders beneath it.
+    if (std::none_of(first, last, [](const auto& secret) { return secret.second; })) {
+        view.add({.kind = Grant::Kind::listing, .path = path, .source = {}});
+    }
+    for (const std::string& name : os::list_directory(path)) {
+        grant(view, fs::path(path) / name);
+    }
+}
+
+View ViewBuilder::build(std::span<const fs::path> mounts, std::span<const Exposure> files) {
+    View view = system_;
+    for (const fs::path& mount : mounts) {
+        const std::string real = view.add_links(mount);
+        if (hidden_.contains(real) || fs::path(real).parent_path() == "/home") {
+            throw std::runtime_error(
+                "cannot mount " + real +
+                ": home and output folders stay hidden; mount the folders within it that the "
+                "program needs");
+        }
+        if (real == "/" || real == "/etc" || real == "/dev" || is_within(real, "/proc") ||
+            is_within(real, "/sys")) {
+            throw std::runtime_error("cannot mount " + real + ": the sandbox has its own");
+        }
+        if (!system_.covers(real)) {
+            hide_hazards(real);
+            grant(view, real);
+        }
+    }
+    for (const Exposure& file : files) {
+        const std::string real = view.add_links(file.path);
+        view.add({.kind = Grant::Kind::tree,
+                  .path = real,
+                  .source = file.source == file.path ? real : file.source.native()});
+    }
+    return view;
+}
+
+} // namespace usbox

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "harness/box/protocol.hpp"
+
+#include <filesystem>
+#include <map>
+#include <set>
+#include <span>
+
+namespace usbox {
+
+// A host file that a program may read, and where its bytes are taken from: itself, or a copy.
+struct Exposure {
+    std::filesystem::path path;
+    std::filesystem::path source;
+};
+
+// The part of the host that a program can read.
+class View {
+public:
+    // Whether `path` can be read, through whatever links lead to it.
+    [[nodiscard]] bool shows(const std::filesystem::path& path) const;
+    [[nodiscard]] std::vector<protocol::Grant> grants() const;
+
+private:
+    friend class ViewBuilder;
+
+    void add(protocol::Grant grant);
+    // Adds the links on the way to `path`, and returns where they lead.
+    std::string add_links(const std::filesystem::path& path);
+    [[nodiscard]] bool covers(const std::string& real_path) const;
+
+    std::map<std::string, protocol::Grant> grants_;
+};
+
+// Neither mounts nor Landlock can take something out of a folder that they grant. So a folder with a
+// secret beneath it is not granted: its other entries are, one by one.
+class ViewBuilder {
+public:
+    // `secrets` are files and folders that no view shows; home folders join them. `project` is shown
+    // only through a mount, even if it lies in a system folder.
+    explicit ViewBuilder(std::span<const std::filesystem::path> secrets = {},
+                         const std::filesystem::path& project = {});
+
+    // The system folders, `mounts` and `files`. Throws if one of those can never be shown.
+    View build(std::span<const std::filesystem::path> mounts = {}, std::span<const Exposure> files = {});
+
+private:
+    void hide(const std::filesystem::path& path);
+    void hide_hazards(const std::string& folder);
+    void grant(View& view, const std::string& path) const;
+
+    std::map<std::string, bool> hidden_; // Real paths, and whether each is a folder.
+    std::set<std::string> searched_;
+    std::map<std::string, std::filesystem::path> real_folders_;
+    View system_;
+};
+
+} // namespace usbox

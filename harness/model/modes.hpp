@@ -1,0 +1,30 @@
+#pragma once
+
+#include "harness/model/names.hpp"
+
+#include <cstdint>
+
+namespace usbox {
+
+// Strongest first.
+enum class Isolation : std::uint8_t { namespaces, landlock, basic };
+constexpr auto names_of(Isolation /*tag*/) {
+    return name_list("namespaces", "landlock", "basic");
+}
+
+enum class Accounting : std::uint8_t { cgroup2, cgroup1, proc };
+constexpr auto names_of(Accounting /*tag*/) {
+    return name_list("cgroup2", "cgroup1", "proc");
+}
+
+enum class Network : std::uint8_t { none, loopback };
+constexpr auto names_of(Network /*tag*/) {
+    return name_list("none", "loopback");
+}
+
+struct Modes {
+    Isolation isolation{};
+    Accounting accounting{};
+};
+
+} // namespace usbox

@@ -1,0 +1,69 @@
+#pragma once
+
+// What became of one supervised run, before anything is compared.
+
+#include "harness/model/limits.hpp"
+
+#include <string>
+#include <variant>
+
+namespace usbox {
+
+struct Exited {
+    int code = 0;
+    bool operator==(const Exited&) const = default;
+};
+struct Signalled {
+    int signal = 0;
+    bool operator==(const Signalled&) const = default;
+};
+// How the program's first process died, whoever caused it.
+using Exit = std::variant<Exited, Signalled>;
+
+using Amount = std::variant<Duration, Bytes, Tasks>;
+
+// A limit that was crossed, and by how much.
+struct Violation {
+    Limit limit{};
+    Amount allowed;
+    Amount used;
+};
+// The user stopped the harness.
+struct Interrupted {};
+// The sandbox or the host failed, so the run says nothing about the program.
+struct Fault {
+    std::string reason;
+    bool worth_retrying = false; // Another box might not fail.
+};
+// Why the supervisor ended or disqualified a run.
+using Cause = std::variant<Violation, Interrupted, Fault>;
+
+struct Usage {
+    Duration wall{};
+    Duration cpu{};
+    Bytes memory;
+};
+
+struct Outcome {
+    std::optional<Cause> cause; // Empty if the program ended by itself within its limits.
+    std::optional<Exit> exit;   // Empty only beside a cause.
+    Usage usage;
+
+    template <typename Kind>
+    [[nodiscard]] const Kind* caused_by() const {
+        return cause ? std::get_if<Kind>(&*cause) : nullptr;
+    }
+};
+
+// "SIGSEGV", or "signal 40" for one without a name.
+std::string signal_name(int signal);
+// Takes "SIGSEGV", "segv" or "11".
+std::optional<int> parse_signal(std::string_view text);
+
+std::string to_string(const Amount& amount);
+// "exit code 3", "SIGSEGV"
+std::string to_string(const Exit& exit);
+// "went past the cpu limit of 1.000 s (used 1.003 s)"
+std::string to_string(const Cause& cause);
+
+} // namespace usbox

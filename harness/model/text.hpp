@@ -1,0 +1,34 @@
+#pragma once
+
+// Makes arbitrary bytes safe and short enough to show.
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace usbox {
+
+// Valid UTF-8 that XML can hold and that cannot drive a terminal. Control characters, invalid bytes,
+// noncharacters and invisible formatting become text such as \x1b or \u{202e}. Tabs and line feeds stay.
+std::string visible(std::string_view bytes);
+// The same on one line, with \n and \t spelled out.
+std::string visible_line(std::string_view bytes);
+// `visible_line` in double quotes, cut to about `limit` bytes.
+std::string quote(std::string_view bytes, std::size_t limit = 200);
+
+// The nearest position at or before `offset` that does not split a UTF-8 sequence.
+std::size_t character_start(std::string_view bytes, std::size_t offset);
+// Visible text of at most `limit` of the bytes: the head and the tail, and how much lay between.
+std::string excerpt(std::string_view bytes, std::size_t limit);
+// The same for a stream of `size` bytes of which only the two ends were kept.
+std::string excerpt(std::string_view head, std::string_view tail, std::uint64_t size, std::size_t limit);
+
+constexpr char ascii_lower(char character) {
+    return character >= 'A' && character <= 'Z' ? static_cast<char>(character - 'A' + 'a') : character;
+}
+std::string ascii_lower(std::string_view text);
+std::string_view trim(std::string_view text);
+// "1 test", "2 tests"
+std::string counted(std::uint64_t count, std::string_view singular, std::string_view plural = {});
+
+} // namespace usbox

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "harness/model/names.hpp"
+#include "harness/model/units.hpp"
+
+#include <functional>
+
+#include <fmt/core.h>
+
+namespace usbox {
+
+enum class Component : std::uint8_t { sandbox, watchdog, sampler, enforce, reaper };
+constexpr auto names_of(Component /*tag*/) {
+    return name_list("SANDBOX", "WATCHDOG", "SAMPLER", "ENFORCE", "REAPER");
+}
+
+// Lines of the form "[HH:MM:SS.mmm] [+0.123s] [COMPONENT] message".
+class EventLog {
+public:
+    using Sink = std::function<void(std::string_view line)>;
+
+    // Without a sink it costs nothing.
+    explicit EventLog(Sink sink = {}) : sink_(std::move(sink)) {}
+
+    [[nodiscard]] bool enabled() const { return static_cast<bool>(sink_); }
+    // Makes `origin` the time +0.000s.
+    void count_from(Clock::time_point origin) { origin_ = origin; }
+
+    // `message` is called only if the log is enabled.
+    template <std::invocable Message>
+    void write(Component component, Message message) const {
+        if (sink_) {
+            write_at(Clock::now(), component, message());
+        }
+    }
+    void write_at(Clock::time_point time, Component component, std::string_view message) const;
+
+private:
+    Sink sink_;
+    std::optional<Clock::time_point> origin_;
+};
+
+} // namespace usbox
