@@ -18,9 +18,10 @@ constexpr Bytes boundless = mebibytes(1U << 22);
 Bytes room_for(std::span<const Placement> files) {
     Bytes room;
     for (const Placement& file : files) {
-        std::error_code folder;
-        const std::uintmax_t size = std::filesystem::file_size(file.source, folder);
-        room = room + Bytes{folder ? 0 : size} + protocol::entry_size + protocol::entry_size;
+        std::error_code missing; // Placing it will say so.
+        const std::uintmax_t size =
+            file.kind == Placement::Kind::copy ? std::filesystem::file_size(file.source, missing) : 0;
+        room = room + Bytes{missing ? 0 : size} + protocol::entry_size + protocol::entry_size;
     }
     return room;
 }
@@ -82,7 +83,7 @@ void Box::prepare(const std::shared_ptr<const View>& view, std::span<const Place
         furnish(*view);
     }
     for (const Placement& file : files) {
-        scratch().place(file.name, file.source);
+        scratch().place(file);
     }
     placed_ = files.empty() ? Bytes{} : scratch().used().value_or(Bytes{});
 }
@@ -99,6 +100,9 @@ void Box::furnish(const View& view) {
 
 void Box::start(const Command& command, const Limits& limits, const std::array<int, 3>& streams,
                 Bytes input) {
+    if (command.network == Network::loopback && modes_.isolation != Isolation::namespaces) {
+        throw std::runtime_error("network: loopback needs namespaces isolation; see `usbox-harness doctor`");
+    }
     const protocol::Message request = protocol::Start{.program = command.program,
                                                       .arguments = command.arguments,
                                                       .environment = command.environment,

@@ -26,12 +26,6 @@ struct Command {
     Network network = Network::none;
 };
 
-// A host file or folder to put in the working folder.
-struct Placement {
-    std::filesystem::path name;
-    std::filesystem::path source;
-};
-
 // The state of a run at one moment, beyond what it was given.
 struct Sample {
     Totals totals;

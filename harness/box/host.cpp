@@ -143,6 +143,7 @@ void Host::rehearse() {
     require(!recipe_.own_uid || !did(Rehearsal::stayed_root), "was still root");
     if (modes().isolation != Isolation::basic) {
         require(!did(Rehearsal::read_host), "could read the host's files");
+        require(!did(Rehearsal::had_network), "could reach the network");
         require(!did(Rehearsal::unfiltered), "was not filtered by seccomp");
     }
     const Totals totals = box->final_sample().totals;
@@ -160,23 +161,25 @@ std::unique_ptr<Box> Host::make_box() {
     return std::make_unique<Box>(recipe_, sampled ? nullptr : cgroups_->make_meter());
 }
 
+os::LeasedDirectory Host::make_shelf() const {
+    os::LeasedDirectory shelf(folder(), vacate);
+    os::check(::fchmod(shelf.fd().get(), 0755), "cannot set the mode of", shelf.path().native());
+    return shelf;
+}
+
 Exposure Host::expose(const fs::path& program) {
     // A private root has its own way down to the file.
     const bool keeps_path = modes().isolation == Isolation::namespaces;
     if (!recipe_.own_uid ||
         (allows_others(program, fs::perms::others_read | fs::perms::others_exec) &&
          (keeps_path || (!barrier_above(program) && !barrier_above(fs::canonical(program)))))) {
-        return {.path = program, .source = program};
+        return {.original = program, .path = program, .source = program};
     }
     const std::scoped_lock lock(mutex_);
     if (!exposed_.contains(program)) {
-        const fs::path shelf = folder() / fmt::format("program-{}", exposed_.size());
-        const fs::path copy = shelf / program.filename();
-        fs::create_directory(shelf);
-        fs::permissions(shelf, static_cast<fs::perms>(0711));
-        fs::copy_file(program, copy, fs::copy_options::overwrite_existing);
-        fs::permissions(copy, static_cast<fs::perms>(0555));
-        exposed_[program] = {.path = keeps_path ? program : copy, .source = copy};
+        const fs::path copy = shelves_.emplace_back(make_shelf()).path() / program.filename();
+        os::copy_file(os::open(program, O_RDONLY), AT_FDCWD, copy);
+        exposed_[program] = {.original = program, .path = keeps_path ? program : copy, .source = copy};
     }
     return exposed_[program];
 }

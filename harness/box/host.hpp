@@ -41,6 +41,8 @@ public:
     [[nodiscard]] const std::filesystem::path& folder() const { return folder_.path(); }
 
     std::unique_ptr<Box> make_box();
+    // A new folder that programs can read once a view shows it, and that other users cannot find.
+    [[nodiscard]] os::LeasedDirectory make_shelf() const;
     // Makes an executable file available to programs. Where they have a uid that could not read or
     // reach it, they get a copy; the result's `path` is the one to run.
     Exposure expose(const std::filesystem::path& program);
@@ -58,6 +60,7 @@ private:
     BoxRecipe recipe_;
     std::mutex mutex_;
     std::unique_ptr<Box> spare_;
+    std::vector<os::LeasedDirectory> shelves_;
     std::map<std::filesystem::path, Exposure> exposed_;
 };
 

@@ -103,6 +103,7 @@ struct Rehearsal {
     static constexpr int forked = 2;
     static constexpr int stayed_root = 4;
     static constexpr int unfiltered = 8;
+    static constexpr int had_network = 16;
 };
 
 // For every process of the run.

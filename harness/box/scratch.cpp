@@ -34,6 +34,9 @@ struct statfs file_system_of(const os::Fd& fd) {
 Scratch::Scratch(std::vector<os::Fd> folders, bool own_tmpfs, std::optional<uid_t> owner)
     : own_tmpfs_(own_tmpfs), owner_(owner) {
     for (os::Fd& fd : folders) {
+        if (owner_) {
+            os::check(::fchown(fd.get(), *owner_, *owner_), "cannot hand a folder to the sandbox's user");
+        }
         Folder folder{.fresh = metadata_of(fd), .fixtures = os::list_directory(fd)};
         folder.fd = std::move(fd);
         folder.fresh_fixtures = metadata_of_fixtures(folder);
@@ -51,12 +54,12 @@ void Scratch::hand_over(const std::filesystem::path& name) const {
     }
 }
 
-void Scratch::place(const std::filesystem::path& name, const std::filesystem::path& source) const {
-    const os::Fd original = os::open(source, O_RDONLY | O_NONBLOCK);
-    const mode_t mode = os::status_of(original.get()).st_mode;
+void Scratch::place(const Placement& file) const {
+    const std::filesystem::path& name = file.name;
     // Modes are set apart from creation, so that neither our umask nor the author's reaches the program.
     std::filesystem::path folder;
-    for (const std::filesystem::path& part : S_ISDIR(mode) ? name : name.parent_path()) {
+    for (const std::filesystem::path& part :
+         file.kind == Placement::Kind::folder ? name : name.parent_path()) {
         folder /= part;
         if (::mkdirat(work().get(), folder.c_str(), 0) == 0) {
             os::check(::fchmodat(work().get(), folder.c_str(), 0755, 0), "cannot set the mode of",
@@ -66,10 +69,11 @@ void Scratch::place(const std::filesystem::path& name, const std::filesystem::pa
             os::throw_errno("cannot create", folder.native());
         }
     }
-    if (!S_ISDIR(mode)) {
-        const os::Fd copy = os::open(work().get(), name, O_WRONLY | O_CREAT | O_EXCL, 0);
-        os::copy_bytes(original, copy);
-        os::check(::fchmod(copy.get(), (mode & S_IXUSR) != 0 ? 0755 : 0644), "cannot set the mode of",
+    if (file.kind == Placement::Kind::copy) {
+        os::copy_file(os::open(file.source, O_RDONLY | O_NONBLOCK), work().get(), name);
+        hand_over(name);
+    } else if (file.kind == Placement::Kind::link) {
+        os::check(::symlinkat(file.source.c_str(), work().get(), name.c_str()), "cannot create",
                   name.native());
         hand_over(name);
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "harness/model/placement.hpp"
 #include "harness/model/units.hpp"
 #include "harness/os/fd.hpp"
 
@@ -11,14 +12,14 @@ namespace usbox {
 // The harness's hold on the folders that a box's programs can write to.
 class Scratch {
 public:
-    // `folders` are new, with the working folder first. `own_tmpfs` says that nothing else shares their
-    // file system.
+    // `folders` are new, with the working folder first and the temporary one next. `own_tmpfs` says that
+    // nothing else shares their file system.
     Scratch(std::vector<os::Fd> folders, bool own_tmpfs, std::optional<uid_t> owner);
 
-    // Copies a host file, or makes an empty folder for a host folder, at the relative path `name`.
     // Only before a program has run: it would follow the program's links.
-    void place(const std::filesystem::path& name, const std::filesystem::path& source) const;
-    [[nodiscard]] const os::Fd& work() const { return folders_.front().fd; }
+    void place(const Placement& file) const;
+    [[nodiscard]] const os::Fd& work() const { return folders_[0].fd; }
+    [[nodiscard]] const os::Fd& temporary() const { return folders_[1].fd; }
 
     // What the folders hold beyond their fresh state, with each entry counting for at least a page.
     // Nothing if they are nested too deeply to measure.

@@ -67,7 +67,7 @@ bool View::shows(const fs::path& path) const {
     };
     const fs::path real = follow(path, on_link);
     std::error_code missing;
-    return links_shown && covers(real) && fs::exists(real, missing);
+    return links_shown && (covers(real) || grants_.contains(real)) && fs::exists(real, missing);
 }
 
 std::vector<Grant> View::grants() const {

@@ -9,10 +9,11 @@
 
 namespace usbox {
 
-// A host file that a program may read, and where its bytes are taken from: itself, or a copy.
+// A host file that a program may read.
 struct Exposure {
-    std::filesystem::path path;
-    std::filesystem::path source;
+    std::filesystem::path original;
+    std::filesystem::path path;   // Where the program finds it.
+    std::filesystem::path source; // Where its bytes are taken from: the original, or a copy.
 };
 
 // The part of the host that a program can read.

@@ -22,6 +22,9 @@ struct Limits {
     bool operator==(const Limits&) const = default;
 };
 
+// "wall 10.000 s, cpu none, ..."
+std::string describe(const Limits& limits);
+
 // The limits that have a verdict of their own.
 enum class Limit : std::uint8_t { wall, cpu, memory, processes, output, disk };
 constexpr auto names_of(Limit /*tag*/) {

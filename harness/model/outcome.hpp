@@ -34,6 +34,7 @@ struct Interrupted {};
 struct Fault {
     std::string reason;
     bool worth_retrying = false; // Another box might not fail.
+    bool at_exec = false;        // All was ready, but the program's file could not be run.
 };
 // Why the supervisor ended or disqualified a run.
 using Cause = std::variant<Violation, Interrupted, Fault>;

@@ -8,6 +8,8 @@
 
 namespace usbox {
 
+inline constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+
 // Valid UTF-8 that XML can hold and that cannot drive a terminal. Control characters, invalid bytes,
 // noncharacters and invisible formatting become text such as \x1b or \u{202e}. Tabs and line feeds stay.
 std::string visible(std::string_view bytes);

@@ -62,11 +62,14 @@ void write_setting(int directory, const std::string& name, std::string_view valu
     check(::write(file.get(), value.data(), value.size()), "cannot set", name);
 }
 
-void copy_bytes(const Fd& from, const Fd& to) {
+void copy_file(const Fd& original, int directory, const std::string& name) {
     constexpr std::size_t chunk = std::size_t{1} << 30;
-    while (check(retry([&] { return ::sendfile(to.get(), from.get(), nullptr, chunk); }),
-                 "cannot copy a file") > 0) {
+    const Fd copy = open(directory, name, O_WRONLY | O_CREAT | O_EXCL, 0);
+    const auto send = [&] { return ::sendfile(copy.get(), original.get(), nullptr, chunk); };
+    while (check(retry(send), "cannot write", name) > 0) {
     }
+    const bool runs = (status_of(original.get()).st_mode & S_IXUSR) != 0;
+    check(::fchmod(copy.get(), runs ? 0755 : 0644), "cannot set the mode of", name);
 }
 
 void replace_file(const std::filesystem::path& path, std::string_view bytes) {
@@ -74,7 +77,11 @@ void replace_file(const std::filesystem::path& path, std::string_view bytes) {
         path.parent_path() / ("." + path.filename().string() + "." + std::to_string(::gettid()));
     try {
         ::unlink(draft.c_str());
-        write_all(open(draft, O_WRONLY | O_CREAT | O_EXCL, 0666).get(), bytes);
+        const Fd file = open(draft, O_WRONLY | O_CREAT | O_EXCL, 0666);
+        if (struct stat old{}; ::stat(path.c_str(), &old) == 0) {
+            ::fchmod(file.get(), old.st_mode & ACCESSPERMS);
+        }
+        write_all(file.get(), bytes);
         check(::rename(draft.c_str(), path.c_str()), "cannot rename");
     } catch (const std::system_error& error) {
         ::unlink(draft.c_str());

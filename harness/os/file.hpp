@@ -17,6 +17,7 @@ public:
     Contents() = default;
     explicit Contents(std::string bytes) : copy_(std::move(bytes)) {}
     explicit Contents(const Fd& file);
+    static Contents of(const std::string& path) { return Contents(open(path, O_RDONLY | O_NONBLOCK)); }
 
     [[nodiscard]] std::string_view bytes() const {
         return mapping_.data() != nullptr ? mapping_.bytes() : copy_;
@@ -34,9 +35,9 @@ std::optional<std::string> try_read(const std::string& path, int directory = AT_
 // Writes a value to an existing kernel file.
 void write_setting(int directory, const std::string& name, std::string_view value);
 
-// Appends the rest of `from` to `to`.
-void copy_bytes(const Fd& from, const Fd& to);
-// Readers see the old file or the whole new one, never a part.
+// Creates `name` in `directory` as a copy that anyone can read, and run if the original's owner can.
+void copy_file(const Fd& original, int directory, const std::string& name);
+// Readers see the old file or the whole new one, never a part. It keeps the old one's mode.
 void replace_file(const std::filesystem::path& path, std::string_view bytes);
 
 Fd make_memory_file(const char* name);

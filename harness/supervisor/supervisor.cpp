@@ -62,11 +62,6 @@ private:
     Bytes size_;
 };
 
-template <typename Value>
-std::string or_none(const std::optional<Value>& limit) {
-    return limit ? to_string(*limit) : "none";
-}
-
 void log_policy(const EventLog& log, const Box& box, const Command& command, const Limits& limits) {
     log.write(Component::sandbox, [&] {
         std::string line = "start: " + command.program;
@@ -76,12 +71,8 @@ void log_policy(const EventLog& log, const Box& box, const Command& command, con
         return line;
     });
     log.write(Component::sandbox, [&] {
-        return fmt::format(
-            "policy: wall {}, cpu {}, memory {}, {}, output {}, disk {}; {} isolation, {} accounting",
-            or_none(limits.wall), or_none(limits.cpu), or_none(limits.memory),
-            limits.processes ? to_string(*limits.processes) : "any number of processes",
-            or_none(limits.output), or_none(limits.disk), name_of(box.modes().isolation),
-            name_of(box.modes().accounting));
+        return fmt::format("policy: {}; {} isolation, {} accounting", describe(limits),
+                           name_of(box.modes().isolation), name_of(box.modes().accounting));
     });
 }
 
@@ -131,8 +122,9 @@ public:
     void conclude(const Command& command, Outcome& outcome) {
         const protocol::Ended ended = finish();
         if (ended.exec_error != 0) {
-            decision_.take(
-                Fault{fmt::format("cannot run {}: {}", command.program, os::error_text(ended.exec_error))});
+            decision_.take(Fault{
+                .reason = fmt::format("cannot run {}: {}", command.program, os::error_text(ended.exec_error)),
+                .at_exec = true});
             return;
         }
         notice_start(ended.ended_at);

@@ -8,6 +8,7 @@
 
 #include <linux/capability.h>
 #include <net/if.h>
+#include <netinet/in.h>
 #include <sched.h>
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
@@ -78,6 +79,13 @@ void confine(Shared& shared) {
     shared.must(::syscall(SYS_prctl, PR_SET_PDEATHSIG, SIGKILL), "cannot tie the program to the helper");
 }
 
+// Connecting a datagram socket only looks for a route. Nothing is sent.
+bool has_route_to_loopback() {
+    const sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    return ::syscall(SYS_connect, ::syscall(SYS_socket, AF_INET, SOCK_DGRAM, 0), &address, sizeof address) ==
+           0;
+}
+
 // Some kernels accept a restriction and ignore it, so the harness has each one tried.
 int rehearse() {
     using protocol::Rehearsal;
@@ -86,7 +94,7 @@ int rehearse() {
         ::_exit(0);
     }
     const auto bit = [](bool happened, int value) { return happened ? value : 0; };
-    return bit(copy > 0, Rehearsal::forked) |
+    return bit(copy > 0, Rehearsal::forked) | bit(has_route_to_loopback(), Rehearsal::had_network) |
            bit(::syscall(SYS_openat, AT_FDCWD, "/sys", O_RDONLY) != -1, Rehearsal::read_host) |
            bit(::syscall(SYS_geteuid) == 0, Rehearsal::stayed_root) |
            bit(::syscall(SYS_keyctl, -1) != -1 || errno != EPERM, Rehearsal::unfiltered);

@@ -47,13 +47,10 @@ void change_mount(const std::string& path, unsigned flags, mount_attr change) {
 
 } // namespace
 
-os::Fd make_scratch_folder(const std::string& path, mode_t mode, std::optional<uid_t> uid) {
+os::Fd make_scratch_folder(const std::string& path, mode_t mode) {
     make_folder(path);
     os::Fd folder = os::open(path, O_RDONLY | O_DIRECTORY | O_NOATIME);
     os::check(::fchmod(folder.get(), mode), "cannot set the mode of", path);
-    if (uid) {
-        os::check(::fchown(folder.get(), *uid, *uid), "cannot hand a folder to the sandbox's user");
-    }
     return folder;
 }
 
@@ -105,7 +102,7 @@ void PrivateRoot::mount_scratch(std::optional<Bytes> capacity) const {
     mount_tmpfs(top, options);
     for (std::size_t index = writable_folders.size(); index-- > 0;) {
         const std::string folder = top + "/" + std::to_string(index);
-        make_scratch_folder(folder, index == 0 ? 0755 : 01777, uid_);
+        make_scratch_folder(folder, index == 0 ? 0755 : 01777);
         bind(folder, root_ + writable_folders[index]);
     }
 }

@@ -5,8 +5,8 @@
 
 namespace usbox::helper {
 
-// Creates a folder that programs own, and opens it.
-os::Fd make_scratch_folder(const std::string& path, mode_t mode, std::optional<uid_t> uid);
+// Creates a folder for programs to write in, and opens it.
+os::Fd make_scratch_folder(const std::string& path, mode_t mode);
 
 // The file tree that programs see in `namespaces` isolation: read-only grants, a few devices, their own
 // /proc, and three writable folders on one tmpfs. The helper itself stays in the host's tree.

@@ -16,6 +16,7 @@
 
 #include <grp.h>
 #include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 namespace usbox::helper {
@@ -36,6 +37,12 @@ void prepare_inheritance(const protocol::Setup& setup) {
     cap_rlimit(RLIMIT_NOFILE, 1024, 4096);
     cap_rlimit(RLIMIT_NICE, 0, 0);
     cap_rlimit(RLIMIT_RTPRIO, 0, 0);
+    // posix_spawn leaves libc's own two signals ignored, and libc's sigaction will not touch them.
+    for (int signal = __SIGRTMIN; signal < SIGRTMIN; ++signal) {
+        const std::array<std::uint64_t, 4> default_action{};
+        os::check(::syscall(SYS_rt_sigaction, signal, &default_action, nullptr, sizeof(std::uint64_t)),
+                  "cannot reset a signal");
+    }
     if (setup.uid) {
         os::check(::setgroups(0, nullptr), "cannot drop the supplementary groups");
     }
@@ -81,8 +88,8 @@ private:
         if (root_) {
             folders = root_->furnish(request);
         } else {
-            folders.push_back(make_scratch_folder(paths_.work, S_IRWXU, setup_.uid));
-            folders.push_back(make_scratch_folder(paths_.temporary, S_IRWXU, setup_.uid));
+            folders.push_back(make_scratch_folder(paths_.work, S_IRWXU));
+            folders.push_back(make_scratch_folder(paths_.temporary, S_IRWXU));
         }
         if (setup_.isolation == Isolation::landlock) {
             ruleset_ = make_ruleset(request.grants, folders);

@@ -1,0 +1,180 @@
+#include "harness/cli/commands.hpp"
+#include "harness/compare/compare.hpp"
+#include "harness/model/text.hpp"
+#include "harness/suite/diagnostics.hpp"
+#include "harness/suite/limit_text.hpp"
+
+#include <CLI/CLI.hpp>
+#include <fmt/core.h>
+
+namespace usbox {
+namespace {
+
+constexpr unsigned max_workers = 256;
+
+template <Named Enum>
+Enum parse_choice(const std::string& option, const std::string& word) {
+    const auto value = from_name<Enum>(ascii_lower(word));
+    if (!value) {
+        throw UsageError(fmt::format("{} cannot be {}{}", option, quote(word), advice(word, names<Enum>)));
+    }
+    return *value;
+}
+
+// An option that may be repeated, with one value each time.
+template <typename Take>
+void add_repeated(CLI::App& app, const std::string& name, const std::string& value, const std::string& help,
+                  Take take) {
+    const auto take_all = [take](const std::vector<std::string>& values) {
+        std::ranges::for_each(values, take);
+    };
+    app.add_option_function<std::vector<std::string>>(name, take_all, help)
+        ->allow_extra_args(false)
+        ->type_name(value);
+}
+
+void add_list(CLI::App& app, const std::string& name, const std::string& value, const std::string& help,
+              std::vector<std::string>& list) {
+    add_repeated(app, name, value, help, [&list](const std::string& item) { list.push_back(item); });
+}
+
+void add_assignments(CLI::App& app, const std::string& name, const std::string& help,
+                     std::map<std::string, std::string>& values) {
+    add_repeated(app, name, "NAME=VALUE", help, [name, &values](const std::string& assignment) {
+        const auto sign = assignment.find('=');
+        if (sign == 0 || sign == std::string::npos) {
+            throw UsageError(fmt::format("{} takes NAME=VALUE, not {}", name, quote(assignment)));
+        }
+        values[assignment.substr(0, sign)] = assignment.substr(sign + 1);
+    });
+}
+
+void add_modes(CLI::App& app, ModeChoice& modes) {
+    const auto isolation = [&modes](const std::string& word) {
+        modes.isolation = ascii_lower(word) == "auto"
+                              ? std::nullopt
+                              : std::optional(parse_choice<Isolation>("--isolation", word));
+    };
+    const auto accounting = [&modes](const std::string& word) {
+        modes.accounting = parse_choice<AccountingChoice>("--accounting", word);
+    };
+    app.add_option_function<std::string>("--isolation", isolation,
+                                         "auto (default), namespaces, landlock or basic")
+        ->type_name("MODE");
+    app.add_option_function<std::string>("--accounting", accounting, "auto (default), cgroup or proc")
+        ->type_name("MODE");
+}
+
+CLI::App* add_run(CLI::App& app, RunCommand& command) {
+    CLI::App& run = *app.add_subcommand("run", "Run suites; the word run may be left out");
+    run.add_option("SUITE", command.suites, "YAML files")->required()->type_name("");
+    run.add_option("-j,--jobs", command.workers, "Workers (default: the CPUs that fit in memory)")
+        ->check(CLI::Range(1U, max_workers).description(""))
+        ->type_name("N");
+    run.add_option("--out", command.out, "Folder for reports (default: usbox-out/<suite name>)")
+        ->type_name("DIR");
+    run.add_option("--junit", command.junit, "Write the JUnit XML here too")->type_name("FILE");
+    add_list(run, "--filter", "GLOB", "Run only these tests, and what they need", command.filters);
+    add_assignments(run, "--set", "Override a variable", command.variables);
+    run.add_flag("--list", command.list, "Print the tests' names, and run nothing");
+    run.add_flag("--fail-fast", command.fail_fast, "Start no more tests after one fails");
+    run.add_flag("--logs", command.logs, "Write each test's event log under logs/");
+    run.add_flag("--update-expected", command.update_expected,
+                 "Write expected files from the programs' output");
+    add_modes(run, command.modes);
+    return &run;
+}
+
+struct SandboxWords {
+    std::array<std::string, 3> numbers;
+    std::map<std::string, std::string> limits;
+};
+
+CLI::App* add_sandbox(CLI::App& app, SandboxCommand& command, SandboxWords& words) {
+    CLI::App& sandbox = *app.add_subcommand("sandbox", "Supervise one program, with the event log on stderr");
+    sandbox.positionals_at_end();
+    sandbox.add_option("WALL_S", words.numbers[0], "Seconds on the clock, or 0 for no limit")
+        ->required()
+        ->type_name("");
+    sandbox.add_option("CPU_S", words.numbers[1], "Seconds of CPU time, or 0")->required()->type_name("");
+    sandbox.add_option("MEM_MB", words.numbers[2], "MiB of memory, or 0")->required()->type_name("");
+    sandbox.add_option("PROGRAM", command.words, "The program and its arguments")->required()->type_name("");
+    add_assignments(sandbox, "--limit", "Another limit, as in a suite: processes=16", words.limits);
+    add_assignments(sandbox, "--env", "Set an environment variable", command.environment);
+    add_list(sandbox, "--mount", "DIR", "Show a host folder, read-only", command.mounts);
+    add_list(sandbox, "--file", "FILE", "Copy a file into the working folder", command.files);
+    const auto network = [&command](const std::string& word) {
+        command.network = parse_choice<Network>("--network", word);
+    };
+    sandbox.add_option_function<std::string>("--network", network, "none (default) or loopback")
+        ->type_name("MODE");
+    add_modes(sandbox, command.modes);
+    return &sandbox;
+}
+
+Limits read_limits(SandboxWords words) {
+    for (std::size_t index = 0; index < words.numbers.size(); ++index) {
+        const std::string& number = words.numbers[index];
+        words.limits.emplace(limit_names[index], parse_decimal(number) == 0.0 ? "none" : number);
+    }
+    Limits limits;
+    for (const auto& [name, text] : words.limits) {
+        try {
+            set_limit(limits, name, text);
+        } catch (const std::invalid_argument& reason) {
+            throw UsageError(fmt::format("{}: {}", name, reason.what()));
+        }
+    }
+    return limits;
+}
+
+} // namespace
+
+Request parse_arguments(std::vector<std::string> arguments) {
+    CLI::App app("Runs programs under limits in a sandbox, and judges what they do.", "usbox-harness");
+    app.set_version_flag("--version", "usbox-harness " USBOX_VERSION);
+    app.require_subcommand(1);
+    app.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+    app.footer("Examples:\n"
+               "  usbox-harness suites/coursework.yaml -j 4 --logs\n"
+               "  usbox-harness sandbox 5 2 64 ./a.out < input.txt\n"
+               "  usbox-harness run --help");
+    RunCommand run;
+    SandboxCommand sandbox;
+    SandboxWords sandbox_words;
+    DoctorCommand doctor;
+    const CLI::App* run_app = add_run(app, run);
+    const CLI::App* sandbox_app = add_sandbox(app, sandbox, sandbox_words);
+    app.add_subcommand("doctor", "Say what this host enforces, and how to get the rest")
+        ->add_flag("--json", doctor.json, "Print JSON");
+
+    const auto is_first = [&](const CLI::App* command) { return command->get_name() == arguments.front(); };
+    if (arguments.empty()) {
+        throw UsageError("name a suite to run, or a command; see usbox-harness --help");
+    }
+    if (app.get_subcommands(is_first).empty() &&
+        std::ranges::count(name_list("-h", "--help", "--version"), arguments.front()) == 0) {
+        arguments.insert(arguments.begin(), "run");
+    }
+    try {
+        std::ranges::reverse(arguments);
+        app.parse(std::move(arguments));
+    } catch (const CLI::Success& answered) {
+        app.exit(answered);
+        return ExitCode::success;
+    } catch (const CLI::ParseError& error) {
+        throw UsageError(
+            fmt::format("{}; see usbox-harness {} --help", error.what(),
+                        app.get_subcommands().empty() ? "run" : app.get_subcommands().front()->get_name()));
+    }
+    if (run_app->parsed()) {
+        return run;
+    }
+    if (sandbox_app->parsed()) {
+        sandbox.limits = read_limits(sandbox_words);
+        return sandbox;
+    }
+    return doctor;
+}
+
+} // namespace usbox

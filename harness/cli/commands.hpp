@@ -1,0 +1,54 @@
+#pragma once
+
+// What each command is asked to do, and the function that does it.
+
+#include "harness/box/host.hpp"
+#include "harness/cli/exit_code.hpp"
+
+#include <variant>
+
+namespace usbox {
+
+// A command line that cannot be carried out.
+class UsageError : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+struct RunCommand {
+    std::vector<std::string> suites;
+    ModeChoice modes;
+    std::optional<unsigned> workers;
+    std::optional<std::string> out;
+    std::optional<std::string> junit;
+    std::vector<std::string> filters;
+    std::map<std::string, std::string> variables;
+    bool list = false;
+    bool fail_fast = false;
+    bool logs = false;
+    bool update_expected = false;
+};
+
+struct SandboxCommand {
+    ModeChoice modes;
+    Limits limits;
+    std::vector<std::string> words;
+    std::vector<std::string> mounts;
+    std::vector<std::string> files;
+    std::map<std::string, std::string> environment;
+    Network network = Network::none;
+};
+
+struct DoctorCommand {
+    bool json = false;
+};
+
+ExitCode perform(const RunCommand& command);
+ExitCode perform(const SandboxCommand& command);
+ExitCode perform(const DoctorCommand& command);
+
+// An ExitCode stands for a request that is already answered, such as --help. Throws UsageError.
+using Request = std::variant<ExitCode, RunCommand, SandboxCommand, DoctorCommand>;
+Request parse_arguments(std::vector<std::string> arguments);
+
+} // namespace usbox

@@ -1,0 +1,198 @@
+#include "harness/compare/compare.hpp"
+
+#include "harness/model/text.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <functional>
+#include <unordered_map>
+
+#include <fmt/core.h>
+
+namespace usbox {
+namespace {
+
+using Difference = std::optional<std::string>;
+using Piece = std::optional<std::string_view>; // Empty at the end of a text.
+
+constexpr bool is_space(char character) {
+    return character == ' ' || (character >= '\t' && character <= '\r');
+}
+
+std::string_view without_trailing_space(std::string_view text) {
+    return text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
+}
+
+std::size_t common_prefix(std::string_view left, std::string_view right, bool ignore_case) {
+    constexpr std::size_t block = 256;
+    const std::size_t size = std::min(left.size(), right.size());
+    std::size_t at = 0;
+    while (at + block <= size && left.substr(at, block) == right.substr(at, block)) {
+        at += block;
+    }
+    while (at < size &&
+           (left[at] == right[at] || (ignore_case && ascii_lower(left[at]) == ascii_lower(right[at])))) {
+        ++at;
+    }
+    return at;
+}
+
+bool same(std::string_view left, std::string_view right, bool ignore_case) {
+    return left.size() == right.size() && common_prefix(left, right, ignore_case) == left.size();
+}
+
+// Walks a text by lines or by tokens.
+class Cursor {
+public:
+    explicit Cursor(std::string_view text, std::size_t offset = 0) : text_(text), next_(offset) {}
+
+    // With its line feed, if it has one.
+    Piece raw_line() { return take(std::min(text_.find('\n', next_), text_.size() - 1) + 1); }
+    Piece line() {
+        const Piece line = raw_line();
+        return line ? Piece(without_trailing_space(*line)) : line;
+    }
+    Piece token() {
+        while (next_ < text_.size() && is_space(text_[next_])) {
+            ++next_;
+        }
+        std::size_t end = next_;
+        while (end < text_.size() && !is_space(text_[end])) {
+            ++end;
+        }
+        return take(end);
+    }
+
+    // Of the piece last taken.
+    [[nodiscard]] std::size_t line_number() const {
+        const std::string_view before = text_.substr(0, start_);
+        return static_cast<std::size_t>(std::ranges::count(before, '\n')) + 1;
+    }
+
+private:
+    Piece take(std::size_t end) {
+        start_ = next_;
+        next_ = std::max(end, next_);
+        return start_ < text_.size() ? Piece(text_.substr(start_, next_ - start_)) : std::nullopt;
+    }
+
+    std::string_view text_;
+    std::size_t next_;
+    std::size_t start_ = 0;
+};
+
+// Long pieces are shown from shortly before the place where they part.
+std::string describe(std::size_t line, Piece expected, Piece actual, bool ignore_case) {
+    constexpr std::size_t context = 30;
+    constexpr std::size_t width = 80;
+    const std::size_t column = common_prefix(expected.value_or(""), actual.value_or(""), ignore_case);
+    const std::size_t from = column > 2 * context ? character_start(*expected, column - context) : 0;
+    const auto show = [&](Piece piece) {
+        return piece ? (from > 0 ? "..." : "") + quote(piece->substr(from), width) : "the end of the output";
+    };
+    return fmt::format("line {}: expected {}, got {}", line, show(expected), show(actual));
+}
+
+// Compares the pieces that `next` takes, starting after the last separator in what the texts share.
+template <typename Next, typename Equal>
+Difference compare_pieces(std::string_view expected, std::string_view actual, std::string_view separators,
+                          bool ignore_case, Next next, Equal equal) {
+    const std::size_t start =
+        expected.substr(0, common_prefix(expected, actual, false)).find_last_of(separators) + 1;
+    Cursor wanted(expected, start);
+    Cursor got(actual, start);
+    while (true) {
+        const Piece left = std::invoke(next, wanted);
+        const Piece right = std::invoke(next, got);
+        if (!left && !right) {
+            return std::nullopt;
+        }
+        if (!left || !right || !(same(*left, *right, ignore_case) || equal(*left, *right))) {
+            return describe((right ? got : wanted).line_number(), left, right, ignore_case);
+        }
+    }
+}
+
+bool within_tolerance(std::string_view expected, std::string_view actual, const Comparison& comparison) {
+    const auto wanted = parse_decimal(expected);
+    const auto got = parse_decimal(actual);
+    if (!wanted || !got) {
+        return false;
+    }
+    const double error = std::abs(*got - *wanted);
+    return (comparison.absolute_tolerance && error <= *comparison.absolute_tolerance) ||
+           (comparison.relative_tolerance && error <= *comparison.relative_tolerance * std::abs(*wanted));
+}
+
+Difference compare_unordered(std::string_view expected, std::string_view actual, bool ignore_case) {
+    const auto hash = [&](std::string_view line) {
+        return ignore_case ? std::hash<std::string>()(ascii_lower(line))
+                           : std::hash<std::string_view>()(line);
+    };
+    const auto equal = [&](std::string_view left, std::string_view right) {
+        return same(left, right, ignore_case);
+    };
+    std::unordered_map<std::string_view, std::size_t, decltype(hash), decltype(equal)> owed(0, hash, equal);
+    for (Cursor wanted(expected); const Piece line = wanted.line();) {
+        ++owed[*line];
+    }
+    for (Cursor got(actual); const Piece line = got.line();) {
+        const auto found = owed.find(*line);
+        if (found != owed.end() && found->second > 0) {
+            --found->second;
+        } else {
+            return fmt::format("line {}: {} {}", got.line_number(), quote(*line, 80),
+                               found == owed.end() ? "was not expected" : "comes once too often");
+        }
+    }
+    for (Cursor wanted(expected); const Piece line = wanted.line();) {
+        if (owed[*line] > 0) {
+            return fmt::format("the line {} is missing", quote(*line, 80));
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+std::optional<double> parse_decimal(std::string_view text) {
+    if (text.starts_with('+') && !text.starts_with("+-")) {
+        text.remove_prefix(1);
+    }
+    double value = 0;
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+    return error == std::errc() && end == text.end() && std::isfinite(value) ? std::optional(value)
+                                                                             : std::nullopt;
+}
+
+Difference first_difference(std::string_view expected, std::string_view actual,
+                            const Comparison& comparison) {
+    const bool ignore_case = comparison.ignore_case;
+    const auto never = [](std::string_view, std::string_view) { return false; };
+    if (expected == actual) {
+        return std::nullopt;
+    }
+    if (comparison.mode == CompareMode::exact) {
+        return compare_pieces(expected, actual, "\n", ignore_case, &Cursor::raw_line, never);
+    }
+    if (expected.starts_with(byte_order_mark)) {
+        expected.remove_prefix(byte_order_mark.size());
+        actual.remove_prefix(actual.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
+    }
+    expected = without_trailing_space(expected);
+    actual = without_trailing_space(actual);
+    switch (comparison.mode) {
+    case CompareMode::tokens:
+        return compare_pieces(expected, actual, " \t\n", ignore_case, &Cursor::token,
+                              [&](std::string_view left, std::string_view right) {
+                                  return within_tolerance(left, right, comparison);
+                              });
+    case CompareMode::unordered:
+        return compare_unordered(expected, actual, ignore_case);
+    default:
+        return compare_pieces(expected, actual, "\n", ignore_case, &Cursor::line, never);
+    }
+}
+
+} // namespace usbox

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace re2 {
+class RE2;
+}
+
+namespace usbox {
+
+// A regular expression in RE2's syntax, which matches in linear time. ^ and $ match at each line.
+class Pattern {
+public:
+    // Throws std::invalid_argument, with the reason.
+    explicit Pattern(std::string source);
+
+    [[nodiscard]] bool found_in(std::string_view text) const;
+    // What the first group of the first match took.
+    [[nodiscard]] std::optional<std::string> capture(std::string_view text) const;
+    [[nodiscard]] const std::string& source() const { return source_; }
+
+private:
+    std::string source_;
+    std::shared_ptr<const re2::RE2> compiled_;
+};
+
+} // namespace usbox

@@ -1,0 +1,232 @@
+#include "harness/runner/builder.hpp"
+
+#include "harness/model/text.hpp"
+#include "harness/os/directory.hpp"
+#include "harness/os/split.hpp"
+#include "harness/runner/digest.hpp"
+#include "harness/runner/sanitizer.hpp"
+#include "harness/runner/tree_copy.hpp"
+#include "harness/suite/suite.hpp"
+
+#include <algorithm>
+
+namespace usbox {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t log_size = std::size_t{16} << 10;
+// Above this, a link is much cheaper than a copy for each run.
+constexpr std::uintmax_t link_threshold = 64 << 10;
+
+// The line of a build's output that is likeliest to say what went wrong.
+std::string_view first_error(std::string_view log) {
+    static const Pattern error(R"((?i)\berror\b|\w+Error\b|undefined reference|\*\*\*)");
+    const auto lines = os::split(log, '\n');
+    const auto found =
+        std::ranges::find_if(lines, [](std::string_view line) { return error.found_in(line); });
+    if (found != lines.end()) {
+        return trim(*found);
+    }
+    return lines.empty() ? "" : trim(lines.back());
+}
+
+// A shell or make reports a tool that is not there just as it reports one that failed.
+void check_for_missing_tool(std::string_view log, const Stage& stage, const Command& command) {
+    static const Pattern not_found(
+        R"(^(?:make(?:\[\d+\])?|(?:/bin/)?sh: \d+): ([\w.+-]+): (?:No such file or directory|(?:[Cc]ommand )?not found)$)");
+    if (const auto tool = not_found.capture(log);
+        tool && log.find("No rule to make target") == std::string_view::npos) {
+        stage.locate(*tool, command);
+    }
+}
+
+void fail(Build& build, std::string message) {
+    build.result.verdict = Verdict::build_error;
+    build.result.message = std::move(message);
+}
+
+// What the build did not find in its working folder, but left there.
+std::vector<Placement> made_by(const Build& build) {
+    std::set<fs::path> given;
+    for (const Placement& file : build.recipe.files) {
+        given.insert(file.name);
+    }
+    std::vector<Placement> made;
+    std::ranges::copy_if(build.files, std::back_inserter(made),
+                         [&](const Placement& file) { return !given.contains(file.name); });
+    return made;
+}
+
+void check_products(Build& build) {
+    const Recipe& recipe = build.recipe;
+    if (recipe.program->is_run && !recipe.run->words.empty() && recipe.run->words.front().is_fixed()) {
+        const std::string first = recipe.run->words.front().fill();
+        if (first.starts_with("./") &&
+            std::ranges::count(build.files, fs::path(first).lexically_normal(), &Placement::name) == 0) {
+            fail(build, fmt::format("the build ended well, but made no {}", visible_line(first)));
+            return;
+        }
+    }
+    std::vector<Placement> made = made_by(build);
+    if (!recipe.program->sanitizers.empty()) {
+        require_instrumented(made, recipe.program->sanitizers);
+    }
+    std::erase_if(made, [](const Placement& file) {
+        return file.kind == Placement::Kind::folder || fs::file_size(file.source) <= link_threshold;
+    });
+    for (Placement& file : made) {
+        file.kind = Placement::Kind::link;
+    }
+    build.files = overlay(std::move(build.files), made);
+}
+
+} // namespace
+
+std::unique_ptr<Build> Builder::build(Recipe recipe, Worker& worker, EventLog& log) {
+    auto build = std::make_unique<Build>(Build{.recipe = std::move(recipe)});
+    build->result.program = build->recipe.program->name;
+    try {
+        if (build->recipe.build != nullptr) {
+            make(*build, worker, log);
+        } else {
+            build->files = build->recipe.files;
+        }
+    } catch (const std::runtime_error& error) {
+        build->result.verdict = Verdict::harness_error;
+        build->result.message = visible_line(error.what());
+    }
+    return build;
+}
+
+const Builder::StandIns& Builder::stand_ins_for(const Recipe& recipe) {
+    const std::string path = stages_.get({.mounts = recipe.mounts})->path();
+    const std::scoped_lock lock(mutex_);
+    const std::pair key(recipe.program, recipe.language);
+    if (!stand_ins_.contains(key)) {
+        os::LeasedDirectory shelf = host_.make_shelf();
+        write_compiler_stand_ins(shelf.path(), path, recipe.program->sanitizers);
+        Environment environment{{"PATH", Template(shelf.path().native() + ":" + path)}};
+        stand_ins_.emplace(key, StandIns{.shelf = std::move(shelf), .environment = std::move(environment)});
+    }
+    return stand_ins_.at(key);
+}
+
+void Builder::make(Build& build, Worker& worker, EventLog& log) {
+    const Recipe& recipe = build.recipe;
+    const Limits& limits = recipe.program->limits;
+    const StandIns* stand_ins = recipe.program->sanitizers.empty() ? nullptr : &stand_ins_for(recipe);
+    const auto stage = stages_.get(
+        {.mounts = recipe.mounts,
+         .shelves = stand_ins != nullptr ? std::vector{stand_ins->shelf.path()} : std::vector<fs::path>{}});
+    const os::LeasedDirectory& shelf = build.shelf.emplace(host_.make_shelf());
+
+    const auto products = worker.in_fresh_box(*stage, recipe.files, limits, [&] {
+        Bindings bindings = bindings_for(suite_folder_, std::nullopt);
+        bindings.insert(recipe.bindings.begin(), recipe.bindings.end());
+        worker.bind(bindings, limits);
+        std::vector environments{&recipe.environment};
+        Command command = worker.command(*stage, *recipe.build, {}, environments, bindings, recipe.files);
+        const std::string key = key_for(recipe, *stage, command, worker);
+        if (auto cached = cache_.fetch(key, shelf.path())) {
+            build.result.cached = true;
+            return cached;
+        }
+        os::empty_directory(shelf.fd());
+        if (stand_ins != nullptr) {
+            environments.push_back(&stand_ins->environment);
+            command = worker.command(*stage, *recipe.build, {}, environments, bindings, recipe.files);
+        }
+        auto made = run(build, worker, command, log);
+        if (made) {
+            cache_.store(key, shelf.path(), *made);
+        } else {
+            check_for_missing_tool(build.result.log, *stage, command);
+        }
+        return made;
+    });
+    if (products) {
+        build.files = products->files;
+        build.result.log = products->log;
+        check_products(build);
+    }
+}
+
+std::optional<BuildProducts> Builder::run(Build& build, Worker& worker, const Command& command,
+                                          EventLog& log) const {
+    const Limits& limits = build.recipe.program->limits;
+    Execution execution{.output{Spool::Keep::ends, host_.folder()},
+                        .errors{Spool::Keep::ends, host_.folder()}};
+    worker.execute(command, limits, {}, execution, log);
+    const Outcome& outcome = execution.outcome;
+    build.result.wall = outcome.usage.wall;
+    build.result.log = execution.output.excerpt(log_size / 2) + execution.errors.excerpt(log_size);
+    if (outcome.cause) {
+        fail(build, "the build " + to_string(*outcome.cause));
+    } else if (outcome.exit != Exit(Exited{0})) {
+        const std::string_view line = first_error(build.result.log);
+        fail(build, line.empty() ? "the build ended with " + to_string(outcome.exit.value())
+                                 : visible_line(line.substr(0, character_start(line, 300))));
+    } else if (auto files = copy_tree(worker.box().scratch().work(), build.shelf.value().path(),
+                                      limits.disk ? std::optional(*limits.disk + worker.box().inputs())
+                                                  : std::nullopt)) {
+        return BuildProducts{.files = std::move(*files), .log = build.result.log};
+    } else {
+        fail(build, "what the build left is past its disk limit, or nested too deeply");
+    }
+    return std::nullopt;
+}
+
+std::string Builder::key_for(const Recipe& recipe, const Stage& stage, const Command& command,
+                             const Worker& worker) {
+    Digest digest;
+    digest.add(recipe.files);
+    // The temporary folder has a new name for each box in some modes.
+    const std::string& temporary = worker.box().paths().temporary;
+    for (const auto* words : {&command.arguments, &command.environment}) {
+        digest.add(std::to_string(words->size()));
+        for (const std::string& word : *words) {
+            const auto at = word.find(temporary);
+            digest.add(word.substr(0, at))
+                .add(at != std::string::npos ? word.substr(at + temporary.size()) : "");
+        }
+    }
+    for (const Sanitizer sanitizer : recipe.program->sanitizers) {
+        digest.add(name_of(sanitizer));
+    }
+    digest.add(describe(recipe.program->limits));
+
+    digest.add_identity(command.program.starts_with('/') ? command.program : "");
+    std::vector<std::string> tools = recipe.build->tools;
+    if (recipe.language != nullptr && !recipe.program->build) {
+        std::ranges::copy(recipe.language->tools, std::back_inserter(tools));
+    }
+    for (const std::string& tool : tools) {
+        digest.add_identity(stage.locate(tool, command));
+    }
+    // Installing or upgrading a compiler, a header or a library changes one of these.
+    for (const std::string_view folder : os::split(stage.path(), ':')) {
+        digest.add_identity(folder);
+    }
+    for (const char* path : {"/etc/ld.so.cache", "/etc/alternatives", "/usr/include", "/usr/local/include",
+                             "/var/lib/dpkg/status"}) {
+        digest.add_identity(path);
+    }
+    const std::scoped_lock lock(mutex_);
+    for (const fs::path& mount : recipe.mounts) {
+        if (!mount_identities_.contains(mount)) {
+            Digest tree;
+            for (const protocol::Grant& grant : stage.view()->grants()) {
+                if (grant.kind == protocol::Grant::Kind::tree &&
+                    (grant.path + "/").starts_with((fs::canonical(mount) / "").native())) {
+                    tree.add_tree_identity(grant.path);
+                }
+            }
+            mount_identities_[mount] = tree.finish();
+        }
+        digest.add(mount_identities_[mount]);
+    }
+    return digest.finish();
+}
+
+} // namespace usbox

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "harness/model/result.hpp"
+#include "harness/runner/build_cache.hpp"
+#include "harness/runner/worker.hpp"
+#include "harness/suite/program.hpp"
+
+namespace usbox {
+
+// A program that is ready to be placed in working folders, if its verdict is `ok`.
+struct Build {
+    Recipe recipe;
+    BuildResult result;
+    std::vector<Placement> files;
+    std::optional<os::LeasedDirectory> shelf; // Where the files lie. Runs must see it to follow links.
+};
+
+// Builds programs in the sandbox. Thread-safe.
+class Builder {
+public:
+    Builder(Host& host, Stages& stages, const std::filesystem::path& suite_folder,
+            std::filesystem::path cache_folder)
+        : host_(host), stages_(stages), suite_folder_(suite_folder), cache_(std::move(cache_folder)) {}
+
+    // A failure is in the result. Only an Interruption is thrown.
+    std::unique_ptr<Build> build(Recipe recipe, Worker& worker, EventLog& log);
+
+private:
+    struct StandIns {
+        os::LeasedDirectory shelf;
+        Environment environment;
+    };
+
+    void make(Build& build, Worker& worker, EventLog& log);
+    std::optional<BuildProducts> run(Build& build, Worker& worker, const Command& command,
+                                     EventLog& log) const;
+    std::string key_for(const Recipe& recipe, const Stage& stage, const Command& command,
+                        const Worker& worker);
+    const StandIns& stand_ins_for(const Recipe& recipe);
+
+    Host& host_;
+    Stages& stages_;
+    const std::filesystem::path& suite_folder_;
+    BuildCache cache_;
+    std::mutex mutex_;
+    std::map<std::filesystem::path, std::string> mount_identities_;
+    std::map<std::pair<const Program*, const Language*>, StandIns> stand_ins_;
+};
+
+} // namespace usbox

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "harness/model/placement.hpp"
+
+#include <memory>
+#include <span>
+#include <string>
+
+struct crypto_generichash_blake2b_state;
+
+namespace usbox {
+
+// A BLAKE2b hash of a sequence of fields. No two different sequences run together.
+class Digest {
+public:
+    Digest();
+    Digest(const Digest&) = delete;
+    Digest& operator=(const Digest&) = delete;
+    ~Digest();
+
+    Digest& add(std::string_view field);
+    Digest& add(std::span<const std::string> fields);
+    // Their names, contents and whether they are executable.
+    Digest& add(std::span<const Placement> files);
+    // What changes when a file or folder is replaced, without reading it.
+    Digest& add_identity(const std::filesystem::path& path);
+    // The same for all that is beneath it too.
+    Digest& add_tree_identity(const std::filesystem::path& path);
+
+    // In hexadecimal. Ends the sequence.
+    std::string finish();
+
+private:
+    std::unique_ptr<crypto_generichash_blake2b_state> state_;
+};
+
+} // namespace usbox

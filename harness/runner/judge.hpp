@@ -1,0 +1,51 @@
+#pragma once
+
+#include "harness/runner/worker.hpp"
+#include "harness/suite/suite.hpp"
+
+namespace usbox {
+
+struct Judgement {
+    Verdict verdict = Verdict::ok;
+    std::string message;
+    std::string details;
+};
+
+// What a program printed, which --update-expected may write to an expected file.
+struct Proposal {
+    std::string file;
+    std::string text;
+    Comparison comparison;
+};
+
+bool matches(const Ending& ending, const Exit& exit);
+// "exit code 3", "a nonzero exit code", "SIGSEGV"
+std::string to_string(const Ending& ending);
+
+// Compares one step's streams and files with what the suite expects of them.
+class OutputJudge {
+public:
+    // With `proposals`, a text that an expected file would be compared with is added there instead.
+    OutputJudge(const Step& step, const std::optional<Case>& data, const Bindings& bindings,
+                std::vector<Proposal>* proposals)
+        : step_(step), data_(data), bindings_(bindings), proposals_(proposals) {}
+
+    // The first thing that is wrong, as one line.
+    [[nodiscard]] std::optional<std::string> find_fault(Execution& execution,
+                                                        const os::Fd& working_folder) const;
+
+private:
+    [[nodiscard]] std::optional<std::string> check(const TextExpectation& expected,
+                                                   std::string_view actual) const;
+    [[nodiscard]] std::optional<std::string> check_whole(const Source& source, std::string_view actual) const;
+
+    const Step& step_;
+    const std::optional<Case>& data_;
+    const Bindings& bindings_;
+    std::vector<Proposal>* proposals_;
+};
+
+// The bytes that a source stands for.
+os::Contents contents_of(const Source& source, const std::optional<Case>& data, const Bindings& bindings);
+
+} // namespace usbox

@@ -1,0 +1,23 @@
+#pragma once
+
+// Sanitizers are switched on by stand-ins for the compilers, which reach any build system, and report
+// into files, so that nothing a program prints can pass for a report.
+
+#include "harness/box/scratch.hpp"
+#include "harness/suite/program.hpp"
+
+namespace usbox {
+
+// Fills `folder` with a stand-in for each C and C++ compiler on `path`. It is to go first on the PATH.
+void write_compiler_stand_ins(const std::filesystem::path& folder, std::string_view path,
+                              std::span<const Sanitizer> sanitizers);
+// Throws unless the build made a program, and every program that it made is instrumented.
+void require_instrumented(std::span<const Placement> made, std::span<const Sanitizer> sanitizers);
+
+Environment sanitizer_environment(const Limits& limits);
+// Takes away the reports that a run left, and returns the first. Throws if a sanitizer itself failed.
+std::optional<std::string> take_sanitizer_report(const Scratch& scratch);
+// One line of such a report that says what it found.
+std::string_view headline_of(std::string_view report);
+
+} // namespace usbox

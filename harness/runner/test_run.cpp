@@ -1,0 +1,374 @@
+#include "harness/runner/test_run.hpp"
+
+#include "harness/model/overloaded.hpp"
+#include "harness/model/text.hpp"
+#include "harness/os/directory.hpp"
+#include "harness/runner/sanitizer.hpp"
+#include "harness/runner/unit_report.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+#include <fmt/format.h>
+
+namespace usbox {
+namespace {
+
+constexpr std::size_t excerpt_size = std::size_t{4} << 10;
+constexpr std::size_t report_size = std::size_t{16} << 10;
+
+bool compares_output(const std::set<Verdict>& verdicts) {
+    return verdicts.contains(Verdict::ok) || verdicts.contains(Verdict::wrong_answer);
+}
+
+Status status_of(Verdict verdict, bool expected) {
+    if (verdict == Verdict::harness_error) {
+        return Status::error;
+    }
+    return expected ? Status::passed : Status::failed;
+}
+
+// Says what was expected, unless that goes without saying.
+void record(TestResult& result, Judgement judgement, const std::set<Verdict>& expected, bool as_expected) {
+    result.verdict = judgement.verdict;
+    result.status = status_of(judgement.verdict, as_expected);
+    result.message = std::move(judgement.message);
+    result.details = std::move(judgement.details);
+    if (result.status == Status::failed && !expected.contains(judgement.verdict) &&
+        expected != std::set{Verdict::ok}) {
+        const auto wanted = std::views::transform(expected, name_of<Verdict>);
+        result.message += fmt::format("{}expected {}", result.message.empty() ? "" : "; ",
+                                      fmt::join(std::vector(wanted.begin(), wanted.end()), " or "));
+    }
+}
+
+// The limits that a box must have room for.
+Limits widest_limits(const Entry& entry) {
+    Limits limits = entry.steps.front().limits;
+    for (const Step& step : entry.steps) {
+        limits.disk =
+            limits.disk && step.limits.disk ? std::max(limits.disk, step.limits.disk) : std::nullopt;
+    }
+    return limits;
+}
+
+class TestRun {
+public:
+    TestRun(const Plan& plan, const Test& test, Worker& worker, Updater* updater, EventLog& log)
+        : plan_(plan), entry_(plan.entry), test_(test), worker_(worker), updater_(updater), log_(log),
+          result_{.name = test.name, .hidden = plan.entry.hidden} {}
+
+    std::vector<TestResult> run(std::span<const Placement> files) {
+        for (const Step& step : entry_.steps) {
+            const bool is_last = &step == &entry_.steps.back();
+            const auto keep = [](bool compared) { return compared ? Spool::Keep::all : Spool::Keep::ends; };
+            Execution execution{.output{keep(step.expect.output.has_value()), worker_.host().folder()},
+                                .errors{keep(step.expect.errors.has_value()), worker_.host().folder()}};
+            Judgement judgement = run_step(step, files, is_last && entry_.report, execution);
+            bool as_expected = step.expect.verdicts.contains(judgement.verdict);
+            // Beside a verdict such as runtime_error, an exit code or signal narrows what is expected.
+            if (const auto& ending = step.expect.ending; as_expected && ending &&
+                                                         !compares_output(step.expect.verdicts) &&
+                                                         !(result_.exit && matches(*ending, *result_.exit))) {
+                as_expected = false;
+                judgement.message += "; expected " + to_string(*ending);
+            }
+            if (as_expected && !is_last) {
+                continue;
+            }
+            if (entry_.steps.size() > 1 && judgement.verdict != Verdict::ok) {
+                judgement.message.insert(0, fmt::format("step {}: ", &step - entry_.steps.data() + 1));
+            }
+            const bool stopped_as_expected =
+                !is_last && judgement.verdict != Verdict::ok && entry_.verdicts.contains(judgement.verdict);
+            record(result_, std::move(judgement), step.expect.verdicts, as_expected || stopped_as_expected);
+            return conclude(is_last, execution);
+        }
+        return {};
+    }
+
+private:
+    // The programs whose language governs a step.
+    [[nodiscard]] std::span<const Build* const> builds_of(const Step& step) const {
+        const auto* program = std::get_if<BuiltProgram>(&step.launch);
+        if (program == nullptr) {
+            return plan_.builds;
+        }
+        return {&plan_.builds[static_cast<std::size_t>(std::ranges::find(entry_.programs, program->index) -
+                                                       entry_.programs.begin())],
+                1};
+    }
+
+    [[nodiscard]] Limits limits_of(const Step& step) const {
+        std::optional<double> multiplier;
+        for (const Build* build : builds_of(step)) {
+            const Language* language = build->recipe.language;
+            multiplier =
+                std::max(multiplier.value_or(0), language != nullptr ? language->time_multiplier : 1);
+        }
+        Limits limits = step.limits;
+        for (std::optional<Duration>* time : {&limits.wall, &limits.cpu}) {
+            if (*time && multiplier) {
+                *time = std::chrono::duration_cast<Duration>(**time * *multiplier);
+            }
+        }
+        return limits;
+    }
+
+    [[nodiscard]] bool is_sanitized() const {
+        return std::ranges::any_of(
+            plan_.builds, [](const Build* build) { return !build->recipe.program->sanitizers.empty(); });
+    }
+
+    [[nodiscard]] Command command_for(const Step& step, const Limits& limits, Bindings& bindings,
+                                      std::span<const Placement> files) const {
+        const Environment sanitizing = is_sanitized() ? sanitizer_environment(limits) : Environment{};
+        std::vector environments{&sanitizing};
+        for (const Build* build : builds_of(step)) {
+            environments.push_back(&build->recipe.environment);
+        }
+        environments.push_back(&step.environment);
+        worker_.bind(bindings, limits);
+        const auto make = [&](const CommandLine& line) {
+            return worker_.command(*plan_.stage, line, step.arguments, environments, bindings, files);
+        };
+        Command command = match(
+            step.launch, make,
+            [&](const HostBinary& binary) { return make({.words = {Template(binary.path.native())}}); },
+            [&](BuiltProgram) {
+                const Recipe& recipe = builds_of(step).front()->recipe;
+                bindings.insert(recipe.bindings.begin(), recipe.bindings.end());
+                return make(*recipe.run);
+            });
+        command.network = step.network;
+        return command;
+    }
+
+    Judgement run_step(const Step& step, std::span<const Placement> files, bool any_exit_code,
+                       Execution& execution) {
+        const Limits limits = limits_of(step);
+        Bindings bindings = bindings_for(plan_.suite.folder, test_.data);
+        const Command command = command_for(step, limits, bindings, files);
+        result_.exit.reset();
+        try {
+            worker_.execute(command, limits, contents_of(step.input, test_.data, bindings).bytes(), execution,
+                            log_);
+        } catch (const ExecFailure& failure) {
+            // It was up to an earlier step to make it.
+            if (&step != entry_.steps.data() && !command.program.starts_with('/')) {
+                return {.verdict = Verdict::runtime_error, .message = visible_line(failure.what())};
+            }
+            const bool outside = command.program.starts_with("../");
+            throw std::runtime_error(
+                fmt::format("{}{}", failure.what(),
+                            outside ? "; a command cannot see the host, so name it with binary" : ""));
+        }
+        const Outcome& outcome = execution.outcome;
+        result_.exit = outcome.exit;
+        result_.usage = {.wall = result_.usage.wall + outcome.usage.wall,
+                         .cpu = result_.usage.cpu + outcome.usage.cpu,
+                         .memory = std::max(result_.usage.memory, outcome.usage.memory)};
+        if (auto judgement = judge_ending(step, limits, any_exit_code, execution)) {
+            return std::move(*judgement);
+        }
+        const bool updates = updater_ != nullptr && step.expect.verdicts == std::set{Verdict::ok} &&
+                             std::holds_alternative<Exited>(outcome.exit.value());
+        const OutputJudge judge(step, test_.data, bindings, updates ? &proposals_ : nullptr);
+        if (auto fault = judge.find_fault(execution, worker_.box().scratch().work())) {
+            return {.verdict = Verdict::wrong_answer, .message = std::move(*fault)};
+        }
+        return {};
+    }
+
+    // Nothing if it ended as it should.
+    std::optional<Judgement> judge_ending(const Step& step, const Limits& limits, bool any_exit_code,
+                                          const Execution& execution) const {
+        if (const auto* violation = execution.outcome.caused_by<Violation>()) {
+            return Judgement{.verdict = verdict_for(violation->limit),
+                             .message = to_string(Cause(*violation))};
+        }
+        if (const auto report =
+                is_sanitized() ? take_sanitizer_report(worker_.box().scratch()) : std::nullopt) {
+            return Judgement{.verdict = Verdict::sanitizer_error,
+                             .message = visible_line(headline_of(*report).substr(0, 300)),
+                             .details = excerpt(*report, report_size)};
+        }
+        const Exit& exit = execution.outcome.exit.value();
+        for (const Build* build : builds_of(step)) {
+            const Language* language = build->recipe.language;
+            if (language != nullptr && language->out_of_memory &&
+                matches(language->out_of_memory->ending, exit) &&
+                (execution.output.excerpt(report_size) + execution.errors.excerpt(report_size))
+                        .find(language->out_of_memory->text) != std::string::npos) {
+                return Judgement{.verdict = Verdict::memory_limit,
+                                 .message = fmt::format("filled its heap{}",
+                                                        limits.memory ? ", under the memory limit of " +
+                                                                            to_string(*limits.memory)
+                                                                      : "")};
+            }
+        }
+        const Ending ending =
+            compares_output(step.expect.verdicts) ? step.expect.ending.value_or(Exited{0}) : Exited{0};
+        if (matches(ending, exit) ||
+            (any_exit_code && !step.expect.ending && std::holds_alternative<Exited>(exit))) {
+            return std::nullopt;
+        }
+        const bool usual = matches(ending, Exited{0});
+        return Judgement{.verdict = Verdict::runtime_error,
+                         .message = fmt::format("ended with {}{}", to_string(exit),
+                                                usual ? "" : ", not " + to_string(ending))};
+    }
+
+    std::vector<TestResult> conclude(bool reached_the_end, const Execution& execution) {
+        const bool reads_report = entry_.report && reached_the_end && result_.verdict == Verdict::ok;
+        std::vector<TestResult> results =
+            reads_report ? read_report() : for_each_case(entry_, plan_.cases, result_);
+        const auto passed = [](const TestResult& result) {
+            return result.status == Status::passed || !result.counts;
+        };
+        for (const Proposal& proposal :
+             std::ranges::all_of(results, passed) ? proposals_ : std::vector<Proposal>{}) {
+            if (auto fault = updater_->accept(proposal)) {
+                record(results.front(), {.verdict = Verdict::wrong_answer, .message = std::move(*fault)},
+                       entry_.verdicts, false);
+            }
+        }
+        if (const auto failed = std::ranges::find_if_not(results, passed); failed != results.end()) {
+            failed->output = execution.output.excerpt(excerpt_size);
+            failed->errors = execution.errors.excerpt(excerpt_size);
+        }
+        return results;
+    }
+
+    std::vector<TestResult> read_report() {
+        const std::string& name = entry_.report->file;
+        std::vector<UnitCase> cases;
+        try {
+            const os::Fd file = os::open_regular_beneath(worker_.box().scratch().work(), name);
+            if (!file) {
+                throw std::invalid_argument("was not written");
+            }
+            cases = read_unit_report(os::Contents(file).bytes(), plan_.cases);
+        } catch (const std::invalid_argument& problem) {
+            const Judgement judgement{
+                .verdict = Verdict::runtime_error,
+                .message = fmt::format("the report {} {}", visible_line(name), problem.what())};
+            record(result_, judgement, entry_.verdicts, entry_.verdicts.contains(judgement.verdict));
+            return for_each_case(entry_, plan_.cases, result_);
+        }
+        std::vector<TestResult> results;
+        for (UnitCase& unit : cases) {
+            TestResult& result = results.emplace_back(result_);
+            result.name += "/" + unit.name;
+            result.usage.wall = unit.time;
+            judge_case(std::move(unit), result);
+        }
+        return results;
+    }
+
+    void judge_case(UnitCase unit, TestResult& result) const {
+        using State = UnitCase::State;
+        Judgement judgement{.message = std::move(unit.message), .details = std::move(unit.details)};
+        if (unit.state == State::skipped && plan_.cases.empty()) {
+            result = {
+                .name = result.name, .hidden = result.hidden, .counts = false, .message = judgement.message};
+            return;
+        }
+        if (unit.state == State::skipped || unit.state == State::missing) {
+            judgement.message = unit.state == State::skipped ? "was skipped" : "is missing from the report";
+        }
+        if (unit.state != State::passed) {
+            judgement.verdict = unit.state == State::failed ? Verdict::wrong_answer : Verdict::runtime_error;
+        }
+        const bool as_expected = entry_.verdicts.contains(judgement.verdict);
+        record(result, std::move(judgement), entry_.verdicts, as_expected);
+    }
+
+    const Plan& plan_;
+    const Entry& entry_;
+    const Test& test_;
+    Worker& worker_;
+    Updater* updater_;
+    EventLog& log_;
+    TestResult result_;
+    std::vector<Proposal> proposals_;
+};
+
+std::vector<TestResult> without_running(const Plan& plan, const Test& test, const Judgement& judgement) {
+    TestResult result{.name = test.name, .hidden = plan.entry.hidden};
+    record(result, judgement, plan.entry.verdicts, plan.entry.verdicts.contains(judgement.verdict));
+    return for_each_case(plan.entry, plan.cases, std::move(result));
+}
+
+} // namespace
+
+Plan make_plan(const Suite& suite, const Entry& entry, std::vector<const Build*> builds, Stages& stages) {
+    Plan plan{.suite = suite, .entry = entry, .builds = std::move(builds)};
+    if (entry.report) {
+        plan.cases = entry.report->cases;
+    }
+    StageRequest request{.mounts = entry.mounts};
+    for (const Build* build : plan.builds) {
+        if (const BuildResult& result = build->result;
+            result.verdict != Verdict::ok && (!plan.obstacle || result.verdict == Verdict::harness_error)) {
+            plan.obstacle = {.verdict = result.verdict,
+                             .message = fmt::format("{}: {}", visible_line(result.program), result.message),
+                             .details = result.log};
+        }
+        plan.files = overlay(build->files, plan.files);
+        std::ranges::copy_if(build->recipe.mounts, std::back_inserter(request.mounts),
+                             [&](const auto& mount) { return std::ranges::count(entry.mounts, mount) == 0; });
+        if (build->shelf && std::ranges::count(build->files, Placement::Kind::link, &Placement::kind) > 0) {
+            request.shelves.push_back(build->shelf->path());
+        }
+    }
+    plan.files = overlay(std::move(plan.files), entry.files);
+    if (entry.report) {
+        // Only the run may write it.
+        std::erase_if(plan.files, [&](const Placement& file) { return file.name == entry.report->file; });
+    }
+    for (const Step& step : entry.steps) {
+        if (const auto* binary = std::get_if<HostBinary>(&step.launch)) {
+            request.binaries.push_back(binary->path);
+        }
+    }
+    try {
+        plan.stage = plan.obstacle ? nullptr : stages.get(request);
+    } catch (const std::runtime_error& error) {
+        plan.obstacle = {.verdict = Verdict::harness_error, .message = visible_line(error.what())};
+    }
+    return plan;
+}
+
+std::vector<TestResult> run_test(const Plan& plan, const Test& test, Worker& worker, Updater* updater,
+                                 EventLog& log) {
+    if (plan.obstacle || plan.entry.steps.empty()) {
+        return without_running(plan, test, plan.obstacle.value_or(Judgement{}));
+    }
+    try {
+        const bool has_own_files = test.data && !test.data->files.empty();
+        const std::vector<Placement> own_files =
+            has_own_files ? overlay(plan.files, test.data->files) : std::vector<Placement>{};
+        const std::span<const Placement> files = has_own_files ? own_files : plan.files;
+        return worker.in_fresh_box(*plan.stage, files, widest_limits(plan.entry),
+                                   [&] { return TestRun(plan, test, worker, updater, log).run(files); });
+    } catch (const std::runtime_error& error) {
+        return without_running(plan, test,
+                               {.verdict = Verdict::harness_error, .message = visible_line(error.what())});
+    }
+}
+
+std::vector<TestResult> for_each_case(const Entry& entry, std::span<const std::string> cases,
+                                      TestResult result) {
+    std::vector<TestResult> results;
+    for (const std::string& name : cases) {
+        results.push_back(result);
+        results.back().name = entry.name + "/" + name;
+    }
+    if (results.empty()) {
+        results.push_back(std::move(result));
+    }
+    return results;
+}
+
+} // namespace usbox

@@ -1,0 +1,25 @@
+#include "harness/runner/updater.hpp"
+
+#include "harness/model/text.hpp"
+
+namespace usbox {
+
+std::optional<std::string> Updater::accept(const Proposal& proposal) {
+    const std::scoped_lock lock(mutex_);
+    // Through any link, so that the link stays one.
+    const std::filesystem::path file = std::filesystem::weakly_canonical(proposal.file);
+    const bool existed = std::filesystem::exists(file);
+    const auto difference =
+        existed ? first_difference(os::Contents::of(file).bytes(), proposal.text, proposal.comparison) : "";
+    if (!settled_.insert(file).second && difference) {
+        return fmt::format("another test wrote {} differently; {}", visible_line(file.native()), *difference);
+    }
+    if (difference) {
+        std::filesystem::create_directories(file.parent_path());
+        os::replace_file(file, proposal.text);
+        events_(ExpectedUpdated{.file = file.native(), .created = !existed});
+    }
+    return std::nullopt;
+}
+
+} // namespace usbox

@@ -1,0 +1,72 @@
+#include "harness/suite/load.hpp"
+
+#include "harness/os/error.hpp"
+#include "harness/os/file.hpp"
+#include "harness/suite/read_programs.hpp"
+#include "harness/suite/read_tests.hpp"
+
+#include <fmt/core.h>
+
+namespace usbox {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string read_source(const fs::path& file) {
+    const auto refusal = [&](std::string_view why) {
+        return SuiteError(fmt::format("{}: error: {}", visible_line(file.native()), why));
+    };
+    const os::Fd fd = os::try_open(AT_FDCWD, file, O_RDONLY | O_NONBLOCK);
+    if (!fd) {
+        throw refusal("cannot open the suite: " + os::error_text(errno));
+    }
+    const struct stat status = os::status_of(fd.get());
+    if (!S_ISREG(status.st_mode)) {
+        throw refusal("a suite is a YAML file, and this is not a file");
+    }
+    if (std::cmp_greater(status.st_size, yaml::max_size)) {
+        throw refusal(
+            fmt::format("a suite may have at most {} MiB; keep large texts in files", yaml::max_size >> 20));
+    }
+    return os::read_all(fd);
+}
+
+} // namespace
+
+Suite load_suite(const fs::path& file, const LoadOptions& options) {
+    const std::string source = read_source(file);
+    Diagnostics diagnostics(file, source);
+    yaml::Tree tree;
+    const Node& whole = tree.parse(source, diagnostics);
+    Suite suite{.name = file.stem(), .folder = fs::canonical(fs::absolute(file).parent_path())};
+    Reader reader(tree, diagnostics, suite.folder, options.variables);
+    // These only hold anchors.
+    const Node& root = tree.filter(
+        whole, [](std::string_view key) { return !key.starts_with("x-") && !key.starts_with('.'); });
+    reader.check_keys(root,
+                      name_list("name", "vars", "reference", "languages", "programs", "defaults", "tests"));
+    if (const Node* name = root.find("name")) {
+        suite.name = reader.text(*name);
+        if (trim(suite.name).empty()) {
+            reader.error(*name, "the suite's name is empty");
+        }
+    }
+    if (const Node* variables = root.find("vars")) {
+        reader.declare_variables(*variables);
+    }
+
+    Files files(reader);
+    files.offer_answer(fs::canonical(file));
+    read_programs(reader, files, root, suite);
+    const bool programs_are_whole = reader.error_count() == 0;
+    read_tests(reader, files, root, options.answers_may_be_missing, suite);
+    if (programs_are_whole) {
+        check_programs(reader, root, suite);
+    }
+    suite.secrets = files.finish();
+    suite.variables = reader.variables_met();
+    diagnostics.raise();
+    return suite;
+}
+
+} // namespace usbox

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "harness/suite/diagnostics.hpp"
+#include "harness/suite/suite.hpp"
+
+namespace usbox {
+
+struct LoadOptions {
+    std::map<std::string, std::string> variables; // These win over the suite's own.
+    bool answers_may_be_missing = false;          // They are about to be written.
+};
+
+// Throws a SuiteError that lists every error in the file.
+Suite load_suite(const std::filesystem::path& file, const LoadOptions& options = {});
+
+} // namespace usbox

@@ -1,0 +1,112 @@
+#include "harness/suite/read_cases.hpp"
+
+#include "harness/suite/glob.hpp"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include <fmt/core.h>
+
+namespace usbox {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr auto answer_extensions = name_list(".ans", ".out");
+
+struct Match {
+    const Node* origin;
+    fs::path path; // As written.
+    fs::path root; // The folder before the first wildcard, if there is only one glob.
+};
+
+std::vector<Match> find_inputs(Reader& reader, const Node& globs) {
+    std::vector<Match> matches;
+    const std::vector<const Node*> patterns = reader.one_or_list(&globs);
+    if (patterns.empty()) {
+        reader.error(globs, "expected a glob such as data/*.in");
+    }
+    for (const Node* node : patterns) {
+        const std::size_t errors = reader.error_count();
+        const fs::path pattern = reader.word(*node).fill();
+        const fs::path root = patterns.size() == 1 ? glob_root(pattern) : "";
+        std::vector<fs::path> paths = glob(reader.folder(), pattern);
+        if (paths.empty() && errors == reader.error_count()) {
+            const bool backslash = pattern.native().find('\\') != std::string::npos;
+            reader.error(*node, fmt::format("no file matches {}{}", quote(pattern.native()),
+                                            backslash ? "; separate folders with /" : ""));
+        }
+        for (fs::path& path : paths) {
+            matches.push_back({.origin = node, .path = std::move(path), .root = root});
+        }
+    }
+    return matches;
+}
+
+// Empty if there is none.
+std::string find_answer(Reader& reader, Files& files, const Match& match, const std::string& input) {
+    const std::string stem = input.substr(0, input.size() - match.path.extension().native().size());
+    std::string answer;
+    for (const std::string_view extension : answer_extensions) {
+        const std::string candidate = stem + std::string(extension);
+        if (candidate == input) {
+            reader.error(*match.origin, fmt::format("{} is an answer, not a case; match only the inputs",
+                                                    quote(match.path.native())));
+            return input;
+        }
+        // Both are looked for, since either would give the answer away.
+        if (files.offer_answer(candidate) && answer.empty()) {
+            answer = candidate;
+        }
+    }
+    return answer;
+}
+
+} // namespace
+
+std::vector<Test> read_cases(Reader& reader, Files& files, const Node& globs, const std::string& entry,
+                             Answers answers) {
+    const std::vector<Match> matches = find_inputs(reader, globs);
+    std::vector<Test> tests;
+    tests.reserve(matches.size());
+    std::unordered_set<std::string> stems;
+    for (const Match& match : matches) {
+        const std::string stem = match.path.stem();
+        stems.insert(stem);
+        Case data{.input = match.path.is_absolute() ? match.path.native()
+                                                    : reader.folder().native() + "/" + match.path.native()};
+        files.require_input(*match.origin, data.input);
+        if (answers != Answers::unused) {
+            data.answer = find_answer(reader, files, match, data.input);
+        }
+        tests.push_back({.name = fmt::format("{}/{}", entry, stem), .data = std::move(data)});
+    }
+
+    const auto answered =
+        std::ranges::find_if(tests, [](const Test& test) { return !test.data->answer.empty(); });
+    const fs::path extension =
+        answered != tests.end() ? fs::path(answered->data->answer).extension() : answer_extensions[0];
+    const bool wanted =
+        answers != Answers::unused && (answers != Answers::all_or_none || answered != tests.end());
+    for (std::size_t index = 0; index < tests.size(); ++index) {
+        const Match& match = matches[index];
+        Test& test = tests[index];
+        if (stems.size() < tests.size()) {
+            const fs::path inner =
+                match.root.empty() ? match.path : match.path.lexically_relative(match.root);
+            test.name = fmt::format("{}/{}", entry, (inner.parent_path() / inner.stem()).native());
+        }
+        if (wanted && test.data->answer.empty()) {
+            test.data->answer = fs::path(test.data->input).replace_extension(extension);
+            if (answers != Answers::to_be_written) {
+                const std::string stem = match.path.stem();
+                reader.error(*match.origin,
+                             fmt::format("the case {} has no answer: neither {}.ans nor {}.out is beside it",
+                                         quote(match.path.native()), stem, stem));
+            }
+        }
+    }
+    return tests;
+}
+
+} // namespace usbox

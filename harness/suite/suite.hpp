@@ -1,0 +1,120 @@
+#pragma once
+
+// A checked suite. Its paths are absolute, and its files existed when it was loaded.
+
+#include "harness/compare/compare.hpp"
+#include "harness/model/modes.hpp"
+#include "harness/model/points.hpp"
+#include "harness/model/verdict.hpp"
+#include "harness/suite/program.hpp"
+
+#include <set>
+
+namespace usbox {
+
+struct FileSource {
+    Template path;
+};
+struct CaseInput {};
+struct CaseAnswer {};
+// Where a text comes from: the suite itself, or a file.
+using Source = std::variant<Template, FileSource, CaseInput, CaseAnswer>;
+
+struct TextExpectation {
+    std::optional<Source> whole;
+    std::vector<Template> contains;
+    std::vector<Template> not_contains;
+    std::vector<Pattern> patterns;
+};
+
+struct Expectation {
+    std::set<Verdict> verdicts{Verdict::ok};
+    std::optional<Ending> ending;
+    std::optional<TextExpectation> output;
+    std::optional<TextExpectation> errors;
+    std::vector<std::pair<Template, TextExpectation>> files;
+};
+
+struct HostBinary {
+    std::filesystem::path path;
+};
+struct BuiltProgram {
+    std::size_t index; // In Suite::programs.
+};
+using Launch = std::variant<HostBinary, BuiltProgram, CommandLine>;
+
+// One run of one program.
+struct Step {
+    Launch launch;
+    std::vector<Template> arguments;
+    Environment environment;
+    Source input;
+    Limits limits;
+    Network network = Network::none;
+    Comparison comparison;
+    Expectation expect;
+};
+
+// The JUnit file that a test framework leaves in the working folder.
+struct UnitReport {
+    std::string file;
+    std::vector<std::string> cases; // If empty, those that the reference reports.
+    std::vector<std::pair<std::string, Points>> points_by_pattern;
+};
+
+enum class Scoring : std::uint8_t { sum, all, min };
+constexpr auto names_of(Scoring /*tag*/) {
+    return name_list("sum", "all", "min");
+}
+
+// One item of `tests`, which `cases` turns into many tests.
+struct Entry {
+    std::string name;
+    std::vector<Step> steps; // None if it only builds.
+    std::set<Verdict> verdicts{Verdict::ok};
+    std::vector<std::size_t> programs;
+    std::vector<Placement> files;
+    std::vector<std::filesystem::path> mounts;
+    std::vector<std::size_t> needs;
+    std::set<Isolation> only_in; // Empty for every mode.
+    std::optional<UnitReport> report;
+    std::optional<Points> points; // Shared equally. Empty for one point a result.
+    Scoring scoring = Scoring::sum;
+    bool hidden = false;
+    std::size_t test_count = 1;
+};
+
+struct Case {
+    std::string input;
+    std::string answer; // Empty if none is compared.
+    std::vector<Placement> files;
+};
+
+struct Test {
+    std::string name;
+    std::size_t entry = 0;
+    std::optional<Case> data;
+};
+
+struct Suite {
+    std::string name;
+    std::filesystem::path folder;
+    std::vector<Language> languages;
+    std::vector<Program> programs;
+    std::vector<std::vector<Placement>> reference; // What each program takes from it.
+    std::vector<Entry> entries;
+    std::vector<Test> tests;
+    std::vector<std::filesystem::path> secrets; // That no mount may show.
+    std::set<std::string> variables;            // Those that it declares or uses.
+    bool scored = false;
+};
+
+// ${suite_dir}, and for a case ${case} and ${stem}.
+Bindings bindings_for(const std::filesystem::path& suite_folder, const std::optional<Case>& data);
+// Empty for text that stands in the suite.
+std::string file_of(const Source& source, const std::optional<Case>& data, const Bindings& bindings);
+
+// Keeps the tests whose own or entry's name matches a glob of `filters`, and all that those need.
+void select_tests(Suite& suite, std::span<const std::string> filters);
+
+} // namespace usbox

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "harness/model/diagnosis.hpp"
+#include "harness/model/event.hpp"
+
+namespace usbox {
+
+struct TerminalStyle {
+    bool interactive = false; // A progress bar stands in for the lines of passing tests.
+    bool colour = false;
+    std::size_t width = 80;
+};
+
+std::string diagnosis_text(const Diagnosis& diagnosis, const TerminalStyle& style);
+
+// Shows a run to a person as it goes.
+class TerminalReporter {
+public:
+    using Write = std::function<void(std::string_view)>;
+
+    TerminalReporter(Write write, TerminalStyle style) : write_(std::move(write)), style_(style) {}
+
+    void operator()(const Event& event);
+
+private:
+    void start(const SuiteStarted& started);
+    void show(const BuildResult& build);
+    void show(std::span<const TestResult> results);
+    void finish(const Report& report);
+
+    [[nodiscard]] std::string line_for(const TestResult& result) const;
+    [[nodiscard]] std::string progress_bar() const;
+    // Writes `text` where the progress bar was, and the bar again below it.
+    void print(std::string_view text);
+
+    Write write_;
+    TerminalStyle style_;
+    std::size_t total_ = 0;
+    std::size_t done_ = 0;
+    std::size_t failed_ = 0;
+    std::size_t updated_ = 0;
+    bool running_ = false;
+    bool bar_shown_ = false;
+    Clock::time_point bar_drawn_;
+};
+
+} // namespace usbox
