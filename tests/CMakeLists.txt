@@ -1,1 +1,27 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+add_library(usbox_test_support STATIC workspace.cpp)
+target_link_libraries(usbox_test_support PUBLIC usbox_os GTest::gmock_main)
+
+function(usbox_tests name)
+    file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+    add_executable(usbox-${name}-tests ${sources})
+    # The tests' own speed matters less than the time to build them.
+    target_compile_options(usbox-${name}-tests PRIVATE -O0)
+    target_link_libraries(usbox-${name}-tests PRIVATE usbox_test_support ${ARGN})
+    gtest_discover_tests(usbox-${name}-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+                         PROPERTIES LABELS ${name} TIMEOUT 300)
+endfunction()
+
+usbox_tests(unit usbox_reports usbox_runner rapidcheck)
+usbox_tests(e2e usbox_model nlohmann_json::nlohmann_json pugixml::pugixml)
+
+# The tests find all that they need beside themselves, so they can be copied to another host.
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/suites ${PROJECT_BINARY_DIR}/suites SYMBOLIC)
+add_executable(restrict tools/restrict.cpp)
+target_link_libraries(restrict PRIVATE seccomp)
+add_dependencies(usbox-e2e-tests usbox-harness restrict usbox-targets)
+
 add_subdirectory(bench)

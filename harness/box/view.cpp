@@ -119,6 +119,10 @@ ViewBuilder::ViewBuilder(std::span<const fs::path> secrets, const fs::path& proj
             grant(system_, "/etc/" + name);
         }
     }
+    // Node will not start if this is there but cannot be read. The folders around it hold private keys.
+    for (const char* file : {"/etc/ssl/openssl.cnf", "/etc/pki/tls/openssl.cnf"}) {
+        grant(system_, system_.add_links(file));
+    }
     if (hid_project) {
         hidden_.erase(real_project);
     }

@@ -92,13 +92,14 @@ struct SandboxWords {
 
 CLI::App* add_sandbox(CLI::App& app, SandboxCommand& command, SandboxWords& words) {
     CLI::App& sandbox = *app.add_subcommand("sandbox", "Supervise one program, with the event log on stderr");
-    sandbox.positionals_at_end();
+    // Leaves PROGRAM and all after it as they were typed.
+    sandbox.prefix_command();
+    sandbox.footer("PROGRAM [ARGS...] follow the three numbers.");
     sandbox.add_option("WALL_S", words.numbers[0], "Seconds on the clock, or 0 for no limit")
         ->required()
         ->type_name("");
     sandbox.add_option("CPU_S", words.numbers[1], "Seconds of CPU time, or 0")->required()->type_name("");
     sandbox.add_option("MEM_MB", words.numbers[2], "MiB of memory, or 0")->required()->type_name("");
-    sandbox.add_option("PROGRAM", command.words, "The program and its arguments")->required()->type_name("");
     add_assignments(sandbox, "--limit", "Another limit, as in a suite: processes=16", words.limits);
     add_assignments(sandbox, "--env", "Set an environment variable", command.environment);
     add_list(sandbox, "--mount", "DIR", "Show a host folder, read-only", command.mounts);
@@ -171,6 +172,11 @@ Request parse_arguments(std::vector<std::string> arguments) {
         return run;
     }
     if (sandbox_app->parsed()) {
+        sandbox.words = sandbox_app->remaining();
+        if (sandbox.words.empty() || sandbox.words.front().starts_with('-')) {
+            throw UsageError(
+                "expected [OPTIONS] WALL_S CPU_S MEM_MB PROGRAM [ARGS...]; see usbox-harness sandbox --help");
+        }
         sandbox.limits = read_limits(sandbox_words);
         return sandbox;
     }

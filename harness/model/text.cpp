@@ -56,6 +56,17 @@ std::string quote(std::string_view bytes, std::size_t limit) {
     return fmt::format("\"{}\"{}", visible_line(bytes.substr(0, end)), end < bytes.size() ? "..." : "");
 }
 
+std::string headline(std::string_view bytes) {
+    constexpr std::size_t limit = 240;
+    bytes = trim(bytes);
+    std::string line(bytes.substr(0, character_start(bytes, limit)));
+    std::ranges::replace_if(line, [](char character) { return character == '\n' || character == '\t'; }, ' ');
+    line.erase(
+        std::ranges::unique(line, [](char left, char right) { return left == ' ' && right == ' '; }).begin(),
+        line.end());
+    return visible(line) + (bytes.size() > limit ? "..." : "");
+}
+
 std::size_t character_start(std::string_view bytes, std::size_t offset) {
     if (offset >= bytes.size()) {
         return bytes.size();

@@ -18,6 +18,9 @@ std::string visible_line(std::string_view bytes);
 // `visible_line` in double quotes, cut to about `limit` bytes.
 std::string quote(std::string_view bytes, std::size_t limit = 200);
 
+// The start of a message, with each run of white space as one space, as visible text.
+std::string headline(std::string_view bytes);
+
 // The nearest position at or before `offset` that does not split a UTF-8 sequence.
 std::size_t character_start(std::string_view bytes, std::size_t offset);
 // Visible text of at most `limit` of the bytes: the head and the tail, and how much lay between.

@@ -165,8 +165,8 @@ std::optional<BuildProducts> Builder::run(Build& build, Worker& worker, const Co
         fail(build, "the build " + to_string(*outcome.cause));
     } else if (outcome.exit != Exit(Exited{0})) {
         const std::string_view line = first_error(build.result.log);
-        fail(build, line.empty() ? "the build ended with " + to_string(outcome.exit.value())
-                                 : visible_line(line.substr(0, character_start(line, 300))));
+        fail(build,
+             line.empty() ? "the build ended with " + to_string(outcome.exit.value()) : headline(line));
     } else if (auto files = copy_tree(worker.box().scratch().work(), build.shelf.value().path(),
                                       limits.disk ? std::optional(*limits.disk + worker.box().inputs())
                                                   : std::nullopt)) {

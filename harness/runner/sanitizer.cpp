@@ -39,12 +39,13 @@ void write_compiler_stand_ins(const fs::path& folder, std::string_view path,
                 continue;
             }
             // GCC's two shared runtimes disagree about where reports go. Clang's is static already.
+            // -O0, because an optimiser may remove the very leak or overflow that is to be found.
             std::error_code missing;
             const bool clang =
                 fs::canonical(bin / name, missing).filename().native().find("clang") != std::string::npos;
             const std::string script =
                 fmt::format("#!/bin/sh\nPATH=${{PATH#*:}}\nexec \"${{0##*/}}\" \"$@\" {} "
-                            "-frecord-gcc-switches -g -O1 -fno-omit-frame-pointer{}\n",
+                            "-frecord-gcc-switches -g -O0 -fno-omit-frame-pointer{}\n",
                             marker_flags(sanitizers), clang ? "" : " -static-libasan -static-libubsan");
             os::replace_file(folder / name, script);
             fs::permissions(folder / name, static_cast<fs::perms>(0755));
@@ -113,7 +114,7 @@ std::optional<std::string> take_sanitizer_report(const Scratch& scratch) {
     return report;
 }
 
-std::string_view headline_of(std::string_view report) {
+std::string_view finding_of(std::string_view report) {
     for (const std::string_view mark : {": runtime error: ", "SUMMARY: ", "ERROR: "}) {
         if (const auto at = report.find(mark); at != std::string_view::npos) {
             std::string_view rest =

@@ -18,6 +18,6 @@ Environment sanitizer_environment(const Limits& limits);
 // Takes away the reports that a run left, and returns the first. Throws if a sanitizer itself failed.
 std::optional<std::string> take_sanitizer_report(const Scratch& scratch);
 // One line of such a report that says what it found.
-std::string_view headline_of(std::string_view report);
+std::string_view finding_of(std::string_view report);
 
 } // namespace usbox

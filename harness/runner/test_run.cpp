@@ -190,7 +190,7 @@ private:
         if (const auto report =
                 is_sanitized() ? take_sanitizer_report(worker_.box().scratch()) : std::nullopt) {
             return Judgement{.verdict = Verdict::sanitizer_error,
-                             .message = visible_line(headline_of(*report).substr(0, 300)),
+                             .message = headline(finding_of(*report)),
                              .details = excerpt(*report, report_size)};
         }
         const Exit& exit = execution.outcome.exit.value();

@@ -58,7 +58,7 @@ void absorb(UnitCase& result, const pugi::xml_node& node) {
             const std::string_view body = child.text().get();
             const std::string_view message = trim(child.attribute("message").as_string(body.data()));
             result.state = state;
-            result.message = visible_line(message.substr(0, character_start(message, 300)));
+            result.message = headline(message);
             result.details = excerpt(body, details_size);
         }
     }

@@ -1,0 +1,4 @@
+CFLAGS = -O2 -Wall -Wextra
+
+driver: driver.o stack.o
+driver.o stack.o: stack.h

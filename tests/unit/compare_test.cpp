@@ -1,0 +1,106 @@
+#include "harness/compare/compare.hpp"
+#include "harness/compare/pattern.hpp"
+#include "tests/unit/property.hpp"
+#include "tests/workspace.hpp"
+
+namespace usbox::testing {
+namespace {
+
+using namespace std::string_literals;
+
+std::string difference(std::string_view expected, std::string_view actual,
+                       const Comparison& comparison = {}) {
+    return first_difference(expected, actual, comparison).value_or("none");
+}
+
+Comparison within(std::optional<double> absolute, std::optional<double> relative) {
+    return {.mode = CompareMode::tokens, .absolute_tolerance = absolute, .relative_tolerance = relative};
+}
+
+TEST(Compare, LinesForgivesOnlyLineEndsTrailingSpaceAndABom) {
+    EXPECT_EQ(difference("1\r\n2\r\n", "1 \n2"), "none");
+    EXPECT_EQ(difference("\xef\xbb\xbf"
+                         "a\n",
+                         "a\n\n \n"),
+              "none");
+    EXPECT_EQ(difference("a b\n", "a  b\n"), R"(line 1: expected "a b", got "a  b")");
+    EXPECT_EQ(difference("a\nb\n", "a\n\nb\n"), R"(line 2: expected "b", got "")");
+    EXPECT_EQ(difference("a\nb\n", "a\n"), R"(line 2: expected "b", got the end of the output)");
+    EXPECT_EQ(difference("42\n", "42\n\0\0"s), R"(line 2: expected the end of the output, got "\x00\x00")");
+}
+
+TEST(Compare, ExactShowsTheLineEnd) {
+    EXPECT_EQ(difference("a\n", "a", {.mode = CompareMode::exact}), R"(line 1: expected "a\n", got "a")");
+    EXPECT_EQ(difference("a\n", "A\n", {.mode = CompareMode::exact, .ignore_case = true}), "none");
+}
+
+TEST(Compare, UnorderedCountsEachLine) {
+    const Comparison unordered{.mode = CompareMode::unordered};
+    EXPECT_EQ(difference("a\nb\na\n", "b\na\na", unordered), "none");
+    EXPECT_EQ(difference("a\nb\n", "a\na\n", unordered), R"(line 2: "a" comes once too often)");
+    EXPECT_EQ(difference("a\nb\n", "b\n", unordered), R"(the line "a" is missing)");
+}
+
+TEST(Compare, EitherToleranceIsEnoughAndTheSignCounts) {
+    EXPECT_NE(difference("-5.5", "5.5", within(0.5, 0.5)), "none");
+    EXPECT_EQ(difference("1000", "+1.001e3", within(0.1, 0.01)), "none");
+    EXPECT_EQ(difference("0", "0.05", within(0.1, 0.01)), "none");
+    EXPECT_NE(difference("0", "0.05", within({}, 0.9)), "none");
+    EXPECT_NE(difference("1", "1.0", {.mode = CompareMode::tokens}), "none");
+}
+
+TEST(Compare, OnlyDecimalNumbersGetATolerance) {
+    for (const char* token : {"nan", "inf", "0x1", "1x", "1e999", "+-1", ""}) {
+        EXPECT_NE(difference("1", token, within(1e300, 1e300)), "none") << token;
+    }
+    EXPECT_EQ(difference("nan", "nan", within(1, 1)), "none");
+}
+
+TEST(Compare, ALongLineIsShownWhereItDiffers) {
+    const std::string start(5000, 'x');
+    EXPECT_THAT(difference(start + "left", start + "right"),
+                AllOf(HasSubstr("xleft\""), HasSubstr("got ...\"xxx")));
+}
+
+// The rules as the manual states them, written as simply as possible.
+std::vector<std::string> plain_pieces(const std::string& text, CompareMode mode) {
+    std::vector<std::string> pieces;
+    std::istringstream stream(text);
+    for (std::string piece; mode == CompareMode::tokens ? stream >> piece : std::getline(stream, piece);) {
+        pieces.push_back(piece.substr(0, piece.find_last_not_of(" \t\r") + 1));
+    }
+    while (!pieces.empty() && pieces.back().empty()) {
+        pieces.pop_back();
+    }
+    if (mode == CompareMode::unordered) {
+        std::ranges::sort(pieces);
+    }
+    return mode == CompareMode::exact ? std::vector{text} : pieces;
+}
+
+TEST(Compare, AgreesWithThePlainRulesOnNearlyEqualTexts) {
+    for_all([] {
+        const std::vector<std::string> pieces{"a",  "b",  "1",    " ",   "\t",
+                                              "\n", "\n", "\r\n", "\0"s, std::string(200, 'z')};
+        const std::string expected = text_from(pieces);
+        std::string actual = expected;
+        for (int edit = *rc::gen::inRange(0, 3); edit > 0; --edit) {
+            actual.replace(*rc::gen::inRange<std::size_t>(0, actual.size() + 1), *rc::gen::inRange(0U, 2U),
+                           *rc::gen::elementOf(pieces));
+        }
+        for (const CompareMode mode :
+             {CompareMode::lines, CompareMode::exact, CompareMode::tokens, CompareMode::unordered}) {
+            RC_ASSERT(!first_difference(expected, actual, {.mode = mode}) ==
+                      (plain_pieces(expected, mode) == plain_pieces(actual, mode)));
+        }
+    });
+}
+
+TEST(Pattern, SearchesByLineAndExplainsAnError) {
+    EXPECT_TRUE(Pattern("^b+$").found_in("a\nbb\nc"));
+    EXPECT_FALSE(Pattern("(a+)+b").found_in(std::string(100000, 'a')));
+    EXPECT_THROW(Pattern("a("), std::invalid_argument);
+}
+
+} // namespace
+} // namespace usbox::testing

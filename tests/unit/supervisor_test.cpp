@@ -1,0 +1,44 @@
+#include "harness/supervisor/decision.hpp"
+#include "harness/supervisor/spool.hpp"
+#include "tests/workspace.hpp"
+
+#include <latch>
+#include <thread>
+
+namespace usbox::testing {
+namespace {
+
+TEST(Decision, IsTakenByExactlyOneOfRacingThreads) {
+    for (int round = 0; round < 200; ++round) {
+        Decision decision;
+        std::latch start(2);
+        bool interrupt_won = false;
+        std::jthread interrupter([&] {
+            start.arrive_and_wait();
+            interrupt_won = decision.take(Interrupted{});
+        });
+        start.arrive_and_wait();
+        const bool limit_won = decision.take(Violation{});
+        interrupter.join();
+        ASSERT_NE(interrupt_won, limit_won);
+        ASSERT_EQ(std::holds_alternative<Violation>(*decision.cause()), limit_won);
+    }
+}
+
+TEST(Spool, KeepsALongStreamWholeOnlyIfAsked) {
+    const Workspace folder;
+    Spool all(Spool::Keep::all, folder.path());
+    Spool ends(Spool::Keep::ends, folder.path());
+    std::string stream;
+    for (int piece = 0; piece < 100; ++piece) {
+        const std::string bytes = std::to_string(piece) + std::string(30000, '.') + std::to_string(piece);
+        stream += bytes;
+        all.write(bytes);
+        ends.write(bytes);
+    }
+    EXPECT_TRUE(all.bytes() == stream);
+    EXPECT_EQ(ends.excerpt(8), "0...\n[3000372 bytes left out]\n..99");
+}
+
+} // namespace
+} // namespace usbox::testing
