@@ -55,26 +55,43 @@ function(usbox_library name folder)
     target_link_libraries(usbox_${name} PUBLIC usbox_sanitizers ${ARGN})
 endfunction()
 
+# Gives a library the text of a file, as a std::string_view named after it: a.yaml becomes usbox::a_yaml.
+function(usbox_embed target file)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+    file(READ ${file} text)
+    cmake_path(GET file FILENAME name)
+    string(MAKE_C_IDENTIFIER ${name} name)
+    file(CONFIGURE OUTPUT embedded/${name}.cpp @ONLY CONTENT [[
+#include <string_view>
+namespace usbox {
+extern const std::string_view @name@ = R"embedded(@text@)embedded";
+}
+]])
+    target_sources(${target} PRIVATE ${PROJECT_BINARY_DIR}/embedded/${name}.cpp)
+endfunction()
+
 usbox_library(os harness/os Threads::Threads)
 usbox_library(model harness/model fmt::fmt PkgConfig::gmp PkgConfig::utf8proc)
 usbox_library(box harness/box usbox_model usbox_os)
 usbox_library(supervisor harness/supervisor usbox_box)
 usbox_library(compare harness/compare usbox_model PkgConfig::re2)
 usbox_library(suite harness/suite usbox_compare usbox_os PkgConfig::yaml)
-usbox_library(grading harness/grading usbox_suite)
+usbox_library(grading harness/grading usbox_suite csv)
+# Static, which takes only the formats that are used. The shared library would load libxml2 and ICU at
+# every start.
+usbox_library(intake harness/intake usbox_suite :libarchive.a -Wl,--gc-sections nettle z bz2 lzma zstd lz4)
 usbox_library(runner harness/runner usbox_grading usbox_supervisor PkgConfig::sodium pugixml::pugixml)
-usbox_library(reports reports usbox_model nlohmann_json::nlohmann_json pugixml::pugixml)
+usbox_library(reports reports usbox_model csv nlohmann_json::nlohmann_json pugixml::pugixml)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS harness/cli/*.cpp)
 add_executable(usbox-harness ${cli_sources})
 target_compile_definitions(usbox-harness PRIVATE USBOX_VERSION="${PROJECT_VERSION}")
-target_link_libraries(usbox-harness PRIVATE usbox_reports usbox_runner CLI11::CLI11)
+target_link_libraries(usbox-harness PRIVATE usbox_intake usbox_reports usbox_runner CLI11::CLI11)
 add_dependencies(usbox-harness usbox-box)
 
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS harness/suite/languages.yaml)
-file(READ harness/suite/languages.yaml language_presets)
-configure_file(harness/suite/language_presets.cpp.in language_presets.cpp @ONLY)
-target_sources(usbox_suite PRIVATE ${PROJECT_BINARY_DIR}/language_presets.cpp)
+usbox_embed(usbox_suite harness/suite/languages.yaml)
+usbox_embed(usbox_intake harness/intake/gradescope_run.sh)
+usbox_embed(usbox_intake harness/intake/gradescope_setup.sh)
 
 # Static and never sanitized: a program's peak memory starts at that of the process that spawns it.
 file(GLOB helper_sources CONFIGURE_DEPENDS harness/box/helper/*.cpp harness/os/*.cpp)

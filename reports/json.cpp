@@ -27,12 +27,20 @@ void add_unless_empty(Json& object, const char* key, const std::string& text) {
     }
 }
 
-Json to_json(const TestResult& result) {
+Json number(std::optional<double> value) {
+    return value ? number(*value) : Json();
+}
+
+Json id_of(const Sheet& sheet) {
+    return sheet.id.empty() ? Json() : Json(sheet.id);
+}
+
+Json to_json(const TestResult& result, const Sheet& sheet) {
     const auto* exited = result.exit ? std::get_if<Exited>(&*result.exit) : nullptr;
     const auto* signalled = result.exit ? std::get_if<Signalled>(&*result.exit) : nullptr;
     Json test;
     test["name"] = visible_line(result.name);
-    test["submission"] = nullptr;
+    test["submission"] = id_of(sheet);
     test["status"] = name_of(result.status);
     test["verdict"] = result.verdict ? Json(name_of(*result.verdict)) : Json();
     test["exit_code"] = exited != nullptr ? Json(exited->code) : Json();
@@ -53,8 +61,23 @@ Json to_json(const TestResult& result) {
     return test;
 }
 
-Json to_json(const BuildResult& build) {
+Json to_json(const Sheet& sheet) {
+    std::vector<std::string> notes = sheet.reviews;
+    notes.insert(notes.end(), sheet.notes.begin(), sheet.notes.end());
+    const Grade& grade = sheet.grade;
+    return {{"id", sheet.id},
+            {"name", sheet.name},
+            {"score", number(grade.score)},
+            {"max_score", number(grade.max_score)},
+            {"raw_score", number(grade.raw_score)},
+            {"late_penalty", number(grade.penalty)},
+            {"needs_review", !grade.score},
+            {"notes", notes}};
+}
+
+Json to_json(const BuildResult& build, const Sheet& sheet) {
     return {{"program", visible_line(build.program)},
+            {"submission", id_of(sheet)},
             {"verdict", name_of(build.verdict)},
             {"cached", build.cached},
             {"wall_s", seconds(build.wall)},
@@ -79,11 +102,13 @@ Json to_json(std::span<const Protection> protections) {
 }
 
 // Item by item, so that a large report is never held as a tree.
-template <typename Item>
-void append_list(std::string& text, std::string_view key, const std::vector<Item>& items) {
+template <typename AddItems>
+void append_list(std::string& text, std::string_view key, const Report& report, AddItems add_items) {
     text += fmt::format(",\n\"{}\":[", key);
-    for (const Item& item : items) {
-        text.append(&item == items.data() ? "\n" : ",\n").append(to_json(item).dump());
+    for (const Sheet& sheet : report.sheets) {
+        add_items(sheet, [&](const Json& item) {
+            text.append(text.back() == '[' ? "\n" : ",\n").append(item.dump());
+        });
     }
     text += "]";
 }
@@ -91,23 +116,54 @@ void append_list(std::string& text, std::string_view key, const std::vector<Item
 } // namespace
 
 std::string results_json(const Report& report) {
-    const auto score = report.score();
-    const Json head{
+    Json head{
         {"format", format_version},
         {"suite", visible_line(report.suite)},
-        {"complete", report.complete},
+        {"complete", report.complete()},
         {"environment", to_json(report.modes)},
         {"started", fmt::format("{:%FT%TZ}", fmt::gmtime(report.started))},
         {"elapsed_s", seconds(report.elapsed)},
-        {"score", score ? number(*score) : Json()},
-        {"max_score", number(report.max_score())},
-        {"submissions", Json::array()},
+        {"notes", report.notes},
     };
+    if (!report.graded) {
+        head["score"] = number(report.sheets.front().grade.score);
+        head["max_score"] = number(report.sheets.front().grade.max_score);
+    }
     std::string text = head.dump();
     text.pop_back();
-    append_list(text, "builds", report.builds);
-    append_list(text, "tests", report.tests);
+    append_list(text, "submissions", report, [&](const Sheet& sheet, auto add) {
+        if (report.graded) {
+            add(to_json(sheet));
+        }
+    });
+    append_list(text, "builds", report, [](const Sheet& sheet, auto add) {
+        std::ranges::for_each(sheet.builds, [&](const BuildResult& build) { add(to_json(build, sheet)); });
+    });
+    append_list(text, "tests", report, [](const Sheet& sheet, auto add) {
+        std::ranges::for_each(sheet.tests, [&](const TestResult& result) { add(to_json(result, sheet)); });
+    });
     return text + "}\n";
+}
+
+std::string gradescope_json(const Feedback& feedback) {
+    Json tests = Json::array();
+    for (const TestResult& result : feedback.tests) {
+        Json& test = tests.emplace_back(Json{{"name", visible_line(result.name)},
+                                             {"score", number(rounded(result.points))},
+                                             {"max_score", number(rounded(result.max_points))},
+                                             {"output", account_of(result)},
+                                             {"output_format", "text"},
+                                             {"visibility", "visible"}});
+        if (result.status == Status::passed || result.status == Status::failed) {
+            test["status"] = name_of(result.status);
+        }
+    }
+    Json results{{"output", preamble_of(feedback)}, {"output_format", "text"}, {"tests", std::move(tests)}};
+    // Exact, where the platform's own sum of rounded shares is not.
+    if (feedback.grade.score) {
+        results["score"] = number(*feedback.grade.score);
+    }
+    return results.dump(1) + "\n";
 }
 
 std::string diagnosis_json(const Diagnosis& diagnosis) {

@@ -1,12 +1,14 @@
 #pragma once
 
 #include "harness/model/diagnosis.hpp"
-#include "harness/model/result.hpp"
+#include "reports/feedback.hpp"
 
 namespace usbox {
 
 // The text of results.json, with one test on each line.
 std::string results_json(const Report& report);
+// The text of the file that Gradescope reads.
+std::string gradescope_json(const Feedback& feedback);
 std::string diagnosis_json(const Diagnosis& diagnosis);
 
 } // namespace usbox

@@ -47,14 +47,25 @@ void add_case(pugi::xml_node& suite, const std::string& group, const TestResult&
     }
 }
 
-void add_suite(pugi::xml_node& root, const Report& report, std::size_t limit) {
+void add_suite(pugi::xml_node& root, const Report& report, const Sheet& sheet, std::size_t limit) {
+    // Jenkins takes what follows the last dot for a class in a package.
+    const auto undotted = [](std::string name) {
+        std::ranges::replace(name, '.', '_');
+        return name;
+    };
+    const std::string group =
+        undotted(visible_line(report.suite)) + (report.graded ? "." + undotted(sheet.id) : "");
+    Duration time = report.graded ? Duration{} : report.elapsed;
+    for (const TestResult& result : report.graded ? std::span(sheet.tests) : std::span<const TestResult>()) {
+        time += result.usage.wall;
+    }
     pugi::xml_node suite = root.append_child("testsuite");
-    set(suite, "name", visible_line(report.suite));
-    set(suite, "tests", std::to_string(report.tests.size()));
-    set(suite, "failures", std::to_string(report.count(Status::failed)));
-    set(suite, "errors", std::to_string(report.count(Status::error)));
-    set(suite, "skipped", std::to_string(report.count(Status::skipped)));
-    set_time(suite, report.elapsed);
+    set(suite, "name", report.graded ? group : visible_line(report.suite));
+    set(suite, "tests", std::to_string(sheet.tests.size()));
+    set(suite, "failures", std::to_string(sheet.count(Status::failed)));
+    set(suite, "errors", std::to_string(sheet.count(Status::error)));
+    set(suite, "skipped", std::to_string(sheet.count(Status::skipped)));
+    set_time(suite, time);
     set(suite, "timestamp", fmt::format("{:%FT%T}", fmt::gmtime(report.started)));
 
     pugi::xml_node properties = suite.append_child("properties");
@@ -67,20 +78,17 @@ void add_suite(pugi::xml_node& root, const Report& report, std::size_t limit) {
         add_property("isolation", name_of(report.modes->isolation));
         add_property("accounting", name_of(report.modes->accounting));
     }
-    add_property("complete", report.complete ? "true" : "false");
+    add_property("complete", sheet.complete ? "true" : "false");
 
-    // Jenkins would take what follows a dot for a class in a package.
-    std::string group = visible_line(report.suite);
-    std::ranges::replace(group, '.', '_');
-    for (const TestResult& result : report.tests) {
+    for (const TestResult& result : sheet.tests) {
         add_case(suite, group, result, limit);
     }
     std::string logs;
-    for (const BuildResult& build : report.builds) {
+    for (const BuildResult& build : sheet.builds) {
         logs += build.log.empty() ? ""
                                   : fmt::format("build of {}:\n{}\n", visible_line(build.program), build.log);
     }
-    add_text(suite, "system-out", logs, text_budget / 16);
+    add_text(suite, "system-out", logs, limit);
 }
 
 struct StringWriter final : pugi::xml_writer {
@@ -99,13 +107,17 @@ std::string junit_xml(std::span<const Report> reports) {
     std::size_t texts = 1;
     Duration elapsed{};
     for (const Report& report : reports) {
-        tests += report.tests.size();
         failures += report.count(Status::failed);
         errors += report.count(Status::error);
         elapsed += report.elapsed;
-        for (const TestResult& result : report.tests) {
-            texts += (result.details.empty() ? 0U : 1U) + (result.output.empty() ? 0U : 1U) +
-                     (result.errors.empty() ? 0U : 1U);
+        for (const Sheet& sheet : report.sheets) {
+            tests += sheet.tests.size();
+            texts += sheet.builds.size();
+            for (const TestResult& result : sheet.tests) {
+                texts += 3 - static_cast<std::size_t>(result.details.empty()) -
+                         static_cast<std::size_t>(result.output.empty()) -
+                         static_cast<std::size_t>(result.errors.empty());
+            }
         }
     }
     pugi::xml_document document;
@@ -118,7 +130,9 @@ std::string junit_xml(std::span<const Report> reports) {
     set(root, "errors", std::to_string(errors));
     set_time(root, elapsed);
     for (const Report& report : reports) {
-        add_suite(root, report, text_budget / texts);
+        for (const Sheet& sheet : report.sheets) {
+            add_suite(root, report, sheet, text_budget / texts);
+        }
     }
     StringWriter writer;
     document.save(writer, "  ");

@@ -4,7 +4,7 @@
 
 namespace usbox {
 
-// One <testsuite> for each report. Long texts are cut so that the file stays under GitLab's 30 MB.
+// One <testsuite> for each sheet. Long texts are cut so that the file stays under GitLab's 30 MB.
 std::string junit_xml(std::span<const Report> reports);
 
 } // namespace usbox

@@ -30,32 +30,57 @@ std::string block(std::string_view title, const std::string& text) {
     if (trim(text).empty()) {
         return "";
     }
-    std::string lines = title.empty() ? "" : fmt::format("         {}:\n", title);
-    bool at_start = true;
-    for (const char character : excerpt(text, title.empty() ? 2 * block_size : block_size)) {
-        lines.append(std::exchange(at_start, character == '\n') ? "         | " : "").push_back(character);
-    }
-    return at_start ? lines : lines + "\n";
+    return (title.empty() ? "" : fmt::format("         {}:\n", title)) +
+           indented(excerpt(text, title.empty() ? 2 * block_size : block_size), "         | ");
 }
 
 bool went_wrong(const TestResult& result) {
     return result.status == Status::failed || result.status == Status::error;
 }
 
-std::string tally(const Report& report) {
+std::string tally_tests(const Report& report) {
+    const Sheet& sheet = report.sheets.front();
     std::string text =
-        fmt::format("{}: {} passed", counted(report.tests.size(), "test"), report.count(Status::passed));
+        fmt::format("{}: {} passed", counted(sheet.tests.size(), "test"), sheet.count(Status::passed));
     for (const auto& [status, words] : {std::pair(Status::failed, "failed"),
                                         {Status::error, "could not be judged"},
                                         {Status::skipped, "skipped"}}) {
-        if (const std::size_t count = report.count(status); count > 0) {
+        if (const std::size_t count = sheet.count(status); count > 0) {
             text += fmt::format(", {} {}", count, words);
         }
     }
-    if (const auto score = report.score(); report.scored && score) {
-        text += fmt::format("; {} of {} points", *score, report.max_score());
+    if (report.scored && sheet.grade.score) {
+        text += fmt::format("; {} of {} points", *sheet.grade.score, sheet.grade.max_score);
     }
-    return report.complete ? text : text + "; stopped early";
+    return text;
+}
+
+std::string tally_grades(const Report& report) {
+    std::vector<double> scores;
+    for (const Sheet& sheet : report.sheets) {
+        if (sheet.grade.score) {
+            scores.push_back(*sheet.grade.score);
+        }
+    }
+    std::ranges::sort(scores);
+    const std::size_t waiting = report.sheets.size() - scores.size();
+    return fmt::format("{}: {} graded{}{}", counted(report.sheets.size(), "student"), scores.size(),
+                       waiting > 0 ? fmt::format(", {} to review", waiting) : "",
+                       scores.empty() ? ""
+                                      : fmt::format("; median {} of {}", scores[scores.size() / 2],
+                                                    report.sheets.front().grade.max_score));
+}
+
+std::string label_of(const Sheet& sheet) {
+    return sheet.name.empty() ? sheet.id : fmt::format("{} ({})", sheet.id, sheet.name);
+}
+
+std::string review_of(const TerminalStyle& style, const Report& report, const Sheet& sheet) {
+    std::string text = heading(style, Colour::magenta, "REVIEW") +
+                       fmt::format("{}: {}\n", label_of(sheet), fmt::join(sheet.reviews, "; "));
+    const std::vector<TestResult>& tests = report.work_of(sheet).tests;
+    const auto error = std::ranges::find(tests, Status::error, &TestResult::status);
+    return error != tests.end() ? text + block("", error->message) : text;
 }
 
 } // namespace
@@ -88,20 +113,44 @@ void TerminalReporter::operator()(const Event& event) {
             print(heading(style_, Colour::yellow, update.created ? "CREATED" : "UPDATED") +
                   visible_line(update.file) + "\n");
         },
+        [&](const SheetFinished& finished) { show(finished.sheet); },
         [&](const SuiteFinished& finished) { finish(finished.report); });
 }
 
 void TerminalReporter::start(const SuiteStarted& started) {
-    total_ = started.tests;
+    is_class_ = started.submissions > 0;
+    total_ = is_class_ ? started.submissions : started.tests;
     running_ = true;
-    const Modes modes = started.report.modes.value_or(Modes{});
-    print(heading(style_, Colour::green, "Running") +
-          fmt::format("{}: {} on {} ({} isolation, {} accounting)\n", visible_line(started.report.suite),
-                      counted(total_, "test"), counted(started.workers, "worker"), name_of(modes.isolation),
-                      name_of(modes.accounting)));
+    print(heading(style_, Colour::green, is_class_ ? "Grading" : "Running") +
+          fmt::format("{}: {}{} on {} ({} isolation, {} accounting)\n", visible_line(started.suite),
+                      counted(started.tests, "test"),
+                      is_class_ ? " for " + counted(started.submissions, "submission") : "",
+                      counted(started.workers, "worker"), name_of(started.modes.isolation),
+                      name_of(started.modes.accounting)));
+}
+
+void TerminalReporter::show(const Sheet& sheet) {
+    if (is_class_) {
+        ++done_;
+        const std::string points =
+            sheet.grade.raw_score ? fmt::format("{} of {}", *sheet.grade.raw_score, sheet.grade.max_score)
+                                  : "to review";
+        progress(style_.interactive ? ""
+                                    : heading(style_, Colour::green, "TESTED") +
+                                          fmt::format("{}: {}\n", label_of(sheet), points));
+    }
+}
+
+void TerminalReporter::progress(std::string_view lines) {
+    if (!lines.empty() || Clock::now() - bar_drawn_ > std::chrono::milliseconds(50)) {
+        print(lines);
+    }
 }
 
 void TerminalReporter::show(const BuildResult& build) {
+    if (is_class_) {
+        return;
+    }
     const bool built = build.verdict == Verdict::ok;
     const std::string_view note = build.cached ? " (cached)" : "";
     print(heading(style_, built ? Colour::green : Colour::red, built ? "BUILT" : "UNBUILT") +
@@ -111,6 +160,9 @@ void TerminalReporter::show(const BuildResult& build) {
 }
 
 void TerminalReporter::show(std::span<const TestResult> results) {
+    if (is_class_) {
+        return;
+    }
     ++done_;
     std::string lines;
     for (const TestResult& result : results) {
@@ -119,20 +171,14 @@ void TerminalReporter::show(std::span<const TestResult> results) {
             lines += line_for(result);
         }
     }
-    if (!lines.empty() || Clock::now() - bar_drawn_ > std::chrono::milliseconds(50)) {
-        print(lines);
-    }
+    progress(lines);
 }
 
-void TerminalReporter::finish(const Report& report) {
-    // Without a start, nothing ran, and the reason is on stderr.
-    if (!std::exchange(running_, false)) {
-        return;
-    }
+std::string TerminalReporter::failures_of(const Sheet& sheet) const {
     std::string text;
     std::size_t repeated = 0;
     std::set<std::string_view> details_shown;
-    for (const TestResult& result : report.tests) {
+    for (const TestResult& result : sheet.tests) {
         if (went_wrong(result) && ++repeated <= most_repeated) {
             text += (repeated <= most_detailed ? "\n" : "") + line_for(result);
             if (repeated <= most_detailed) {
@@ -141,13 +187,33 @@ void TerminalReporter::finish(const Report& report) {
             }
         }
     }
-    if (repeated > most_repeated) {
-        text += fmt::format("         and {} more\n", repeated - most_repeated);
+    return repeated > most_repeated ? text + fmt::format("         and {} more\n", repeated - most_repeated)
+                                    : text;
+}
+
+void TerminalReporter::finish(const Report& report) {
+    // Without a start, nothing ran, and the reason is on stderr.
+    if (!std::exchange(running_, false)) {
+        return;
     }
-    text += "\n" + heading(style_, repeated == 0 && report.complete ? Colour::green : Colour::red, "Summary");
-    text += fmt::format("[{:7.3f}s] {}{}\n", to_seconds(report.elapsed), tally(report),
-                        updated_ > 0 ? fmt::format("; {} written", counted(updated_, "expected file")) : "");
-    print(text);
+    std::string text;
+    for (const Sheet& sheet : report.sheets) {
+        if (!report.graded) {
+            text += failures_of(sheet);
+        } else if (!sheet.grade.score && report.work_of(sheet).complete) {
+            text += (text.empty() ? "\n" : "") + review_of(style_, report, sheet);
+        }
+    }
+    const Colour colour = text.empty() && report.complete() ? Colour::green : Colour::red;
+    text += "\n";
+    for (const std::string& note : report.notes) {
+        text += heading(style_, Colour::yellow, "Note") + note + "\n";
+    }
+    print(text + heading(style_, colour, "Summary") +
+          fmt::format("[{:7.3f}s] {}{}{}\n", to_seconds(report.elapsed),
+                      report.graded ? tally_grades(report) : tally_tests(report),
+                      report.complete() ? "" : "; stopped early",
+                      updated_ > 0 ? fmt::format("; {} written", counted(updated_, "expected file")) : ""));
 }
 
 std::string TerminalReporter::line_for(const TestResult& result) const {

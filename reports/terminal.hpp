@@ -21,15 +21,20 @@ public:
     TerminalReporter(Write write, TerminalStyle style) : write_(std::move(write)), style_(style) {}
 
     void operator()(const Event& event);
+    // Each failure with what it printed.
+    [[nodiscard]] std::string failures_of(const Sheet& sheet) const;
 
 private:
     void start(const SuiteStarted& started);
     void show(const BuildResult& build);
     void show(std::span<const TestResult> results);
+    void show(const Sheet& sheet);
     void finish(const Report& report);
 
     [[nodiscard]] std::string line_for(const TestResult& result) const;
     [[nodiscard]] std::string progress_bar() const;
+    // Prints the lines, or if there are none only moves the bar, now and then.
+    void progress(std::string_view lines);
     // Writes `text` where the progress bar was, and the bar again below it.
     void print(std::string_view text);
 
@@ -39,6 +44,7 @@ private:
     std::size_t done_ = 0;
     std::size_t failed_ = 0;
     std::size_t updated_ = 0;
+    bool is_class_ = false;
     bool running_ = false;
     bool bar_shown_ = false;
     Clock::time_point bar_drawn_;

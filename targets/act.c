@@ -74,6 +74,16 @@ static void reserve(long mib) {
     }
 }
 
+// Reads the file that FILE names through a mapping.
+static void map_file(long mib) {
+    const char* path = getenv("FILE");
+    const volatile char* bytes =
+        mmap(NULL, (size_t)mib * MIB, PROT_READ, MAP_SHARED, open(path != NULL ? path : "", O_RDONLY), 0);
+    for (long offset = 0; offset < mib * MIB; offset += 4096) {
+        (void)bytes[offset];
+    }
+}
+
 static void recurse(long mib) {
     volatile char frame[MIB];
     touch(frame, sizeof frame);
@@ -151,6 +161,7 @@ static void perform(const char* verb, long number) {
         {"spike", spike},
         {"array", array},
         {"reserve", reserve},
+        {"map", map_file},
         {"recurse", recurse},
         {"threads", start_threads},
         {"fork", fork_children},

@@ -82,6 +82,7 @@ void Box::prepare(const std::shared_ptr<const View>& view, std::span<const Place
         capacity_ = capacity;
         furnish(*view);
     }
+    has_run_ = false;
     for (const Placement& file : files) {
         scratch().place(file);
     }
@@ -108,6 +109,9 @@ void Box::start(const Command& command, const Limits& limits, const std::array<i
                                                       .environment = command.environment,
                                                       .rlimits = rlimits_for(limits, other_tasks_),
                                                       .network = command.network};
+    if (std::exchange(has_run_, true)) {
+        scratch().reopen();
+    }
     reusable_ = false;
     input_ = input;
     board().started_at = Clock::time_point();
@@ -127,13 +131,16 @@ std::optional<Bytes> Box::disk_used() const {
 
 Sample Box::sample() {
     // Files count as disk, not as memory. They may grow or shrink while the memory is read.
-    const Bytes files_before = has_tmpfs() ? disk_used().value_or(Bytes{}) : Bytes{};
+    const bool in_memory = scratch().is_in_memory();
+    const Bytes files_before = in_memory ? disk_used().value_or(Bytes{}) : Bytes{};
     const Holdings held = meter_->holdings();
     std::optional<Bytes> disk = disk_used();
     if (disk && !has_tmpfs()) {
         disk = *disk + unnamed_files(board().helper, os::status_of(folder_.fd().get()).st_dev, uid());
     }
-    const Bytes files = std::max(files_before, disk.value_or(Bytes{})) + inputs();
+    // The inputs are charged to our own cgroup, but /proc shows them in whoever maps them.
+    const Bytes files = (in_memory ? std::max(files_before, disk.value_or(Bytes{})) : Bytes{}) +
+                        (modes_.accounting == Accounting::proc ? inputs() : Bytes{});
     return {.totals = meter_->totals(),
             .memory = held.private_memory + (held.shared_memory - files),
             .tasks = held.tasks,
@@ -153,7 +160,7 @@ protocol::Ended Box::finish() {
 Sample Box::final_sample() {
     const bool was_reusable = std::exchange(reusable_, false);
     const Sample sample{.totals = meter_->totals(), .disk = disk_used()};
-    reusable_ = was_reusable && sample.totals.out_of_memory == OutOfMemory::no;
+    reusable_ = was_reusable && sample.totals.out_of_memory == Shortage::none;
     return sample;
 }
 

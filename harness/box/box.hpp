@@ -96,6 +96,7 @@ private:
     Bytes placed_;
     Bytes input_;
     Tasks other_tasks_;
+    bool has_run_ = false; // Since it was last prepared.
     bool reusable_ = true; // False while a request is unanswered, and for good once one has failed.
 };
 

@@ -61,7 +61,7 @@ public:
     Totals totals() final {
         refusals_ = os::table_value(os::read_all(task_events_), "max");
         return {.cpu = cpu() - cpu_before_,
-                .refused_a_process = refusals_ > refusals_before_,
+                .refused_a_process = refusals_ > refusals_before_ ? who_refused() : Shortage::none,
                 .out_of_memory = out_of_memory()};
     }
 
@@ -72,10 +72,18 @@ protected:
           anonymous_key_(anonymous_key) {}
 
 private:
+    // A cgroup above ours may have a limit too. Before Linux 6.1 there is no telling.
+    [[nodiscard]] Shortage who_refused() const {
+        const auto limit = limits_ ? limits_->processes : std::nullopt;
+        return limit && (!pids_.has("pids.peak") || read_number(pids_.open("pids.peak")) > limit->count)
+                   ? Shortage::in_box
+                   : Shortage::on_host;
+    }
+
     virtual void limit_memory(std::optional<Bytes> limit) = 0;
     [[nodiscard]] virtual Duration cpu() const = 0;
     // A box is not used again after either kind.
-    [[nodiscard]] virtual OutOfMemory out_of_memory() const = 0;
+    [[nodiscard]] virtual Shortage out_of_memory() const = 0;
 
     const Cgroup& pids_;
     os::Fd statistics_;
@@ -118,12 +126,12 @@ private:
     [[nodiscard]] Duration cpu() const override {
         return std::chrono::microseconds(os::table_value(os::read_all(cpu_), "usage_usec"));
     }
-    [[nodiscard]] OutOfMemory out_of_memory() const override {
+    [[nodiscard]] Shortage out_of_memory() const override {
         const std::string events = os::read_all(events_);
         if (os::table_value(events, "oom") > 0) {
-            return OutOfMemory::in_box;
+            return Shortage::in_box;
         }
-        return os::table_value(events, "oom_kill") > 0 ? OutOfMemory::on_host : OutOfMemory::no;
+        return os::table_value(events, "oom_kill") > 0 ? Shortage::on_host : Shortage::none;
     }
 
     os::Fd cpu_;
@@ -161,12 +169,12 @@ private:
         limit_ = limit;
     }
     [[nodiscard]] Duration cpu() const override { return Duration(read_number(cpu_)); }
-    [[nodiscard]] OutOfMemory out_of_memory() const override {
+    [[nodiscard]] Shortage out_of_memory() const override {
         if (os::table_value(os::read_all(events_), "oom_kill") == 0) {
-            return OutOfMemory::no;
+            return Shortage::none;
         }
         const Bytes peak{read_number(memory.open("memory.max_usage_in_bytes"))};
-        return limit_ && peak + mebibytes(4) >= *limit_ ? OutOfMemory::in_box : OutOfMemory::on_host;
+        return limit_ && peak + mebibytes(4) >= *limit_ ? Shortage::in_box : Shortage::on_host;
     }
 
     std::array<os::Fd, 3> tasks_;

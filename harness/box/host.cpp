@@ -148,7 +148,8 @@ void Host::rehearse() {
     }
     const Totals totals = box->final_sample().totals;
     if (modes().accounting != Accounting::proc) {
-        require(!did(Rehearsal::forked) && totals.refused_a_process, "was not held to its cgroup's limit");
+        require(!did(Rehearsal::forked) && totals.refused_a_process == Shortage::in_box,
+                "was not held to its cgroup's limit");
     }
     spare_ = std::move(box);
 }

@@ -6,13 +6,14 @@
 
 namespace usbox {
 
-enum class OutOfMemory : std::uint8_t { no, in_box, on_host };
+// Whose limit it was that the kernel enforced.
+enum class Shortage : std::uint8_t { none, in_box, on_host };
 
 // What is known of a run even after its processes are gone.
 struct Totals {
     Duration cpu{};
-    bool refused_a_process = false;
-    OutOfMemory out_of_memory = OutOfMemory::no;
+    Shortage refused_a_process = Shortage::none;
+    Shortage out_of_memory = Shortage::none;
 };
 
 // What a run holds at one moment. Page cache is not among it.

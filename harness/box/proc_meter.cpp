@@ -9,6 +9,10 @@
 #include <map>
 #include <set>
 
+#include <linux/kcmp.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
 namespace usbox {
 namespace {
 
@@ -40,13 +44,15 @@ Holdings proportional_memory(pid_t pid) {
                                                         : resident_memory(pid);
 }
 
-// Between vfork and exec, a child shows all of its waiting parent's memory as its own.
+// Between vfork and exec, a child shows all of its waiting parent's memory as its own. kcmp
+// knows for sure, where it is allowed.
 bool borrows_memory(const os::Child& child, const os::ProcessStatus& status) {
     if (!status.forked_without_exec) {
         return false;
     }
     const auto parent = os::process_status(child.parent_thread);
-    return parent && parent->state == 'D' && parent->virtual_bytes == status.virtual_bytes;
+    return parent && parent->state == 'D' && parent->virtual_bytes == status.virtual_bytes &&
+           ::syscall(SYS_kcmp, child.pid, child.parent_thread, KCMP_VM, 0, 0) <= 0;
 }
 
 Bytes total(const Holdings& holdings) {

@@ -120,6 +120,7 @@ struct Ended {
     Duration user_time{};
     Duration system_time{};
     Bytes peak_resident; // Of the largest process.
+    Bytes faulted_in;    // A page for each fault: no less than all the memory that was not a file's.
     Tasks survivors;     // That outlived the first process.
     bool reusable = true;
 };

@@ -7,6 +7,9 @@
 
 #include <algorithm>
 
+#include <linux/fs.h>
+#include <linux/magic.h>
+#include <sys/ioctl.h>
 #include <sys/statfs.h>
 #include <sys/xattr.h>
 #include <unistd.h>
@@ -32,7 +35,8 @@ struct statfs file_system_of(const os::Fd& fd) {
 } // namespace
 
 Scratch::Scratch(std::vector<os::Fd> folders, bool own_tmpfs, std::optional<uid_t> owner)
-    : own_tmpfs_(own_tmpfs), owner_(owner) {
+    : own_tmpfs_(own_tmpfs), in_memory_(file_system_of(folders.front()).f_type == TMPFS_MAGIC),
+      owner_(owner) {
     for (os::Fd& fd : folders) {
         if (owner_) {
             os::check(::fchown(fd.get(), *owner_, *owner_), "cannot hand a folder to the sandbox's user");
@@ -117,6 +121,10 @@ Scratch::Metadata Scratch::metadata_of(const os::Fd& folder, const std::string& 
     os::check(
         ::statx(folder.get(), name.c_str(), AT_EMPTY_PATH | AT_SYMLINK_NOFOLLOW, STATX_BASIC_STATS, &status),
         "cannot examine a scratch folder");
+    int flags = 0;
+    if (name.empty()) {
+        ::ioctl(folder.get(), FS_IOC_GETFLAGS, &flags);
+    }
     return {.mode = status.stx_mode,
             .group = status.stx_gid,
             .size = status.stx_size,
@@ -124,7 +132,8 @@ Scratch::Metadata Scratch::metadata_of(const os::Fd& folder, const std::string& 
             .attributes = status.stx_attributes,
             .accessed = to_duration(status.stx_atime),
             .modified = to_duration(status.stx_mtime),
-            .attribute_names = name.empty() ? ::flistxattr(folder.get(), nullptr, 0) : 0};
+            .attribute_names = name.empty() ? ::flistxattr(folder.get(), nullptr, 0) : 0,
+            .flags = flags};
 }
 
 std::vector<Scratch::Metadata> Scratch::metadata_of_fixtures(const Folder& folder) {
@@ -146,6 +155,10 @@ bool Scratch::restore(const Folder& folder) {
         }
     }
     return metadata_of_fixtures(folder) == folder.fresh_fixtures;
+}
+
+void Scratch::reopen() const {
+    ::fchmod(work().get(), folders_[0].fresh.mode);
 }
 
 bool Scratch::restore() const {

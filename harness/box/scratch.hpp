@@ -27,6 +27,10 @@ public:
     // Whether the host's own disk under them is out of space.
     [[nodiscard]] bool host_is_full() const;
 
+    [[nodiscard]] bool is_in_memory() const { return in_memory_; }
+
+    // Lets the next run into a working folder that the last one has locked.
+    void reopen() const;
     // Removes what programs left. False unless the folders can no longer be told from fresh ones.
     [[nodiscard]] bool restore() const;
 
@@ -41,6 +45,7 @@ private:
         std::chrono::nanoseconds accessed;
         std::chrono::nanoseconds modified;
         ssize_t attribute_names;
+        int flags;
 
         bool operator==(const Metadata&) const = default;
     };
@@ -63,6 +68,7 @@ private:
 
     std::vector<Folder> folders_;
     bool own_tmpfs_;
+    bool in_memory_;
     std::optional<uid_t> owner_;
     Occupancy fresh_;
 };

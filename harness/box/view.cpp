@@ -109,7 +109,14 @@ ViewBuilder::ViewBuilder(std::span<const fs::path> secrets, const fs::path& proj
     // /usr/src/app is somebody's project; /usr/local is not.
     const fs::path real_project = project.empty() ? project : real_path(project);
     const bool hid_project =
-        std::ranges::count(real_project.native(), '/') > 2 && hidden_.emplace(real_project, true).second;
+        std::ranges::count(real_project.native(), '/') > 2 && hidden_.insert(real_project).second;
+    for (fs::path above = real_project; above.has_relative_path(); above = above.parent_path()) {
+        for (const char* name : {".git", "usbox-out"}) {
+            if (std::error_code missing; fs::exists(above / name, missing)) {
+                hidden_.insert(above / name);
+            }
+        }
+    }
     for (const char* folder : system_folders) {
         grant(system_, system_.add_links(folder));
     }
@@ -136,9 +143,9 @@ void ViewBuilder::hide(const fs::path& path) {
     }
     std::error_code missing;
     if (fs::is_regular_file(fs::symlink_status(path, missing))) {
-        hidden_.emplace(folder->second / path.filename(), false);
+        hidden_.insert(folder->second / path.filename());
     } else {
-        hidden_.emplace(real_path(path), !fs::is_regular_file(path, missing));
+        hidden_.insert(real_path(path));
     }
 }
 
@@ -159,11 +166,11 @@ void ViewBuilder::hide_hazards(const std::string& folder) {
         if (walk->is_directory()) {
             if (name == ".git" || name == "usbox-out" || os::LeasedDirectory::is_lease(name) ||
                 hidden_.contains(walk->path())) {
-                hidden_.emplace(walk->path(), true);
+                hidden_.insert(walk->path());
                 walk.disable_recursion_pending();
             }
         } else if (!walk->is_regular_file()) {
-            hidden_.emplace(walk->path(), false);
+            hidden_.insert(walk->path());
         }
     }
 }
@@ -178,16 +185,13 @@ void ViewBuilder::grant(View& view, const std::string& path) const {
         view.add({.kind = Grant::Kind::link, .path = path, .source = fs::read_symlink(path)});
         return;
     }
-    const auto first = hidden_.lower_bound(path + '/');
-    const auto last = hidden_.lower_bound(path + static_cast<char>('/' + 1));
-    if (first == last) {
+    if (const auto beneath = hidden_.lower_bound(path + '/');
+        beneath == hidden_.end() || !is_within(*beneath, path)) {
         view.add({.kind = Grant::Kind::tree, .path = path, .source = path});
         return;
     }
-    // Landlock's right to list a folder extends to the folders beneath it.
-    if (std::none_of(first, last, [](const auto& secret) { return secret.second; })) {
-        view.add({.kind = Grant::Kind::listing, .path = path, .source = {}});
-    }
+    // Landlock's right to list a folder extends to those beneath it, so there the names of secrets show.
+    view.add({.kind = Grant::Kind::listing, .path = path, .source = {}});
     for (const std::string& name : os::list_directory(path)) {
         grant(view, fs::path(path) / name);
     }

@@ -51,7 +51,7 @@ private:
     void hide_hazards(const std::string& folder);
     void grant(View& view, const std::string& path) const;
 
-    std::map<std::string, bool> hidden_; // Real paths, and whether each is a folder.
+    std::set<std::string> hidden_; // Real paths.
     std::set<std::string> searched_;
     std::map<std::string, std::filesystem::path> real_folders_;
     View system_;

@@ -65,24 +65,65 @@ void add_modes(CLI::App& app, ModeChoice& modes) {
         ->type_name("MODE");
 }
 
+void add_suite_options(CLI::App& app, SuiteOptions& options) {
+    app.add_option("-j,--jobs", options.workers, "Workers (default: the CPUs that fit in memory)")
+        ->check(CLI::Range(1U, max_workers).description(""))
+        ->type_name("N");
+    app.add_option("--out", options.out, "Folder for reports (default: usbox-out/<suite name>)")
+        ->type_name("DIR");
+    app.add_option("--junit", options.junit, "Write the JUnit XML here too")->type_name("FILE");
+    add_list(app, "--filter", "GLOB", "Run only these tests, and what they need", options.filters);
+    add_assignments(app, "--set", "Override a variable", options.variables);
+    app.add_flag("--list", options.list, "Print what would be run, and run nothing");
+    app.add_flag("--logs", options.logs, "Write each test's event log under logs/");
+    add_modes(app, options.modes);
+}
+
 CLI::App* add_run(CLI::App& app, RunCommand& command) {
     CLI::App& run = *app.add_subcommand("run", "Run suites; the word run may be left out");
     run.add_option("SUITE", command.suites, "YAML files")->required()->type_name("");
-    run.add_option("-j,--jobs", command.workers, "Workers (default: the CPUs that fit in memory)")
-        ->check(CLI::Range(1U, max_workers).description(""))
-        ->type_name("N");
-    run.add_option("--out", command.out, "Folder for reports (default: usbox-out/<suite name>)")
-        ->type_name("DIR");
-    run.add_option("--junit", command.junit, "Write the JUnit XML here too")->type_name("FILE");
-    add_list(run, "--filter", "GLOB", "Run only these tests, and what they need", command.filters);
-    add_assignments(run, "--set", "Override a variable", command.variables);
-    run.add_flag("--list", command.list, "Print the tests' names, and run nothing");
+    add_suite_options(run, command);
     run.add_flag("--fail-fast", command.fail_fast, "Start no more tests after one fails");
-    run.add_flag("--logs", command.logs, "Write each test's event log under logs/");
     run.add_flag("--update-expected", command.update_expected,
                  "Write expected files from the programs' output");
-    add_modes(run, command.modes);
     return &run;
+}
+
+CLI::App* add_grade(CLI::App& app, GradeCommand& command) {
+    CLI::App& grade = *app.add_subcommand("grade", "Run a suite on each submission of a class");
+    grade.add_option("SUITE", command.suite, "A YAML file")->required()->type_name("");
+    grade.add_option("SUBMISSIONS", command.downloads, "An LMS download: a folder or an archive")
+        ->required()
+        ->type_name("");
+    add_suite_options(grade, command);
+    CLI::Option* single = grade.add_flag("--single", command.single, "Each path is one submission");
+    CLI::Option* gradebook =
+        grade.add_option("--gradebook", command.gradebook, "The LMS's export, to fill in a copy of")
+            ->type_name("CSV");
+    gradebook->excludes("--filter");
+    grade.add_option("--gradebook-column", command.gradebook_column, "The column to fill")
+        ->type_name("NAME")
+        ->needs(gradebook);
+    grade.add_flag("--gradebook-scale", command.gradebook_scale, "Scale grades to its points possible")
+        ->needs(gradebook);
+    grade.add_option("--roster", command.roster, "Columns id, name, gradebook_id, group")->type_name("CSV");
+    grade.add_option("--overrides", command.overrides, "Columns id, score, extension, note")
+        ->type_name("CSV");
+    grade.add_option("--gradescope", command.gradescope, "Write Gradescope's results.json here")
+        ->type_name("FILE")
+        ->needs(single);
+    grade.add_flag("--trust-suite", command.trust_suite,
+                   "Give grades even if the whole class fails a test alike");
+    return &grade;
+}
+
+CLI::App* add_pack(CLI::App& app, PackCommand& command) {
+    CLI::App& pack = *app.add_subcommand("pack", "Make a Gradescope autograder from a suite");
+    pack.add_option("SUITE", command.suite, "A YAML file")->required()->type_name("");
+    pack.add_option("--setup", command.setup, "A Bash script that installs what the suite needs")
+        ->type_name("FILE");
+    pack.add_option("--out", command.out, "The zip to write (default: autograder.zip)")->type_name("FILE");
+    return &pack;
 }
 
 struct SandboxWords {
@@ -138,13 +179,18 @@ Request parse_arguments(std::vector<std::string> arguments) {
     app.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
     app.footer("Examples:\n"
                "  usbox-harness suites/coursework.yaml -j 4 --logs\n"
+               "  usbox-harness grade hw.yaml submissions.zip --gradebook export.csv\n"
                "  usbox-harness sandbox 5 2 64 ./a.out < input.txt\n"
                "  usbox-harness run --help");
     RunCommand run;
+    GradeCommand grade;
+    PackCommand pack;
     SandboxCommand sandbox;
     SandboxWords sandbox_words;
     DoctorCommand doctor;
     const CLI::App* run_app = add_run(app, run);
+    const CLI::App* grade_app = add_grade(app, grade);
+    const CLI::App* pack_app = add_pack(app, pack);
     const CLI::App* sandbox_app = add_sandbox(app, sandbox, sandbox_words);
     app.add_subcommand("doctor", "Say what this host enforces, and how to get the rest")
         ->add_flag("--json", doctor.json, "Print JSON");
@@ -170,6 +216,12 @@ Request parse_arguments(std::vector<std::string> arguments) {
     }
     if (run_app->parsed()) {
         return run;
+    }
+    if (grade_app->parsed()) {
+        return grade;
+    }
+    if (pack_app->parsed()) {
+        return pack;
     }
     if (sandbox_app->parsed()) {
         sandbox.words = sandbox_app->remaining();

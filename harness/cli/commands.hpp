@@ -15,8 +15,8 @@ public:
     using std::runtime_error::runtime_error;
 };
 
-struct RunCommand {
-    std::vector<std::string> suites;
+// What every command that runs a suite takes.
+struct SuiteOptions {
     ModeChoice modes;
     std::optional<unsigned> workers;
     std::optional<std::string> out;
@@ -24,9 +24,32 @@ struct RunCommand {
     std::vector<std::string> filters;
     std::map<std::string, std::string> variables;
     bool list = false;
-    bool fail_fast = false;
     bool logs = false;
+};
+
+struct RunCommand : SuiteOptions {
+    std::vector<std::string> suites;
+    bool fail_fast = false;
     bool update_expected = false;
+};
+
+struct GradeCommand : SuiteOptions {
+    std::string suite;
+    std::vector<std::string> downloads;
+    bool single = false;
+    bool trust_suite = false;
+    std::optional<std::string> roster;
+    std::optional<std::string> overrides;
+    std::optional<std::string> gradebook;
+    std::optional<std::string> gradebook_column;
+    bool gradebook_scale = false;
+    std::optional<std::string> gradescope;
+};
+
+struct PackCommand {
+    std::string suite;
+    std::optional<std::string> setup;
+    std::string out = "autograder.zip";
 };
 
 struct SandboxCommand {
@@ -44,11 +67,13 @@ struct DoctorCommand {
 };
 
 ExitCode perform(const RunCommand& command);
+ExitCode perform(const GradeCommand& command);
+ExitCode perform(const PackCommand& command);
 ExitCode perform(const SandboxCommand& command);
 ExitCode perform(const DoctorCommand& command);
 
 // An ExitCode stands for a request that is already answered, such as --help. Throws UsageError.
-using Request = std::variant<ExitCode, RunCommand, SandboxCommand, DoctorCommand>;
+using Request = std::variant<ExitCode, RunCommand, GradeCommand, PackCommand, SandboxCommand, DoctorCommand>;
 Request parse_arguments(std::vector<std::string> arguments);
 
 } // namespace usbox

@@ -41,6 +41,10 @@ void print_error(const Unavailable& unavailable) {
     print_error(message);
 }
 
+void print_error(const InputError& error) {
+    write_to(stderr, fmt::format("{}\n", error.what()));
+}
+
 TerminalStyle style_of_stdout() {
     const bool interactive = ::isatty(STDOUT_FILENO) == 1 && variable("TERM") != "dumb";
     winsize size{};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "harness/box/host.hpp"
+#include "harness/suite/diagnostics.hpp"
 #include "reports/terminal.hpp"
 
 namespace usbox {
@@ -11,6 +12,8 @@ void print(std::string_view text);
 void print_error(std::string_view message);
 // The same, with the remedy.
 void print_error(const Unavailable& unavailable);
+// As it is, since it names its own file.
+void print_error(const InputError& error);
 
 TerminalStyle style_of_stdout();
 

@@ -32,6 +32,9 @@ ExitCode dispatch(std::span<char*> arguments) {
     } catch (const UsageError& error) {
         print_error(error.what());
         return ExitCode::bad_usage;
+    } catch (const InputError& error) {
+        print_error(error);
+        return ExitCode::bad_usage;
     } catch (const Unavailable& unavailable) {
         print_error(unavailable);
     } catch (const std::exception& error) {

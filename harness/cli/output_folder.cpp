@@ -1,12 +1,16 @@
 #include "harness/cli/output_folder.hpp"
 
+#include "harness/cli/console.hpp"
 #include "harness/model/text.hpp"
 #include "harness/os/error.hpp"
 #include "harness/os/file.hpp"
 #include "harness/os/split.hpp"
 #include "harness/runner/digest.hpp"
+#include "reports/csv.hpp"
 #include "reports/json.hpp"
 #include "reports/junit.hpp"
+
+#include <algorithm>
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -16,8 +20,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path log_path(std::string_view name) {
-    fs::path path = "logs";
+fs::path log_path(std::string_view submission, std::string_view name) {
+    fs::path path = submission.empty() ? "logs" : "logs/" + file_name_for(submission);
     for (auto slash = name.find('/'); slash != std::string_view::npos; slash = name.find('/')) {
         path /= file_name_for(os::take_field(name, '/'));
     }
@@ -64,11 +68,32 @@ OutputFolder::OutputFolder(fs::path path) : path_(std::move(path)) {
 
 void OutputFolder::operator()(const Event& event) {
     if (const auto* logged = std::get_if<TestLogged>(&event)) {
-        write(log_path(logged->name), logged->log);
+        write(log_path(logged->submission, logged->name), logged->log);
     } else if (const auto* finished = std::get_if<SuiteFinished>(&event)) {
         write("results.json", results_json(finished->report));
         write("junit.xml", junit_xml({&finished->report, 1}));
+        if (finished->report.graded) {
+            write_grades(finished->report);
+        }
     }
+}
+
+void OutputFolder::write_grades(const Report& report) {
+    write("grades.csv", grades_csv(report));
+    for (const Sheet& sheet : report.sheets) {
+        const Feedback feedback = feedback_for(report.suite, sheet, report.work_of(sheet));
+        write("feedback/" + file_name_for(sheet.id) + ".txt", feedback_text(feedback));
+        write("feedback/" + file_name_for(sheet.id) + ".html", feedback_html(feedback));
+    }
+}
+
+ExitCode OutputFolder::conclude() const {
+    std::ranges::for_each(failures_, [](const std::string& failure) { print_error(failure); });
+    if (!failures_.empty()) {
+        return ExitCode::not_judged;
+    }
+    print(fmt::format("{:>8} {}\n", "Reports", visible_line(path_.native())));
+    return ExitCode::success;
 }
 
 void OutputFolder::write(const fs::path& name, std::string_view text) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "harness/cli/exit_code.hpp"
 #include "harness/model/event.hpp"
 
 #include <filesystem>
@@ -22,10 +23,12 @@ public:
 
     [[nodiscard]] const std::filesystem::path& path() const { return path_; }
     // One file that cannot be written does not cost the others, nor the run.
-    [[nodiscard]] const std::vector<std::string>& failures() const { return failures_; }
+    void write(const std::filesystem::path& name, std::string_view text);
+    // Says where the reports are, or what could not be written.
+    [[nodiscard]] ExitCode conclude() const;
 
 private:
-    void write(const std::filesystem::path& name, std::string_view text);
+    void write_grades(const Report& report);
 
     std::filesystem::path path_;
     std::vector<std::string> failures_;

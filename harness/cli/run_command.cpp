@@ -2,14 +2,15 @@
 #include "harness/cli/console.hpp"
 #include "harness/cli/interrupts.hpp"
 #include "harness/cli/output_folder.hpp"
+#include "harness/cli/suite_options.hpp"
+#include "harness/grading/scoring.hpp"
 #include "harness/model/text.hpp"
 #include "harness/os/file.hpp"
-#include "harness/runner/runner.hpp"
+#include "harness/runner/session.hpp"
 #include "harness/suite/load.hpp"
 #include "reports/junit.hpp"
 
 #include <algorithm>
-#include <iostream>
 
 #include <fmt/core.h>
 
@@ -25,27 +26,19 @@ std::optional<std::vector<Suite>> load_suites(const RunCommand& command) {
         try {
             suites.push_back(load_suite(
                 file, {.variables = command.variables, .answers_may_be_missing = command.update_expected}));
-        } catch (const SuiteError& error) {
-            std::cerr << error.what() << '\n';
+        } catch (const InputError& error) {
+            print_error(error);
         }
     }
     return suites.size() == command.suites.size() ? std::optional(std::move(suites)) : std::nullopt;
 }
 
-void check_together(const RunCommand& command, const std::vector<Suite>& suites) {
+void check_names(std::span<const Suite> suites) {
     std::set<std::string_view> names;
-    std::vector<std::string_view> variables;
     for (const Suite& suite : suites) {
         if (!names.insert(suite.name).second) {
             throw UsageError(
                 fmt::format("two suites are called {}; give each its own name", quote(suite.name)));
-        }
-        variables.insert(variables.end(), suite.variables.begin(), suite.variables.end());
-    }
-    for (const auto& [name, value] : command.variables) {
-        if (std::ranges::count(variables, name) == 0) {
-            throw UsageError(
-                fmt::format("--set: no suite has the variable {}{}", quote(name), advice(name, variables)));
         }
     }
 }
@@ -54,7 +47,7 @@ fs::path folder_for(const RunCommand& command, const Suite& suite) {
     if (command.out && command.suites.size() == 1) {
         return *command.out;
     }
-    return fs::path(command.out.value_or("usbox-out")) / file_name_for(suite.name);
+    return fs::path(command.out.value_or(default_out)) / file_name_for(suite.name);
 }
 
 // One suite's mounts must not show another's answers or results either.
@@ -90,14 +83,7 @@ ExitCode run_all(const RunCommand& command, const std::vector<Suite>& suites, Ru
     if (command.junit) {
         require_writable(*command.junit);
     }
-    std::optional<Host> host;
-    std::string refusal;
-    try {
-        host.emplace(command.modes);
-    } catch (const Unavailable& unavailable) {
-        print_error(unavailable);
-        refusal = fmt::format("no sandbox: {}", unavailable.what());
-    }
+    Sandboxes sandboxes(command.modes);
 
     ExitCode code = ExitCode::success;
     std::vector<Report> reports;
@@ -110,14 +96,18 @@ ExitCode run_all(const RunCommand& command, const std::vector<Suite>& suites, Ru
         };
         options.cache_folder = folder.path() / ".builds";
         options.has_failed = code != ExitCode::success;
-        reports.push_back(host ? run_suite(suite, *host, options, events, interrupt)
-                               : refuse_suite(suite, refusal, events));
-        code =
-            std::max(code, folder.failures().empty() ? exit_code_of(reports.back()) : ExitCode::not_judged);
-        std::ranges::for_each(folder.failures(), [](const std::string& failure) { print_error(failure); });
-        if (host && folder.failures().empty()) {
-            print(fmt::format("{:>8} {}\n", "Reports", visible_line(folder.path().native())));
+        const Clock::time_point started = Clock::now();
+        Report& report = reports.emplace_back(begin_report(suite));
+        if (sandboxes.host) {
+            report.modes = sandboxes.host->modes();
+            report.sheets =
+                Session(suite, *sandboxes.host, options, interrupt).run({&suite.reference, 1}, events);
+        } else {
+            report.sheets = {sandboxes.refuse(suite, suite.reference)};
         }
+        report.elapsed = Clock::now() - started;
+        events(SuiteFinished{report});
+        code = std::max({code, exit_code_of(report), folder.conclude()});
     }
     if (command.junit) {
         os::replace_file(fs::weakly_canonical(fs::absolute(*command.junit)), junit_xml(reports));
@@ -132,7 +122,8 @@ ExitCode perform(const RunCommand& command) {
     if (!suites) {
         return ExitCode::bad_usage;
     }
-    check_together(command, *suites);
+    check_names(*suites);
+    check_variables(command, *suites);
     RunOptions options = options_for(command, *suites);
     for (Suite& suite : *suites) {
         select_tests(suite, command.filters);

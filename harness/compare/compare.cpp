@@ -114,15 +114,44 @@ Difference compare_pieces(std::string_view expected, std::string_view actual, st
     }
 }
 
-bool within_tolerance(std::string_view expected, std::string_view actual, const Comparison& comparison) {
-    const auto wanted = parse_decimal(expected);
-    const auto got = parse_decimal(actual);
+template <typename Number>
+std::optional<Number> parse_as(std::string_view text) {
+    if (text.starts_with('+') && !text.starts_with("+-")) {
+        text.remove_prefix(1);
+    }
+    Number value = 0;
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+    return error == std::errc() && end == text.end() && std::isfinite(value) ? std::optional(value)
+                                                                             : std::nullopt;
+}
+
+// Nothing if a token is no such number, or if rounding to one could have decided the matter.
+template <typename Number>
+std::optional<bool> within(std::string_view expected, std::string_view actual, const Comparison& comparison) {
+    const auto wanted = parse_as<Number>(expected);
+    const auto got = parse_as<Number>(actual);
     if (!wanted || !got) {
+        return std::nullopt;
+    }
+    const Number allowed = std::max<Number>(comparison.absolute_tolerance.value_or(0),
+                                            comparison.relative_tolerance.value_or(0) * std::abs(*wanted));
+    const Number excess = std::abs(*got - *wanted) - allowed;
+    const Number rounding =
+        2 * std::numeric_limits<Number>::epsilon() * std::max(std::abs(*wanted), std::abs(*got)) +
+        2 * std::numeric_limits<double>::epsilon() * allowed;
+    if (std::abs(excess) > rounding) {
+        return excess < 0;
+    }
+    // At the very tolerance, as 1.1 is from 1.0 at 0.1, a number passes.
+    return std::is_same_v<Number, long double> ? std::optional(true) : std::nullopt;
+}
+
+bool within_tolerance(std::string_view expected, std::string_view actual, const Comparison& comparison) {
+    if (!comparison.absolute_tolerance && !comparison.relative_tolerance) {
         return false;
     }
-    const double error = std::abs(*got - *wanted);
-    return (comparison.absolute_tolerance && error <= *comparison.absolute_tolerance) ||
-           (comparison.relative_tolerance && error <= *comparison.relative_tolerance * std::abs(*wanted));
+    const auto quick = within<double>(expected, actual, comparison);
+    return quick ? *quick : within<long double>(expected, actual, comparison).value_or(false);
 }
 
 Difference compare_unordered(std::string_view expected, std::string_view actual, bool ignore_case) {
@@ -157,13 +186,7 @@ Difference compare_unordered(std::string_view expected, std::string_view actual,
 } // namespace
 
 std::optional<double> parse_decimal(std::string_view text) {
-    if (text.starts_with('+') && !text.starts_with("+-")) {
-        text.remove_prefix(1);
-    }
-    double value = 0;
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-    return error == std::errc() && end == text.end() && std::isfinite(value) ? std::optional(value)
-                                                                             : std::nullopt;
+    return parse_as<double>(text);
 }
 
 Difference first_difference(std::string_view expected, std::string_view actual,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -24,6 +25,18 @@ public:
 
 private:
     std::string source_;
+    std::shared_ptr<const re2::RE2> compiled_;
+};
+
+// The same for the whole of a file's name, which need not be UTF-8.
+class BytePattern {
+public:
+    explicit BytePattern(const char* source);
+
+    // What each named group took.
+    [[nodiscard]] std::optional<std::map<std::string, std::string>> match(std::string_view text) const;
+
+private:
     std::shared_ptr<const re2::RE2> compiled_;
 };
 

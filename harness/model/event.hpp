@@ -9,8 +9,10 @@
 namespace usbox {
 
 struct SuiteStarted {
-    const Report& report; // Without results yet.
-    std::size_t tests;
+    std::string_view suite;
+    Modes modes;
+    std::size_t tests;       // For each submission.
+    std::size_t submissions; // 0 unless it is a class.
     unsigned workers;
 };
 struct BuildFinished {
@@ -18,10 +20,12 @@ struct BuildFinished {
 };
 // A test that reads a framework's report has several results.
 struct TestFinished {
+    std::size_t test; // Its place among the selected tests.
     std::span<const TestResult> results;
 };
 // With --logs, before its TestFinished.
 struct TestLogged {
+    std::string_view submission;
     std::string_view name;
     std::string_view log;
 };
@@ -29,12 +33,16 @@ struct ExpectedUpdated {
     std::string_view file;
     bool created;
 };
+// Its grade is not final: lateness, groups and overrides come at the end.
+struct SheetFinished {
+    const Sheet& sheet;
+};
 struct SuiteFinished {
     const Report& report;
 };
 
-using Event =
-    std::variant<SuiteStarted, BuildFinished, TestFinished, TestLogged, ExpectedUpdated, SuiteFinished>;
+using Event = std::variant<SuiteStarted, BuildFinished, TestFinished, TestLogged, ExpectedUpdated,
+                           SheetFinished, SuiteFinished>;
 using EventSink = std::function<void(const Event&)>;
 
 } // namespace usbox

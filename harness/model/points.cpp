@@ -1,8 +1,6 @@
-#include "harness/model/points.hpp"
+#include "harness/model/exact.hpp"
 
 #include <algorithm>
-
-#include <gmpxx.h>
 
 namespace usbox {
 
@@ -28,15 +26,27 @@ std::optional<Points> parse_points(std::string_view text) {
     return points;
 }
 
-double rounded_sum(std::span<const Points> terms) {
-    mpq_class sum;
-    for (const Points& term : terms) {
-        mpq_class fraction(term.numerator, term.denominator);
-        fraction.canonicalize();
-        sum += fraction;
+Exact exact(Points points) {
+    Exact fraction(points.numerator, points.denominator);
+    fraction.canonicalize();
+    return fraction;
+}
+
+double rounded(const Exact& value) {
+    return mpz_class(value * 100 + Exact(1, 2)).get_d() / 100;
+}
+
+double rounded(Points points) {
+    // Most are whole, and a class has very many.
+    return points.denominator == 1 ? static_cast<double>(points.numerator) : rounded(exact(points));
+}
+
+Exact exact_sum(std::span<const TestResult> results, Points TestResult::* member) {
+    Exact sum;
+    for (const TestResult& result : results) {
+        sum += exact(result.*member);
     }
-    const mpz_class hundredths(sum * 100 + mpq_class(1, 2));
-    return hundredths.get_d() / 100;
+    return sum;
 }
 
 } // namespace usbox

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <string_view>
 
 namespace usbox {
@@ -20,10 +19,7 @@ struct Points {
 // A plain decimal number of at most nine digits on each side of its point.
 std::optional<Points> parse_points(std::string_view text);
 
-// The exact sum, rounded half up to two decimals.
-double rounded_sum(std::span<const Points> terms);
-inline double rounded(Points points) {
-    return rounded_sum({&points, 1});
-}
+// Half up, to two decimals.
+double rounded(Points points);
 
 } // namespace usbox

@@ -1,31 +1,41 @@
 #include "harness/model/result.hpp"
 
+#include "harness/model/exact.hpp"
+
 #include <algorithm>
 
 namespace usbox {
-namespace {
 
-double sum_of(const std::vector<TestResult>& tests, Points TestResult::* member) {
-    std::vector<Points> terms(tests.size());
-    std::ranges::transform(tests, terms.begin(), member);
-    return rounded_sum(terms);
-}
-
-} // namespace
-
-std::size_t Report::count(Status status) const {
+std::size_t Sheet::count(Status status) const {
     return static_cast<std::size_t>(std::ranges::count(tests, status, &TestResult::status));
 }
 
-std::optional<double> Report::score() const {
-    if (!complete || count(Status::error) > 0) {
-        return std::nullopt;
-    }
-    return sum_of(tests, &TestResult::points);
+bool Report::complete() const {
+    return std::ranges::all_of(sheets, &Sheet::complete);
 }
 
-double Report::max_score() const {
-    return sum_of(tests, &TestResult::max_points);
+std::size_t Report::count(Status status) const {
+    std::size_t total = 0;
+    for (const Sheet& sheet : sheets) {
+        total += sheet.count(status);
+    }
+    return total;
+}
+
+std::vector<Subtotal> subtotals(const Sheet& sheet) {
+    std::vector<Subtotal> totals;
+    for (auto first = sheet.tests.begin(); first != sheet.tests.end();) {
+        const auto last = std::find_if(
+            first, sheet.tests.end(), [&](const TestResult& result) { return result.entry != first->entry; });
+        const std::span results(first, last);
+        const bool judged = std::ranges::count(results, Status::error, &TestResult::status) == 0;
+        totals.push_back({.points = judged ? std::optional(rounded(exact_sum(results, &TestResult::points)))
+                                           : std::nullopt,
+                          .max_points = rounded(exact_sum(results, &TestResult::max_points)),
+                          .results = results});
+        first = last;
+    }
+    return totals;
 }
 
 } // namespace usbox

@@ -107,6 +107,16 @@ std::string_view trim(std::string_view text) {
     return text.substr(0, text.find_last_not_of(blanks) + 1);
 }
 
+std::string indented(std::string_view text, std::string_view prefix) {
+    std::string lines;
+    while (!text.empty()) {
+        const std::string_view line = text.substr(0, text.find('\n'));
+        lines.append(prefix).append(line).append("\n");
+        text.remove_prefix(std::min(line.size() + 1, text.size()));
+    }
+    return lines;
+}
+
 std::string counted(std::uint64_t count, std::string_view singular, std::string_view plural) {
     if (count != 1 && !plural.empty()) {
         return fmt::format("{} {}", count, plural);

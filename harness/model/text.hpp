@@ -33,6 +33,8 @@ constexpr char ascii_lower(char character) {
 }
 std::string ascii_lower(std::string_view text);
 std::string_view trim(std::string_view text);
+// Each line after `prefix`, and closed by a line feed.
+std::string indented(std::string_view text, std::string_view prefix);
 // "1 test", "2 tests"
 std::string counted(std::uint64_t count, std::string_view singular, std::string_view plural = {});
 

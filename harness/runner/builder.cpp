@@ -34,10 +34,13 @@ std::string_view first_error(std::string_view log) {
 // A shell or make reports a tool that is not there just as it reports one that failed.
 void check_for_missing_tool(std::string_view log, const Stage& stage, const Command& command) {
     static const Pattern not_found(
-        R"(^(?:make(?:\[\d+\])?|(?:/bin/)?sh: \d+): ([\w.+-]+): (?:No such file or directory|(?:[Cc]ommand )?not found)$)");
+        R"(^(?:make(?:\[\d+\])?|(?:/bin/)?(?:ba)?sh: (?:line )?\d+): (?:exec: )?((?:/[\w.+-]+)+|[\w.+-]+): (?:No such file or directory|(?:[Cc]ommand )?not found)$)");
     if (const auto tool = not_found.capture(log);
         tool && log.find("No rule to make target") == std::string_view::npos) {
-        stage.locate(*tool, command);
+        if (!stage.view()->shows(stage.locate(*tool, command)) && tool->starts_with('/') &&
+            !tool->starts_with("/box/") && !tool->starts_with("/tmp/")) {
+            throw std::runtime_error(fmt::format("the build needs {}, which is not installed", *tool));
+        }
     }
 }
 
@@ -73,7 +76,13 @@ void check_products(Build& build) {
         require_instrumented(made, recipe.program->sanitizers);
     }
     std::erase_if(made, [](const Placement& file) {
-        return file.kind == Placement::Kind::folder || fs::file_size(file.source) <= link_threshold;
+        if (file.kind == Placement::Kind::folder || fs::file_size(file.source) <= link_threshold) {
+            return true;
+        }
+        // A run may want to write to a file of data.
+        return (fs::status(file.source).permissions() & fs::perms::owner_exec) == fs::perms::none &&
+               std::ranges::count(name_list(".o", ".a", ".so", ".jar", ".class", ".rlib"),
+                                  file.name.extension().native()) == 0;
     });
     for (Placement& file : made) {
         file.kind = Placement::Kind::link;
@@ -85,7 +94,7 @@ void check_products(Build& build) {
 
 std::unique_ptr<Build> Builder::build(Recipe recipe, Worker& worker, EventLog& log) {
     auto build = std::make_unique<Build>(Build{.recipe = std::move(recipe)});
-    build->result.program = build->recipe.program->name;
+    build->result = {.program = build->recipe.program->name, .hidden = !build->recipe.program->is_visible};
     try {
         if (build->recipe.build != nullptr) {
             make(*build, worker, log);

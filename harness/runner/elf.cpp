@@ -57,7 +57,7 @@ void read_dynamic(std::string_view bytes, const std::vector<Segment>& segments,
 
 std::optional<ElfNeeds> read_elf(std::string_view bytes) {
     const auto headers = table<ElfW(Ehdr)>(bytes.substr(0, sizeof(ElfW(Ehdr))));
-    if (headers.empty() || !bytes.starts_with(ELFMAG) || headers[0].e_phentsize != sizeof(Segment)) {
+    if (headers.empty() || !bytes.starts_with(ELFMAG) || headers[0].e_ehsize != sizeof(ElfW(Ehdr))) {
         return std::nullopt;
     }
     const auto segments =

@@ -25,7 +25,8 @@ std::string to_string(const Ending& ending);
 // Compares one step's streams and files with what the suite expects of them.
 class OutputJudge {
 public:
-    // With `proposals`, a text that an expected file would be compared with is added there instead.
+    // With `proposals`, a text that an expected file would be compared with is added there instead,
+    // unless that file is the input too.
     OutputJudge(const Step& step, const std::optional<Case>& data, const Bindings& bindings,
                 std::vector<Proposal>* proposals)
         : step_(step), data_(data), bindings_(bindings), proposals_(proposals) {}

@@ -58,9 +58,14 @@ void require_instrumented(std::span<const Placement> made, std::span<const Sanit
     for (const Placement& file : made) {
         const os::Contents contents =
             file.kind != Placement::Kind::folder ? os::Contents::of(file.source) : os::Contents();
-        if (const auto elf = read_elf(contents.bytes()); elf && elf->is_program) {
-            found_a_program = true;
-            if (contents.bytes().find(marker_flags(sanitizers)) == std::string_view::npos) {
+        const auto holds = [&](std::string_view text) {
+            return contents.bytes().find(text) != std::string_view::npos;
+        };
+        // An assembler leaves no such signature, and has nothing to instrument.
+        if (const auto elf = read_elf(contents.bytes());
+            elf && (elf->is_program || holds("GCC: (") || holds("clang version "))) {
+            found_a_program = found_a_program || elf->is_program;
+            if (!holds(marker_flags(sanitizers))) {
                 throw std::runtime_error(
                     fmt::format("{} came out without sanitizers; the build must call the compiler by a "
                                 "bare name such as cc or g++",
@@ -73,17 +78,24 @@ void require_instrumented(std::span<const Placement> made, std::span<const Sanit
     }
 }
 
-Environment sanitizer_environment(const Limits& limits) {
-    Template common("log_path='");
-    common.append(Slot::tmp);
-    common.append(fmt::format("/{}':color=never:print_stacktrace=1", report_prefix));
+void add_sanitizer_options(std::vector<std::string>& environment, const Limits& limits,
+                           const std::string& temporary) {
     // Freed memory is held back to catch its use, and must not be what crosses the memory limit.
     const Bytes quarantine =
         std::min(Bytes{limits.memory.value_or(mebibytes(1024)).count / 16}, mebibytes(64));
-    Template address = common;
-    address.append(fmt::format(":detect_leaks=1:allocator_may_return_null=1:quarantine_size_mb={}",
-                               quarantine.count >> 20));
-    return {{"ASAN_OPTIONS", address}, {"UBSAN_OPTIONS", common}};
+    const std::string address = fmt::format(
+        "detect_leaks=1:allocator_may_return_null=1:quarantine_size_mb={}", quarantine.count >> 20);
+    for (const auto& [name, defaults] : {std::pair<std::string, std::string>("ASAN_OPTIONS=", address),
+                                         {"UBSAN_OPTIONS=", "print_stacktrace=1"}}) {
+        auto variable = std::ranges::find_if(
+            environment, [&start = name](const std::string& text) { return text.starts_with(start); });
+        if (variable == environment.end()) {
+            variable = environment.insert(variable, name);
+        }
+        // Of two settings, the later wins.
+        *variable = fmt::format("{}{}:{}:color=never:log_path='{}/{}'", name, defaults,
+                                variable->substr(name.size()), temporary, report_prefix);
+    }
 }
 
 std::optional<std::string> take_sanitizer_report(const Scratch& scratch) {

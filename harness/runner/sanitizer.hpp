@@ -11,10 +11,13 @@ namespace usbox {
 // Fills `folder` with a stand-in for each C and C++ compiler on `path`. It is to go first on the PATH.
 void write_compiler_stand_ins(const std::filesystem::path& folder, std::string_view path,
                               std::span<const Sanitizer> sanitizers);
-// Throws unless the build made a program, and every program that it made is instrumented.
+// Throws unless the build made a program, and every program, library and object that it compiled is
+// instrumented.
 void require_instrumented(std::span<const Placement> made, std::span<const Sanitizer> sanitizers);
 
-Environment sanitizer_environment(const Limits& limits);
+// Keeps the suite's own options, but for where reports go.
+void add_sanitizer_options(std::vector<std::string>& environment, const Limits& limits,
+                           const std::string& temporary);
 // Takes away the reports that a run left, and returns the first. Throws if a sanitizer itself failed.
 std::optional<std::string> take_sanitizer_report(const Scratch& scratch);
 // One line of such a report that says what it found.

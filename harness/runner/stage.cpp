@@ -98,10 +98,13 @@ std::string Stage::locate(const std::string& name, const Command& command) const
 
 std::shared_ptr<const Stage> Stages::get(const StageRequest& request) {
     const std::scoped_lock lock(mutex_);
-    std::weak_ptr<const Stage>& known = stages_[request];
-    if (auto stage = known.lock()) {
-        return stage;
+    if (const auto known = stages_.find(request); known != stages_.end()) {
+        return known->second;
     }
+    // A shelf lasts only as long as its submission.
+    std::erase_if(stages_, [](const auto& item) {
+        return !item.first.shelves.empty() && item.second.use_count() == 1;
+    });
     for (const fs::path& mount : request.mounts) {
         host_.check_readable(mount);
     }
@@ -112,10 +115,8 @@ std::shared_ptr<const Stage> Stages::get(const StageRequest& request) {
     for (const fs::path& shelf : request.shelves) {
         exposures.push_back({.original = shelf, .path = shelf, .source = shelf});
     }
-    auto stage = std::make_shared<const Stage>(builder_.build(request.mounts, exposures),
-                                               search_path(request.mounts), exposures);
-    known = stage;
-    return stage;
+    return stages_[request] = std::make_shared<const Stage>(builder_.build(request.mounts, exposures),
+                                                            search_path(request.mounts), exposures);
 }
 
 } // namespace usbox

@@ -55,7 +55,7 @@ private:
     Host& host_;
     std::mutex mutex_;
     ViewBuilder builder_;
-    std::map<StageRequest, std::weak_ptr<const Stage>> stages_;
+    std::map<StageRequest, std::shared_ptr<const Stage>> stages_;
 };
 
 } // namespace usbox

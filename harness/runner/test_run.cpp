@@ -1,5 +1,6 @@
 #include "harness/runner/test_run.hpp"
 
+#include "harness/grading/scoring.hpp"
 #include "harness/model/overloaded.hpp"
 #include "harness/model/text.hpp"
 #include "harness/os/directory.hpp"
@@ -42,6 +43,20 @@ void record(TestResult& result, Judgement judgement, const std::set<Verdict>& ex
     }
 }
 
+// A framework that is not installed is the host's fault, and Python says so only in words.
+void check_for_missing_module(const Step& step, const Execution& execution) {
+    static const Pattern missing(R"(\A\S*python[\d.]*: No module named (\w+)\n\z)");
+    const auto* command = std::get_if<CommandLine>(&step.launch);
+    const auto module = missing.capture(execution.errors.excerpt(excerpt_size));
+    if (module && command != nullptr &&
+        fmt::format("{}", fmt::join(fill_words(command->words, {}), " ")).find("-m " + *module) !=
+            std::string::npos) {
+        throw std::runtime_error(fmt::format(
+            "the sandbox's Python has no module {}; install it, or add a virtual environment to `mounts:`",
+            *module));
+    }
+}
+
 // The limits that a box must have room for.
 Limits widest_limits(const Entry& entry) {
     Limits limits = entry.steps.front().limits;
@@ -56,7 +71,7 @@ class TestRun {
 public:
     TestRun(const Plan& plan, const Test& test, Worker& worker, Updater* updater, EventLog& log)
         : plan_(plan), entry_(plan.entry), test_(test), worker_(worker), updater_(updater), log_(log),
-          result_{.name = test.name, .hidden = plan.entry.hidden} {}
+          result_{.name = test.name} {}
 
     std::vector<TestResult> run(std::span<const Placement> files) {
         for (const Step& step : entry_.steps) {
@@ -67,11 +82,15 @@ public:
             Judgement judgement = run_step(step, files, is_last && entry_.report, execution);
             bool as_expected = step.expect.verdicts.contains(judgement.verdict);
             // Beside a verdict such as runtime_error, an exit code or signal narrows what is expected.
-            if (const auto& ending = step.expect.ending; as_expected && ending &&
-                                                         !compares_output(step.expect.verdicts) &&
-                                                         !(result_.exit && matches(*ending, *result_.exit))) {
+            if (as_expected && !compares_output(step.expect.verdicts) && !ends_as(step)) {
                 as_expected = false;
-                judgement.message += "; expected " + to_string(*ending);
+                judgement.message += "; expected " + to_string(*step.expect.ending);
+            }
+            if (as_expected && step.expect.ending && judgement.verdict == Verdict::runtime_error) {
+                if (auto fault = find_fault(step, execution, nullptr)) {
+                    as_expected = false;
+                    judgement.message += "; " + *fault;
+                }
             }
             if (as_expected && !is_last) {
                 continue;
@@ -79,8 +98,9 @@ public:
             if (entry_.steps.size() > 1 && judgement.verdict != Verdict::ok) {
                 judgement.message.insert(0, fmt::format("step {}: ", &step - entry_.steps.data() + 1));
             }
-            const bool stopped_as_expected =
-                !is_last && judgement.verdict != Verdict::ok && entry_.verdicts.contains(judgement.verdict);
+            const bool stopped_as_expected = !is_last && judgement.verdict != Verdict::ok &&
+                                             entry_.verdicts.contains(judgement.verdict) &&
+                                             ends_as(entry_.steps.back());
             record(result_, std::move(judgement), step.expect.verdicts, as_expected || stopped_as_expected);
             return conclude(is_last, execution);
         }
@@ -88,10 +108,21 @@ public:
     }
 
 private:
+    // True too if the step names no exit code or signal.
+    [[nodiscard]] bool ends_as(const Step& step) const {
+        return !step.expect.ending || (result_.exit && matches(*step.expect.ending, *result_.exit));
+    }
+
+    std::optional<std::string> find_fault(const Step& step, Execution& execution,
+                                          std::vector<Proposal>* proposals) const {
+        return OutputJudge(step, test_.data, bindings_, proposals)
+            .find_fault(execution, worker_.box().scratch().work());
+    }
+
     // The programs whose language governs a step.
     [[nodiscard]] std::span<const Build* const> builds_of(const Step& step) const {
         const auto* program = std::get_if<BuiltProgram>(&step.launch);
-        if (program == nullptr) {
+        if (program == nullptr || plan_.is_idle) {
             return plan_.builds;
         }
         return {&plan_.builds[static_cast<std::size_t>(std::ranges::find(entry_.programs, program->index) -
@@ -122,8 +153,7 @@ private:
 
     [[nodiscard]] Command command_for(const Step& step, const Limits& limits, Bindings& bindings,
                                       std::span<const Placement> files) const {
-        const Environment sanitizing = is_sanitized() ? sanitizer_environment(limits) : Environment{};
-        std::vector environments{&sanitizing};
+        std::vector<const Environment*> environments;
         for (const Build* build : builds_of(step)) {
             environments.push_back(&build->recipe.environment);
         }
@@ -132,6 +162,9 @@ private:
         const auto make = [&](const CommandLine& line) {
             return worker_.command(*plan_.stage, line, step.arguments, environments, bindings, files);
         };
+        if (plan_.is_idle) {
+            return worker_.command(*plan_.stage, {.words = {Template("true")}}, {}, {}, bindings, files);
+        }
         Command command = match(
             step.launch, make,
             [&](const HostBinary& binary) { return make({.words = {Template(binary.path.native())}}); },
@@ -140,6 +173,9 @@ private:
                 bindings.insert(recipe.bindings.begin(), recipe.bindings.end());
                 return make(*recipe.run);
             });
+        if (is_sanitized()) {
+            add_sanitizer_options(command.environment, limits, worker_.box().paths().temporary);
+        }
         command.network = step.network;
         return command;
     }
@@ -147,15 +183,17 @@ private:
     Judgement run_step(const Step& step, std::span<const Placement> files, bool any_exit_code,
                        Execution& execution) {
         const Limits limits = limits_of(step);
-        Bindings bindings = bindings_for(plan_.suite.folder, test_.data);
-        const Command command = command_for(step, limits, bindings, files);
+        bindings_ = bindings_for(plan_.suite.folder, test_.data);
+        const Command command = command_for(step, limits, bindings_, files);
         result_.exit.reset();
         try {
-            worker_.execute(command, limits, contents_of(step.input, test_.data, bindings).bytes(), execution,
-                            log_);
+            worker_.execute(command, limits, contents_of(step.input, test_.data, bindings_).bytes(),
+                            execution, log_);
         } catch (const ExecFailure& failure) {
-            // It was up to an earlier step to make it.
-            if (&step != entry_.steps.data() && !command.program.starts_with('/')) {
+            // It was up to an earlier step, or to the program's own build, to make it.
+            const bool was_built = std::holds_alternative<BuiltProgram>(step.launch) &&
+                                   builds_of(step).front()->recipe.build != nullptr;
+            if ((&step != entry_.steps.data() || was_built) && !command.program.starts_with('/')) {
                 return {.verdict = Verdict::runtime_error, .message = visible_line(failure.what())};
             }
             const bool outside = command.program.starts_with("../");
@@ -173,8 +211,7 @@ private:
         }
         const bool updates = updater_ != nullptr && step.expect.verdicts == std::set{Verdict::ok} &&
                              std::holds_alternative<Exited>(outcome.exit.value());
-        const OutputJudge judge(step, test_.data, bindings, updates ? &proposals_ : nullptr);
-        if (auto fault = judge.find_fault(execution, worker_.box().scratch().work())) {
+        if (auto fault = find_fault(step, execution, updates ? &proposals_ : nullptr)) {
             return {.verdict = Verdict::wrong_answer, .message = std::move(*fault)};
         }
         return {};
@@ -222,10 +259,8 @@ private:
     std::vector<TestResult> conclude(bool reached_the_end, const Execution& execution) {
         const bool reads_report = entry_.report && reached_the_end && result_.verdict == Verdict::ok;
         std::vector<TestResult> results =
-            reads_report ? read_report() : for_each_case(entry_, plan_.cases, result_);
-        const auto passed = [](const TestResult& result) {
-            return result.status == Status::passed || !result.counts;
-        };
+            reads_report ? read_report(execution) : for_each_case(entry_, result_);
+        const auto passed = std::not_fn(&TestResult::falls_short);
         for (const Proposal& proposal :
              std::ranges::all_of(results, passed) ? proposals_ : std::vector<Proposal>{}) {
             if (auto fault = updater_->accept(proposal)) {
@@ -240,21 +275,26 @@ private:
         return results;
     }
 
-    std::vector<TestResult> read_report() {
+    std::vector<TestResult> read_report(const Execution& execution) {
         const std::string& name = entry_.report->file;
         std::vector<UnitCase> cases;
         try {
             const os::Fd file = os::open_regular_beneath(worker_.box().scratch().work(), name);
             if (!file) {
+                check_for_missing_module(entry_.steps.back(), execution);
                 throw std::invalid_argument("was not written");
             }
-            cases = read_unit_report(os::Contents(file).bytes(), plan_.cases);
+            cases = read_unit_report(os::Contents(file).bytes(), entry_.report->cases);
+            if (entry_.report->cases.empty() &&
+                std::ranges::count(cases, UnitCase::State::skipped, &UnitCase::state) == std::ssize(cases)) {
+                throw std::invalid_argument("holds only skipped cases");
+            }
         } catch (const std::invalid_argument& problem) {
             const Judgement judgement{
                 .verdict = Verdict::runtime_error,
                 .message = fmt::format("the report {} {}", visible_line(name), problem.what())};
             record(result_, judgement, entry_.verdicts, entry_.verdicts.contains(judgement.verdict));
-            return for_each_case(entry_, plan_.cases, result_);
+            return for_each_case(entry_, result_);
         }
         std::vector<TestResult> results;
         for (UnitCase& unit : cases) {
@@ -269,9 +309,8 @@ private:
     void judge_case(UnitCase unit, TestResult& result) const {
         using State = UnitCase::State;
         Judgement judgement{.message = std::move(unit.message), .details = std::move(unit.details)};
-        if (unit.state == State::skipped && plan_.cases.empty()) {
-            result = {
-                .name = result.name, .hidden = result.hidden, .counts = false, .message = judgement.message};
+        if (unit.state == State::skipped && entry_.report->cases.empty()) {
+            result = {.name = result.name, .counts = false, .message = judgement.message};
             return;
         }
         if (unit.state == State::skipped || unit.state == State::missing) {
@@ -290,23 +329,21 @@ private:
     Worker& worker_;
     Updater* updater_;
     EventLog& log_;
+    Bindings bindings_; // Of the step in hand.
     TestResult result_;
     std::vector<Proposal> proposals_;
 };
 
 std::vector<TestResult> without_running(const Plan& plan, const Test& test, const Judgement& judgement) {
-    TestResult result{.name = test.name, .hidden = plan.entry.hidden};
+    TestResult result{.name = test.name};
     record(result, judgement, plan.entry.verdicts, plan.entry.verdicts.contains(judgement.verdict));
-    return for_each_case(plan.entry, plan.cases, std::move(result));
+    return for_each_case(plan.entry, std::move(result));
 }
 
 } // namespace
 
 Plan make_plan(const Suite& suite, const Entry& entry, std::vector<const Build*> builds, Stages& stages) {
     Plan plan{.suite = suite, .entry = entry, .builds = std::move(builds)};
-    if (entry.report) {
-        plan.cases = entry.report->cases;
-    }
     StageRequest request{.mounts = entry.mounts};
     for (const Build* build : plan.builds) {
         if (const BuildResult& result = build->result;
@@ -356,19 +393,6 @@ std::vector<TestResult> run_test(const Plan& plan, const Test& test, Worker& wor
         return without_running(plan, test,
                                {.verdict = Verdict::harness_error, .message = visible_line(error.what())});
     }
-}
-
-std::vector<TestResult> for_each_case(const Entry& entry, std::span<const std::string> cases,
-                                      TestResult result) {
-    std::vector<TestResult> results;
-    for (const std::string& name : cases) {
-        results.push_back(result);
-        results.back().name = entry.name + "/" + name;
-    }
-    if (results.empty()) {
-        results.push_back(std::move(result));
-    }
-    return results;
 }
 
 } // namespace usbox

@@ -9,8 +9,8 @@ namespace usbox {
 struct Plan {
     const Suite& suite;
     const Entry& entry;
-    std::vector<const Build*> builds;   // In the order of Entry::programs.
-    std::span<const std::string> cases; // That its report must have. Empty if it is the reference's.
+    std::vector<const Build*> builds; // In the order of Entry::programs.
+    bool is_idle = false;             // Each step runs a program that does nothing instead.
     std::shared_ptr<const Stage> stage;
     std::vector<Placement> files;
     std::optional<Judgement> obstacle; // Stands for every run: a build failed, or a mount is refused.
@@ -22,9 +22,5 @@ Plan make_plan(const Suite& suite, const Entry& entry, std::vector<const Build*>
 // `updater` is null unless expected files are to be written.
 std::vector<TestResult> run_test(const Plan& plan, const Test& test, Worker& worker, Updater* updater,
                                  EventLog& log);
-
-// `result` under each name that the test reports.
-std::vector<TestResult> for_each_case(const Entry& entry, std::span<const std::string> cases,
-                                      TestResult result);
 
 } // namespace usbox

@@ -1,5 +1,6 @@
 #include "harness/suite/command_line.hpp"
 
+#include "harness/compare/pattern.hpp"
 #include "harness/model/text.hpp"
 
 #include <algorithm>
@@ -209,7 +210,9 @@ CommandLine shell_command(const Template& script) {
                         text.find("()") != std::string::npos;
 
     const std::string_view name = last ? scanned[*last] : "";
-    if (last && !scanned.has_here_document && !is_one_of(name, keywords) && !name.starts_with('(')) {
+    const bool ends_simply =
+        last && !scanned.has_here_document && !is_one_of(name, keywords) && !name.starts_with('(');
+    if (ends_simply) {
         if (!scanned.uses_arguments) {
             text.insert(scanned.commands.back().back().end, " \"$@\"");
         }
@@ -217,11 +220,13 @@ CommandLine shell_command(const Template& script) {
             text.insert(last->begin, "exec ");
         }
     }
-    if (!names.contains("exit")) {
+    static const Pattern exits_like_a_signal(R"(\bexit\s+1(29|3\d|4[0-3])\b)");
+    if (!names.contains("exit") || !exits_like_a_signal.found_in(text)) {
         text.insert(0, raise_again);
     }
 
-    CommandLine command{.words = {Template("/bin/sh"), Template("-c"), Template(text), Template("sh")}};
+    CommandLine command{.words = {Template("/bin/sh"), Template("-c"), Template(text), Template("sh")},
+                        .takes_arguments = ends_simply || scanned.uses_arguments};
     for (std::size_t index = 0; index < usbox::names<Slot>.size(); ++index) {
         if (const auto slot = static_cast<Slot>(index); slot == Slot::sources && script.uses(slot)) {
             command.words.emplace_back(slot);

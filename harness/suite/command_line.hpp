@@ -11,6 +11,7 @@ struct CommandLine {
     std::vector<Template> words;
     Environment environment;        // Carries the slots of a shell command.
     std::vector<std::string> tools; // What a shell command looks up on the PATH, where that is plain to see.
+    bool takes_arguments = true;
 
     [[nodiscard]] bool uses(Slot slot) const;
 };

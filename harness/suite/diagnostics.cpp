@@ -67,13 +67,13 @@ std::string_view Diagnostics::line(std::size_t number) const {
 
 void Diagnostics::raise() const {
     if (!errors_.empty()) {
-        throw SuiteError(render());
+        throw InputError(render());
     }
 }
 
 void Diagnostics::fail(Mark mark, std::string message) {
     error(mark, std::move(message));
-    throw SuiteError(render());
+    throw InputError(render());
 }
 
 std::string Diagnostics::render() const {

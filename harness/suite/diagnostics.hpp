@@ -17,8 +17,8 @@ struct Mark {
     auto operator<=>(const Mark&) const = default;
 };
 
-// A suite that cannot be run. The text is ready for the terminal.
-class SuiteError : public std::runtime_error {
+// A file of the user's that cannot be used. The text is ready for the terminal.
+class InputError : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;
 };
@@ -35,7 +35,7 @@ public:
     // Also counts an error that is met again, as one in `defaults` is.
     [[nodiscard]] std::size_t count() const { return count_; }
     [[nodiscard]] std::string_view line(std::size_t number) const;
-    // Throws a SuiteError that shows each error's line and a caret, if there is an error.
+    // Throws a InputError that shows each error's line and a caret, if there is an error.
     void raise() const;
     // The same, for an error after which reading cannot go on.
     [[noreturn]] void fail(Mark mark, std::string message);

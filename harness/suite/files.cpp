@@ -2,7 +2,6 @@
 
 #include "harness/os/directory.hpp"
 #include "harness/os/error.hpp"
-#include "harness/suite/glob.hpp"
 
 #include <algorithm>
 
@@ -53,7 +52,9 @@ std::optional<struct stat> Files::require(const Node& origin, const std::string&
 }
 
 void Files::require_input(const Node& origin, const std::string& path) {
-    require(origin, path, R_OK);
+    if (const auto status = require(origin, path, R_OK)) {
+        inputs_.try_emplace({status->st_dev, status->st_ino}, true).first->second &= hidden_;
+    }
     keep_secret(path);
 }
 
@@ -82,6 +83,7 @@ fs::path Files::require_executable(const Node& origin, const fs::path& path) {
                       fmt::format("{} is not executable; chmod +x it, or name its interpreter with run",
                                   quote(path.native())));
     }
+    others_.push_back(path);
     // The last name is kept, since a program may act on the name that it is called by.
     return fs::canonical(path.parent_path()) / path.filename();
 }
@@ -107,6 +109,7 @@ void Files::add(std::vector<Placement>& files, const Node& origin, const fs::pat
         } else if (!name.empty()) {
             files.push_back({.name = name, .kind = Placement::Kind::folder});
         }
+        others_.push_back(source);
         std::vector<std::string> children = os::list_directory(source);
         std::ranges::sort(children);
         for (const std::string& child : children) {
@@ -117,12 +120,17 @@ void Files::add(std::vector<Placement>& files, const Node& origin, const fs::pat
         }
     } else if (const auto status = require(origin, source, R_OK)) {
         files.push_back({.name = name.empty() ? source.filename() : name, .source = source});
-        placed_.try_emplace({status->st_dev, status->st_ino}, Placed{.origin = &origin, .source = source});
+        others_.push_back(source);
+        const Placed placed{.origin = &origin, .source = source, .hidden = hidden_};
+        if (const auto [known, is_new] = placed_.try_emplace({status->st_dev, status->st_ino}, placed);
+            known->second.hidden) {
+            known->second = placed;
+        }
     }
 }
 
 void Files::add_matches(std::vector<Placement>& files, const Node& origin, const fs::path& pattern) {
-    const std::vector<fs::path> matches = glob(reader_.folder(), pattern);
+    const std::vector<fs::path> matches = globber_.glob(reader_.folder(), pattern);
     if (matches.empty()) {
         reader_.error(origin, fmt::format("no file matches {}", quote(pattern.native())));
     }
@@ -187,11 +195,18 @@ std::vector<Placement> Files::read(const Node* node, Slots slots, const std::opt
 
 std::vector<fs::path> Files::finish() {
     for (const auto& [identity, placed] : placed_) {
-        if (answers_.contains(identity)) {
+        const auto name = [&source = placed.source, this] {
+            return quote(source.lexically_proximate(reader_.folder()).native());
+        };
+        if (const auto input = inputs_.find(identity);
+            input != inputs_.end() && input->second && !placed.hidden) {
+            reader_.error(*placed.origin,
+                          name() + " is a hidden test's input, which this test's output could give away");
+        } else if (answers_.contains(identity)) {
             reader_.error(*placed.origin,
                           fmt::format("{} holds expected output, which would be in the working folder for "
                                       "the program to read",
-                                      quote(placed.source.lexically_proximate(reader_.folder()).native())));
+                                      name()));
         }
     }
     return std::move(secrets_);

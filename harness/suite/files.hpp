@@ -1,5 +1,6 @@
 #pragma once
 
+#include "harness/suite/glob.hpp"
 #include "harness/suite/reader.hpp"
 #include "harness/suite/suite.hpp"
 
@@ -28,8 +29,13 @@ public:
     // False, and no error, if there is no such file.
     bool offer_answer(const std::string& path);
 
+    // Whether what follows is for a hidden test.
+    void set_hidden(bool hidden) { hidden_ = hidden; }
     void keep_secret(std::filesystem::path path) { secrets_.push_back(std::move(path)); }
-    // Reports each answer that would be placed, and returns the secrets.
+    // Those that are not secret.
+    [[nodiscard]] const std::vector<std::filesystem::path>& others() const { return others_; }
+    // Reports each answer that would be placed, and each hidden input that an open test would get, and
+    // returns the secrets.
     std::vector<std::filesystem::path> finish();
 
 private:
@@ -37,6 +43,7 @@ private:
     struct Placed {
         const Node* origin;
         std::filesystem::path source;
+        bool hidden;
     };
 
     std::optional<struct stat> require(const Node& origin, const std::string& path, int access);
@@ -46,8 +53,12 @@ private:
 
     Reader& reader_;
     std::vector<std::filesystem::path> secrets_;
+    std::vector<std::filesystem::path> others_;
     std::set<Identity> answers_;
     std::map<Identity, Placed> placed_;
+    std::map<Identity, bool> inputs_; // And whether only hidden tests read each.
+    Globber globber_;
+    bool hidden_ = false;
     std::size_t hints_ = 0;
 };
 

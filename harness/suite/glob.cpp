@@ -1,6 +1,7 @@
 #include "harness/suite/glob.hpp"
 
 #include "harness/os/directory.hpp"
+#include "harness/os/split.hpp"
 
 #include <algorithm>
 
@@ -36,16 +37,25 @@ void add_folders_beneath(const fs::path& base, std::vector<fs::path>& folders) {
     folders.erase(std::ranges::unique(folders).begin(), folders.end());
 }
 
-std::vector<fs::path> descend(const fs::path& base, const std::vector<fs::path>& folders,
-                              const fs::path& part) {
+} // namespace
+
+std::vector<fs::path> Globber::descend(const fs::path& base, const std::vector<fs::path>& folders,
+                                       const fs::path& part) {
+    const std::string start = part.native().substr(0, part.native().find_first_of("*?[\\"));
     std::vector<fs::path> found;
     for (const fs::path& folder : folders) {
         if (std::error_code missing; fs::exists(base / folder / part, missing)) {
             found.push_back(folder / part);
         } else if (is_glob(part.native())) {
-            for (const std::string& name : os::list_directory(base / folder)) {
-                if (::fnmatch(part.c_str(), name.c_str(), FNM_PERIOD) == 0) {
-                    found.push_back(folder / name);
+            const auto [listing, is_new] = listings_.try_emplace(base / folder);
+            std::vector<std::string>& names = listing->second;
+            if (is_new) {
+                std::ranges::sort(names = os::list_directory(base / folder));
+            }
+            for (auto name = std::ranges::lower_bound(names, start);
+                 name != names.end() && name->starts_with(start); ++name) {
+                if (::fnmatch(part.c_str(), name->c_str(), FNM_PERIOD) == 0) {
+                    found.push_back(folder / *name);
                 }
             }
         }
@@ -53,13 +63,11 @@ std::vector<fs::path> descend(const fs::path& base, const std::vector<fs::path>&
     return found;
 }
 
-} // namespace
-
 bool is_glob(std::string_view pattern) {
     return pattern.find_first_of("*?[") != std::string_view::npos;
 }
 
-std::vector<fs::path> glob(const fs::path& base, const fs::path& pattern) {
+std::vector<fs::path> Globber::glob(const fs::path& base, const fs::path& pattern) {
     std::vector<fs::path> found(1);
     for (const fs::path& part : pattern.filename() == "**" ? pattern / "*" : pattern) {
         if (part == "**") {
@@ -70,6 +78,27 @@ std::vector<fs::path> glob(const fs::path& base, const fs::path& pattern) {
     }
     std::ranges::sort(found, natural_less, &fs::path::native);
     return found;
+}
+
+bool glob_matches(std::string_view pattern, std::string_view path) {
+    const std::vector<std::string_view> names = os::split(path, '/');
+    // Whether the parts so far can take exactly that many names.
+    std::vector<bool> takes(names.size() + 1);
+    takes[0] = true;
+    const std::string whole = std::string(pattern) + (pattern.ends_with("**") ? "/*" : "");
+    for (const std::string_view part : os::split(whole, '/')) {
+        std::vector<bool> next(takes.size());
+        next[0] = takes[0] && part == "**";
+        for (std::size_t count = 1; count < takes.size(); ++count) {
+            const std::string name(names[count - 1]);
+            next[count] = part == "**"
+                              ? takes[count] || (next[count - 1] && !name.starts_with('.'))
+                              : takes[count - 1] && ::fnmatch(std::string(part).c_str(), name.c_str(),
+                                                              FNM_PERIOD | FNM_CASEFOLD) == 0;
+        }
+        takes = std::move(next);
+    }
+    return takes.back();
 }
 
 fs::path glob_root(const fs::path& pattern) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string_view>
 #include <vector>
 
@@ -8,11 +9,25 @@ namespace usbox {
 
 bool is_glob(std::string_view pattern);
 
-// What `pattern` matches beneath `base`, in natural order. *, ? and [ ] stay within a name and skip
-// dot files; ** stands for any number of folders, and follows no link. Each result is written as the
-// pattern is: relative to `base`, unless it is absolute.
-std::vector<std::filesystem::path> glob(const std::filesystem::path& base,
-                                        const std::filesystem::path& pattern);
+// Lists each folder only once, however many globs look into it.
+class Globber {
+public:
+    // What `pattern` matches beneath `base`, in natural order. *, ? and [ ] stay within a name and skip
+    // dot files; ** stands for any number of folders, and follows no link. Each result is written as the
+    // pattern is: relative to `base`, unless it is absolute.
+    std::vector<std::filesystem::path> glob(const std::filesystem::path& base,
+                                            const std::filesystem::path& pattern);
+
+private:
+    std::vector<std::filesystem::path> descend(const std::filesystem::path& base,
+                                               const std::vector<std::filesystem::path>& folders,
+                                               const std::filesystem::path& part);
+
+    std::map<std::string, std::vector<std::string>> listings_;
+};
+
+// Whether the same rules, but for letter case, match a path that need not exist.
+bool glob_matches(std::string_view pattern, std::string_view path);
 
 // The folders of `pattern` before its first wildcard.
 std::filesystem::path glob_root(const std::filesystem::path& pattern);

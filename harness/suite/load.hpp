@@ -8,9 +8,10 @@ namespace usbox {
 struct LoadOptions {
     std::map<std::string, std::string> variables; // These win over the suite's own.
     bool answers_may_be_missing = false;          // They are about to be written.
+    bool for_grading = false;                     // Submissions are coming, so there need be no reference.
 };
 
-// Throws a SuiteError that lists every error in the file.
+// Throws a InputError that lists every error in the file.
 Suite load_suite(const std::filesystem::path& file, const LoadOptions& options = {});
 
 } // namespace usbox

@@ -94,9 +94,8 @@ std::string as_argument(const Placement& file) {
 }
 
 std::string class_of(const Placement& file) {
-    static const Pattern package(R"(^(?:\x{feff})?\s*package\s+([\pL_$][\pL\pN_$.]*)\s*;)");
-    const auto name = package.capture(os::Contents::of(file.source).bytes());
-    return (name ? *name + "." : "") + file.name.stem().native();
+    const std::string package = java_package(file.source);
+    return (package.empty() ? package : package + ".") + file.name.stem().native();
 }
 
 void bind_files(Recipe& recipe) {
@@ -121,6 +120,11 @@ void bind_files(Recipe& recipe) {
 }
 
 } // namespace
+
+std::string java_package(const std::filesystem::path& file) {
+    static const Pattern package(R"(^(?:\x{feff})?\s*package\s+([\pL_$][\pL\pN_$.]*)\s*;)");
+    return package.capture(os::Contents::of(file).bytes()).value_or("");
+}
 
 Recipe make_recipe(const Program& program, std::span<const Language> languages,
                    std::vector<Placement> submitted) {

@@ -59,7 +59,8 @@ struct Program {
     Limits limits; // Of its build.
     Environment environment;
     std::vector<std::filesystem::path> mounts;
-    bool is_run = false; // By some test's `program`, and not only through `uses`.
+    bool is_run = false;     // By some test's `program`, and not only through `uses`.
+    bool is_visible = false; // Some test that uses it is not hidden.
 };
 
 // A program together with one submission's files, and all that follows from those.
@@ -73,6 +74,9 @@ struct Recipe {
     Environment environment;
     std::vector<std::filesystem::path> mounts;
 };
+
+// The package that a Java file declares, or nothing.
+std::string java_package(const std::filesystem::path& file);
 
 // Throws std::invalid_argument if the files leave the language or the main file open.
 Recipe make_recipe(const Program& program, std::span<const Language> languages,

@@ -30,7 +30,7 @@ std::vector<Match> find_inputs(Reader& reader, const Node& globs) {
         const std::size_t errors = reader.error_count();
         const fs::path pattern = reader.word(*node).fill();
         const fs::path root = patterns.size() == 1 ? glob_root(pattern) : "";
-        std::vector<fs::path> paths = glob(reader.folder(), pattern);
+        std::vector<fs::path> paths = Globber().glob(reader.folder(), pattern);
         if (paths.empty() && errors == reader.error_count()) {
             const bool backslash = pattern.native().find('\\') != std::string::npos;
             reader.error(*node, fmt::format("no file matches {}{}", quote(pattern.native()),
@@ -44,18 +44,19 @@ std::vector<Match> find_inputs(Reader& reader, const Node& globs) {
 }
 
 // Empty if there is none.
-std::string find_answer(Reader& reader, Files& files, const Match& match, const std::string& input) {
+std::string find_answer(Reader& reader, Files& files, const Match& match, const std::string& input,
+                        bool compared) {
     const std::string stem = input.substr(0, input.size() - match.path.extension().native().size());
     std::string answer;
     for (const std::string_view extension : answer_extensions) {
         const std::string candidate = stem + std::string(extension);
-        if (candidate == input) {
+        if (candidate == input && compared) {
             reader.error(*match.origin, fmt::format("{} is an answer, not a case; match only the inputs",
                                                     quote(match.path.native())));
             return input;
         }
-        // Both are looked for, since either would give the answer away.
-        if (files.offer_answer(candidate) && answer.empty()) {
+        // Both are looked for, compared or not, since either would give the answer away.
+        if (candidate != input && files.offer_answer(candidate) && answer.empty() && compared) {
             answer = candidate;
         }
     }
@@ -76,9 +77,7 @@ std::vector<Test> read_cases(Reader& reader, Files& files, const Node& globs, co
         Case data{.input = match.path.is_absolute() ? match.path.native()
                                                     : reader.folder().native() + "/" + match.path.native()};
         files.require_input(*match.origin, data.input);
-        if (answers != Answers::unused) {
-            data.answer = find_answer(reader, files, match, data.input);
-        }
+        data.answer = find_answer(reader, files, match, data.input, answers != Answers::unused);
         tests.push_back({.name = fmt::format("{}/{}", entry, stem), .data = std::move(data)});
     }
 

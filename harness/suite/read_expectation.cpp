@@ -24,6 +24,9 @@ TextExpectation read_text(Reader& reader, const Node& node, Slots slots, std::ve
         return {.whole = reader.prose(node, slots)};
     }
     reader.check_keys(node, name_list("file", "contains", "not_contains", "regex"));
+    if (node.members.empty()) {
+        reader.error(node, "this expects nothing; write \"\" for empty text");
+    }
     TextExpectation expected;
     if (const Node* file = node.find("file")) {
         expected.whole = is_the_case(*file, slots) ? Source(CaseInput{})
@@ -31,7 +34,7 @@ TextExpectation read_text(Reader& reader, const Node& node, Slots slots, std::ve
     }
     const auto each = [&](std::string_view key) {
         const Node* value = node.find(key);
-        if (value != nullptr && value->blank) {
+        if (value != nullptr && (value->blank || (value->kind == Node::Kind::list && value->items.empty()))) {
             reader.error(*value,
                          fmt::format("{} has no value; put quotes around text that starts with #", key));
         }

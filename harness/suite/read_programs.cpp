@@ -8,6 +8,10 @@
 #include <fmt/core.h>
 
 namespace usbox {
+
+// The file of that name beside this one.
+extern const std::string_view languages_yaml;
+
 namespace {
 
 namespace fs = std::filesystem;
@@ -56,7 +60,7 @@ Language read_language(Reader& reader, const std::string& name, const Node& node
 }
 
 std::vector<Language> read_languages(Reader& reader, const Node* own) {
-    const Node* all = &reader.tree().parse_preset(language_presets);
+    const Node* all = &reader.tree().parse_preset(languages_yaml);
     if (own != nullptr && !reader.members(*own).empty()) {
         all = &reader.tree().overlay(*all, *own);
     }
@@ -146,7 +150,7 @@ std::vector<Placement> take_from_reference(Reader& reader, Files& files, const N
                                            const fs::path& reference, const Wanted& wanted) {
     std::vector<Placement> taken;
     const auto take = [&](const std::string& pattern) {
-        const std::vector<fs::path> matches = glob(reference, pattern);
+        const std::vector<fs::path> matches = Globber().glob(reference, pattern);
         std::vector<Placement> found;
         for (const fs::path& match : matches) {
             files.add(found, origin, match, reference / match);
@@ -169,11 +173,11 @@ std::vector<Placement> take_from_reference(Reader& reader, Files& files, const N
 
 } // namespace
 
-void read_programs(Reader& reader, Files& files, const Node& root, Suite& suite) {
+void read_programs(Reader& reader, Files& files, const Node& root, bool for_grading, Suite& suite) {
     const Node* reference_node = root.find("reference");
     const fs::path reference = reference_node != nullptr ? reader.path(*reference_node).fill() : "";
     std::error_code missing;
-    const bool has_reference = fs::is_directory(reference, missing);
+    const bool has_reference = suite.has_reference = fs::is_directory(reference, missing);
     if (has_reference && !fs::equivalent(reference, reader.folder())) {
         files.keep_secret(fs::canonical(reference));
     } else if (!has_reference && reference_node != nullptr) {
@@ -191,12 +195,12 @@ void read_programs(Reader& reader, Files& files, const Node& root, Suite& suite)
         const Program& program = suite.programs.emplace_back(
             read_program(reader, files, member, defaults != nullptr ? defaults->find("mounts") : nullptr,
                          suite.languages));
-        std::vector<Placement>& taken = suite.reference.emplace_back();
+        std::vector<Placement>& taken = suite.reference.programs.emplace_back().files;
         if (has_reference) {
             taken = take_from_reference(reader, files, *member.key, reference, program.wanted);
-        } else if (!program.wanted.empty() && reference_node == nullptr) {
-            reader.error(*member.key,
-                         "this program takes files from a submission; name a model one with reference");
+        } else if (!program.wanted.empty() && reference_node == nullptr && !for_grading) {
+            reader.error(*member.key, "this program takes files from a submission; name a model one with "
+                                      "reference, or use the grade command");
         }
         // A mount must not show one program's source to another.
         for (const Placement& file : overlay(taken, program.sources)) {
@@ -211,8 +215,12 @@ void check_programs(Reader& reader, const Node& root, const Suite& suite) {
     for (std::size_t index = 0; index < suite.programs.size(); ++index) {
         const yaml::Member& member = root.find("programs")->members[index];
         const Program& program = suite.programs[index];
+        if (!suite.has_reference && !program.wanted.empty()) {
+            continue;
+        }
         try {
-            const Recipe recipe = make_recipe(program, suite.languages, suite.reference[index]);
+            const Recipe recipe =
+                make_recipe(program, suite.languages, suite.reference.programs[index].files);
             const bool compiled =
                 program.build || (recipe.language != nullptr &&
                                   (recipe.language->name == "c" || recipe.language->name == "cpp"));

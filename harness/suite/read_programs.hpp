@@ -6,11 +6,8 @@
 namespace usbox {
 
 // Fills in a suite's languages and programs, and takes their files from its reference.
-void read_programs(Reader& reader, Files& files, const Node& root, Suite& suite);
+void read_programs(Reader& reader, Files& files, const Node& root, bool for_grading, Suite& suite);
 // For once the tests are read: reports each program that could not be built or run as it stands.
 void check_programs(Reader& reader, const Node& root, const Suite& suite);
-
-// The text of languages.yaml.
-extern const std::string_view language_presets;
 
 } // namespace usbox

@@ -49,6 +49,14 @@ public:
         for (const Node* argument : reader_.list(node.find("args"))) {
             step.arguments.push_back(reader_.word(*argument, command_slots_));
         }
+        const auto* built = std::get_if<BuiltProgram>(&step.launch);
+        const CommandLine* command = built != nullptr && programs_[built->index].run
+                                         ? &*programs_[built->index].run
+                                         : std::get_if<CommandLine>(&step.launch);
+        if (!step.arguments.empty() && command != nullptr && !command->takes_arguments) {
+            reader_.error(*node.find("args"), "the shell command does not end in a simple command to give "
+                                              "these to; write \"$@\" where they belong");
+        }
         if (const Node* network = node.find("network")) {
             step.network = reader_.choice<Network>(*network, "network");
         }
@@ -99,7 +107,15 @@ private:
 
 const Node& inherit(yaml::Tree& tree, const Node& base, const Node& top) {
     const Node* kept = has_any(&top, launch_keys) ? &without(tree, base, launch_keys) : &base;
-    if (has_any(top.find("expect"), ending_keys)) {
+    const Node* steps = base.find("steps");
+    if (steps != nullptr && has_any(&top, launch_keys) &&
+        std::ranges::any_of(steps->items, [](const Node* step) { return has_any(step, launch_keys); })) {
+        kept = &without(tree, *kept, name_list("steps"));
+    }
+    const Node* expect = top.find("expect");
+    const Node* verdict = expect != nullptr ? expect->find("verdict") : nullptr;
+    if (has_any(expect, ending_keys) || (verdict != nullptr && verdict->text != name_of(Verdict::ok) &&
+                                         verdict->text != name_of(Verdict::wrong_answer))) {
         kept = &without_inner(tree, *kept, "expect", ending_keys);
     }
     const Node* compare = top.find("compare");
@@ -139,7 +155,7 @@ std::vector<Step> read_steps(Reader& reader, Files& files, const Node& test,
         const bool only_builds =
             !has_any(&test, launch_keys) && test.find("uses") != nullptr &&
             !has_any(&test, name_list("cases", "report", "args", "stdin")) &&
-            !has_any(test.find("expect"), name_list("stdout", "files", "exit_code", "signal"));
+            !has_any(test.find("expect"), name_list("stdout", "stderr", "files", "exit_code", "signal"));
         return only_builds ? std::vector<Step>{} : std::vector{step_reader.read(test)};
     }
     const auto nodes = reader.list(list);

@@ -45,11 +45,14 @@ public:
         }
         const Node& test = defaults != nullptr ? inherit(reader_.tree(), *defaults, own) : own;
         const Slots slots = test.find("cases") != nullptr ? Slots(case_slots) : Slots();
+        const bool hidden = test.find("hidden") != nullptr && reader_.flag(*test.find("hidden"));
+        files_.set_hidden(hidden);
         std::vector<NamedFile> named;
         Entry entry{.name = read_name(own),
                     .steps = read_steps(reader_, files_, test, suite_.programs, slots, named),
                     .files = files_.read(test.find("files"), slots),
-                    .mounts = reader_.mounts(test.find("mounts"))};
+                    .mounts = reader_.mounts(test.find("mounts")),
+                    .hidden = hidden};
         // Those of a test with steps hold for whichever step it stops at.
         entry.verdicts = read_expectation(reader_, test.find("expect"), slots, named).verdicts;
         read_programs(test, entry);
@@ -206,6 +209,12 @@ private:
             } else if (entry.report) {
                 for (const auto& [pattern, value] : points->members) {
                     entry.report->points_by_pattern.emplace_back(pattern->text, read_points(*value));
+                    const auto matches = [&](const std::string& name) {
+                        return names_case(pattern->text, name);
+                    };
+                    if (!entry.report->cases.empty() && std::ranges::none_of(entry.report->cases, matches)) {
+                        reader_.error(*pattern, fmt::format("no case matches {}", quote(pattern->text)));
+                    }
                 }
             } else {
                 reader_.error(*points, "points by pattern need a report; give one number");
@@ -214,8 +223,8 @@ private:
         if (const Node* scoring = test.find("scoring")) {
             entry.scoring = reader_.choice<Scoring>(*scoring, "scoring");
         }
-        if (const Node* hidden = test.find("hidden")) {
-            entry.hidden = reader_.flag(*hidden);
+        for (const std::size_t program : entry.programs) {
+            suite_.programs[program].is_visible |= !entry.hidden;
         }
     }
 
@@ -229,10 +238,16 @@ private:
         const Node* own_expect = own_value(own, test, false, "expect");
         Expectation& expect = entry.steps.back().expect;
         Answers answers = answers_may_be_missing_ ? Answers::to_be_written : Answers::required;
-        if ((own_expect != nullptr && own_expect->find("stdout") != nullptr) || !expect.files.empty()) {
+        const auto says = [&](std::string_view key) {
+            return own_expect != nullptr && own_expect->find(key) != nullptr;
+        };
+        const bool compares =
+            expect.verdicts.contains(Verdict::ok) || expect.verdicts.contains(Verdict::wrong_answer);
+        if (says("stdout") || says("files") || !compares) {
             answers = Answers::unused;
-        } else if (own_expect != nullptr && !own_expect->members.empty() && !answers_may_be_missing_ &&
-                   !expect.verdicts.contains(Verdict::wrong_answer)) {
+        } else if (!expect.files.empty() ||
+                   ((says("exit_code") || says("signal") || says("stderr") || says("verdict")) &&
+                    !answers_may_be_missing_ && !expect.verdicts.contains(Verdict::wrong_answer))) {
             answers = Answers::all_or_none;
         }
         const Node& globs = *test.find("cases");

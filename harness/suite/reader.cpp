@@ -322,6 +322,7 @@ std::vector<fs::path> Reader::mounts(const Node* node) {
                 fs::equivalent(folder.lexically_normal(), real, missing) ? folder.lexically_normal() : real);
         }
     }
+    mounts_.insert(folders.begin(), folders.end());
     return folders;
 }
 

@@ -68,6 +68,7 @@ public:
     Environment environment(const Node* node, Slots slots);
     Limits limits(const Node* node, Limits limits);
     std::vector<std::filesystem::path> mounts(const Node* node);
+    [[nodiscard]] const std::set<std::filesystem::path>& mounts_met() const { return mounts_; }
 
 private:
     std::size_t choose(const Node& node, std::string_view what, Words choices);
@@ -80,6 +81,7 @@ private:
     std::filesystem::path folder_;
     std::map<std::string, Template> variables_;
     std::set<std::string> met_;
+    std::set<std::filesystem::path> mounts_;
     std::size_t repeated_ = 0;
 };
 

@@ -26,6 +26,10 @@ std::string file_of(const Source& source, const std::optional<Case>& data, const
         [&](CaseAnswer) { return data ? data->answer : ""; });
 }
 
+bool names_case(const std::string& pattern, const std::string& name) {
+    return pattern == name || ::fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
+}
+
 void select_tests(Suite& suite, std::span<const std::string> filters) {
     if (filters.empty()) {
         return;
@@ -33,10 +37,16 @@ void select_tests(Suite& suite, std::span<const std::string> filters) {
     const auto is_chosen = [&](const Test& test) {
         const Entry& entry = suite.entries[test.entry];
         return std::ranges::any_of(filters, [&](const std::string& filter) {
-            // A framework's cases have no names until it has run.
-            return filter == test.name || ::fnmatch(filter.c_str(), test.name.c_str(), 0) == 0 ||
-                   ::fnmatch(filter.c_str(), entry.name.c_str(), 0) == 0 ||
-                   (entry.report && filter.starts_with(entry.name + "/"));
+            if (names_case(filter, test.name) || names_case(filter, entry.name)) {
+                return true;
+            }
+            // Unless they are listed, a framework's cases have no names until it has run.
+            const auto is_named = [&](const std::string& name) {
+                return names_case(filter, entry.name + "/" + name);
+            };
+            return entry.report &&
+                   (entry.report->cases.empty() ? filter.starts_with(entry.name + "/")
+                                                : std::ranges::any_of(entry.report->cases, is_named));
         });
     };
     std::set<std::size_t> chosen;

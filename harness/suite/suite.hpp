@@ -3,6 +3,7 @@
 // A checked suite. Its paths are absolute, and its files existed when it was loaded.
 
 #include "harness/compare/compare.hpp"
+#include "harness/model/local_time.hpp"
 #include "harness/model/modes.hpp"
 #include "harness/model/points.hpp"
 #include "harness/model/verdict.hpp"
@@ -62,6 +63,9 @@ struct UnitReport {
     std::vector<std::pair<std::string, Points>> points_by_pattern;
 };
 
+// Whether a glob matches a name, or is that name: pytest writes parameters in brackets.
+bool names_case(const std::string& pattern, const std::string& name);
+
 enum class Scoring : std::uint8_t { sum, all, min };
 constexpr auto names_of(Scoring /*tag*/) {
     return name_list("sum", "all", "min");
@@ -82,6 +86,8 @@ struct Entry {
     Scoring scoring = Scoring::sum;
     bool hidden = false;
     std::size_t test_count = 1;
+
+    [[nodiscard]] bool is_for(Isolation mode) const { return only_in.empty() || only_in.contains(mode); }
 };
 
 struct Case {
@@ -96,16 +102,53 @@ struct Test {
     std::optional<Case> data;
 };
 
+// What one program takes from a submission.
+struct Materials {
+    enum class State : std::uint8_t {
+        found,
+        absent,  // Nothing could be a wanted file, which is a build error.
+        unclear, // Staff must look.
+    };
+
+    State state = State::found;
+    std::vector<Placement> files;
+    std::string reason; // Visible text, unless they were found.
+};
+
+struct Submission {
+    std::string id; // Visible text, as are the name, notes and reviews. Empty for the reference.
+    std::string name;
+    std::vector<std::string> notes;
+    std::vector<std::string> reviews;
+    std::optional<LocalTime> time;
+    bool marked_late = false;
+    std::vector<Materials> programs; // In the order of Suite::programs.
+    bool is_idle = false;            // Stands for a program that does nothing at all.
+};
+
+struct LatePolicy {
+    Points penalty;                             // As a fraction of the score.
+    std::optional<std::chrono::seconds> period; // For each of which the penalty is taken, or else once.
+    std::chrono::seconds grace{};
+    Points at_most{.numerator = 1};
+};
+
 struct Suite {
     std::string name;
+    std::filesystem::path file;
     std::filesystem::path folder;
     std::vector<Language> languages;
     std::vector<Program> programs;
-    std::vector<std::vector<Placement>> reference; // What each program takes from it.
+    bool has_reference = false;
+    Submission reference; // Without a reference, it holds no files.
+    std::optional<LocalTime> due;
+    std::optional<LatePolicy> late;
     std::vector<Entry> entries;
     std::vector<Test> tests;
-    std::vector<std::filesystem::path> secrets; // That no mount may show.
-    std::set<std::string> variables;            // Those that it declares or uses.
+    std::vector<std::filesystem::path> secrets;     // That no mount may show.
+    std::vector<std::filesystem::path> other_files; // The rest of what it names, but for mounts.
+    std::set<std::filesystem::path> mounts;
+    std::set<std::string> variables; // Those that it declares or uses.
     bool scored = false;
 };
 

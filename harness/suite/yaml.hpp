@@ -39,7 +39,7 @@ struct Node {
 // Owns nodes. An alias shares its anchor's node.
 class Tree {
 public:
-    // Reports repeated keys, and throws SuiteError for what leaves no document to go on with.
+    // Reports repeated keys, and throws InputError for what leaves no document to go on with.
     const Node& parse(std::string_view source, Diagnostics& diagnostics);
     const Node& parse_preset(std::string_view source);
 

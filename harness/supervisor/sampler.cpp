@@ -78,8 +78,10 @@ std::optional<Cause> Sampler::conclude(const protocol::Ended& ended) {
     sample.totals.cpu = std::max(sample.totals.cpu, ended.user_time + ended.system_time);
     sample.tasks = ended.survivors;
     // The high-water mark catches a spike between samples, but also counts the files that were mapped.
+    // Those come in many pages to a fault, where other memory takes a fault for each.
     const Bytes disk = sample.disk.value_or(Bytes{});
-    sample.memory = ended.peak_resident - (box_.inputs() + std::max(peak_disk_, disk));
+    sample.memory =
+        std::min(ended.peak_resident - (box_.inputs() + std::max(peak_disk_, disk)), ended.faulted_in);
     peak_memory_ = std::max(peak_memory_, ended.peak_resident);
     if (WIFSIGNALED(ended.wait_status) && WTERMSIG(ended.wait_status) == SIGXFSZ) {
         sample.disk = std::max(disk, disk_backstop(limits_).value_or(disk));
@@ -100,22 +102,23 @@ std::optional<Cause> Sampler::judge(const Sample& sample) {
 
 // Of limits found crossed together, the one likeliest to have caused the others comes first.
 std::optional<Cause> Sampler::first_breach(const Sample& sample) const {
-    if (sample.totals.out_of_memory == OutOfMemory::on_host) {
+    if (sample.totals.out_of_memory == Shortage::on_host) {
         return Fault{.reason = "the host ran out of memory; lower -j", .worth_retrying = true};
     }
-    if (limits_.processes && (sample.totals.refused_a_process || sample.tasks > *limits_.processes)) {
+    if (sample.totals.refused_a_process == Shortage::on_host) {
+        return Fault{.reason = "the host ran out of processes; lower -j", .worth_retrying = true};
+    }
+    if (limits_.processes &&
+        (sample.totals.refused_a_process == Shortage::in_box || sample.tasks > *limits_.processes)) {
         const Tasks wanted{std::max(sample.tasks.count, limits_.processes->count + 1)};
         return Violation{.limit = Limit::processes, .allowed = *limits_.processes, .used = wanted};
-    }
-    if (sample.totals.refused_a_process) {
-        return Fault{.reason = "the host ran out of processes; lower -j", .worth_retrying = true};
     }
     if (limits_.disk && (!sample.disk || *sample.disk > *limits_.disk)) {
         return Violation{
             .limit = Limit::disk, .allowed = *limits_.disk, .used = sample.disk.value_or(*limits_.disk)};
     }
     if (limits_.memory &&
-        (sample.memory > *limits_.memory || sample.totals.out_of_memory == OutOfMemory::in_box)) {
+        (sample.memory > *limits_.memory || sample.totals.out_of_memory == Shortage::in_box)) {
         return Violation{.limit = Limit::memory,
                          .allowed = *limits_.memory,
                          .used = std::max(peak_memory_, *limits_.memory)};

@@ -35,7 +35,7 @@ public:
         return {.fd = pipe_.read.get(), .events = POLLIN, .revents = 0};
     }
 
-    // Moves one bufferful. True if there may be more.
+    // Moves one bufferful. False if there was nothing.
     bool pump() {
         std::array<char, 65536> buffer; // NOLINT(*-member-init): only what read fills is used
         const ssize_t count = ::read(pipe_.read.get(), buffer.data(), buffer.size());
@@ -45,7 +45,7 @@ public:
         const Bytes arrived{static_cast<std::size_t>(os::check(count, "cannot read the program's output"))};
         sink_.write({buffer.data(), std::min(arrived, limit_ ? *limit_ - size_ : arrived).count});
         size_ = size_ + arrived;
-        return arrived.count == buffer.size();
+        return true;
     }
 
     [[nodiscard]] std::optional<Violation> violation() const {
@@ -151,7 +151,7 @@ private:
             return box_.finish();
         } catch (const BoxFailure&) {
             // The helper shares the cgroup, so the kernel may pick it when the program fills that.
-            if (box_.final_sample().totals.out_of_memory == OutOfMemory::in_box) {
+            if (box_.final_sample().totals.out_of_memory == Shortage::in_box) {
                 decide(sampler_.conclude({}));
             }
             throw;

@@ -10,12 +10,15 @@
 #include "tests/bench/baseline.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <fstream>
 #include <functional>
 #include <random>
+#include <thread>
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -36,10 +39,14 @@ void write(const fs::path& path, std::string_view text) {
     std::ofstream(path) << text;
 }
 
-void run(const Words& command) {
-    if (os::wait_for(os::spawn(command, {-1, -1, -1}, environ)) != 0) {
+// Returns the peak memory of its largest process.
+Bytes run(const Words& command) {
+    int status = 0;
+    rusage usage{};
+    if (::wait4(os::spawn(command, {-1, -1, -1}, environ), &status, 0, &usage) == -1 || status != 0) {
         throw std::runtime_error(command.front() + " failed");
     }
+    return kibibytes(static_cast<std::uint64_t>(usage.ru_maxrss));
 }
 
 Words harness(const fs::path& folder, const Words& options = {}) {
@@ -240,6 +247,47 @@ void soak(const fs::path& folder, int count, const Words& options) {
                modes_in(folder));
 }
 
+// The same compiles and spawns, with no sandbox.
+void grade_bare(const fs::path& folder, int students, int cases) {
+    std::atomic<int> next = 0;
+    std::vector<std::jthread> pool(workers);
+    for (std::jthread& thread : pool) {
+        thread = std::jthread([&] {
+            for (int student = next++; student < students; student = next++) {
+                const std::string program = folder / fmt::format("bare-{}", student);
+                run({"cc", "-O2", "-Wall", "-pthread", "-o", program,
+                     folder / fmt::format("class/{}/main.c", student), "-lm"});
+                spawn_loop({program}, folder, cases, 1);
+                fs::remove(program);
+            }
+        });
+    }
+}
+
+void time_class(const fs::path& folder, int students) {
+    constexpr int cases = 30;
+    write_cases(folder, cases);
+    write(folder / "suite.yaml",
+          "programs: {p: {submission: main.c}}\ntests: [{name: add, program: p, cases: '*.in'}]\n");
+    for (int student = 0; student < students; ++student) {
+        fs::create_directories(folder / fmt::format("class/{}", student));
+        write(folder / fmt::format("class/{}/main.c", student),
+              fmt::format("#include <stdio.h>\nint main(void) {{ long a{0}, b; if (scanf(\"%ld %ld\", &a{0}, "
+                          "&b) == 2) printf(\"%ld\\n\", a{0} + b); }}\n",
+                          student));
+    }
+    const Clock::time_point start = Clock::now();
+    grade_bare(folder, students, cases);
+    const Clock::time_point middle = Clock::now();
+    const Bytes peak = run({built("usbox-harness"), "grade", folder / "suite.yaml", folder / "class", "--out",
+                            folder / "out", "-j", std::to_string(workers)});
+    const double seconds = to_seconds(Clock::now() - middle);
+    fmt::print("| C submissions x {} cases | Bare, s | Graded, s | Ratio | Largest process "
+               "|\n|---|---|---|---|---|\n| {} | {:.2f} | {:.2f} | {:.2f} | {} |\n",
+               cases, students, to_seconds(middle - start), seconds, seconds / to_seconds(middle - start),
+               to_string(peak));
+}
+
 void dispatch(const Words& arguments) {
     const os::LeasedDirectory folder(fs::temp_directory_path(),
                                      [](const os::Fd& fd) { os::empty_directory(fd); });
@@ -252,11 +300,13 @@ void dispatch(const Words& arguments) {
              {arguments.begin() + std::min<std::ptrdiff_t>(2, std::ssize(arguments)), arguments.end()});
     } else if (what == "cases") {
         time_cases(folder.path(), count(2000));
+    } else if (what == "class") {
+        time_class(folder.path(), count(300));
     } else if (what == "latency") {
         time_enforcement(folder.path(), count(21));
     } else {
         throw std::runtime_error(
-            "usage: usbox-bench cases|latency|soak [COUNT] [options for the harness, with soak]");
+            "usage: usbox-bench cases|class|latency|soak [COUNT] [options for the harness, with soak]");
     }
 }
 

@@ -77,6 +77,7 @@ TEST_P(Containment, CannotReadSecretsEvenBeneathAMount) {
           files / "out/junit.xml", canary("home/key"), canary(".git/objects")}) {
         expect_contained({"read", secret}, "mounts: [.]");
     }
+    EXPECT_EQ(inside({"list", files.path()}, "mounts: [.]"), "allowed\n");
     expect_contained({"link", files / "data/1.ans"}, "mounts: [.]");
 }
 
@@ -173,11 +174,11 @@ TEST_P(Containment, CannotTouchAProcessOfTheSameUser) {
 // The probes learn the process ids from files that appear in a mount once the others are running.
 TEST_P(Containment, CannotTouchTheHarnessOrANeighbourOrItsFiles) {
     canary("shown/file");
-    std::string suite = fmt::format(
-        "defaults: {{mounts: [shown], limits: {{wall: 2m}}}}\ntests:\n"
-        "- {{name: neighbour, run: 'echo >own; until [ -e {0}/done ]; do sleep 0.05; done', args: [{1}]}}\n"
-        "- {{name: wait, run: 'until [ -e {0}/ready ]; do sleep 0.05; done'}}\n",
-        files / "shown", marker());
+    std::string suite = fmt::format("defaults: {{mounts: [shown], limits: {{wall: 2m}}}}\ntests:\n"
+                                    "- {{name: neighbour, run: 'echo >own; until [ -e {0}/done ]; do sleep "
+                                    "0.05; done; :', args: [{1}]}}\n"
+                                    "- {{name: wait, run: 'until [ -e {0}/ready ]; do sleep 0.05; done'}}\n",
+                                    files / "shown", marker());
     Words probes;
     const auto add = [&](const std::string& deed, const std::string& target) {
         probes.push_back(deed + " " + target);

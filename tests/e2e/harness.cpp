@@ -45,9 +45,19 @@ Value field(const Json& test, const char* key, Value otherwise) {
     return test.contains(key) && !test.at(key).is_null() ? test.at(key).get<Value>() : otherwise;
 }
 
-std::vector<Row> read_rows(const std::string& json) {
+std::vector<Student> read_students(const Json& results) {
+    std::vector<Student> students;
+    for (const Json& student : results.at("submissions")) {
+        const Json& score = student.at("score");
+        students.push_back({.id = student.at("id"),
+                            .score = score.is_null() ? std::nullopt : std::optional(score.get<double>()),
+                            .notes = student.at("notes").dump()});
+    }
+    return students;
+}
+
+std::vector<Row> read_rows(const Json& results) {
     std::vector<Row> rows;
-    const Json results = json.empty() ? Json{{"tests", Json::array()}} : Json::parse(json);
     for (const Json& test : results.at("tests")) {
         const auto text = [&](const char* key) { return field<std::string>(test, key, ""); };
         rows.push_back({.name = text("name"),
@@ -147,11 +157,13 @@ Finished Process::wait() {
     rusage usage{};
     ::wait4(std::exchange(pid_, 0), &status, 0, &usage);
     const std::string json = workspace_.read(out_folder_ + "/results.json");
+    const Json results = Json::parse(json.empty() ? R"({"tests": [], "submissions": []})" : json);
     return {.code = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
             .out = os::read_all(out_),
             .err = os::read_all(err_),
             .json = json,
-            .rows = read_rows(json),
+            .rows = read_rows(results),
+            .students = read_students(results),
             .peak_mib = static_cast<double>(usage.ru_maxrss) / 1024};
 }
 

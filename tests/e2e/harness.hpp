@@ -31,12 +31,19 @@ struct Row {
     double max_points = 0;
 };
 
+struct Student {
+    std::string id;
+    std::optional<double> score;
+    std::string notes; // As JSON text.
+};
+
 struct Finished {
     int code = -1; // 128 plus the signal, if it died of one.
     std::string out;
     std::string err;
     std::string json; // results.json
     std::vector<Row> rows;
+    std::vector<Student> students;
     double peak_mib = 0;
 
     // Throws if there is no such test.

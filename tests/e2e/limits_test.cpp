@@ -79,6 +79,18 @@ TEST_P(Limits, StreamingALargeInputIsNotAMemoryVerdict) {
     EXPECT_LT(row.memory_mib, 16);
 }
 
+TEST_P(Limits, AMappedFileIsNotAMemoryVerdictAndExcusesNoOtherMemory) {
+    files.write("shown/large", std::string(std::size_t{80} << 20, 'x'));
+    EXPECT_EQ(
+        act("map, 80", "memory: 32", "mounts: [shown], env: {FILE: '${suite_dir}/shown/large'}").verdict,
+        "ok");
+    EXPECT_EQ(act("heap, 48", "memory: 32", "mounts: [shown]").verdict, "memory_limit");
+}
+
+TEST_P(Limits, AStepThatLocksItsFolderDoesNotSpoilTheNext) {
+    EXPECT_TRUE(exits(run("tests: [{name: t, steps: [{run: chmod 0 .}, {run: ls}]}]"), 0));
+}
+
 TEST_P(Limits, FilesCountAsDiskAndNotAsMemory) {
     EXPECT_EQ(act("file, 48, sleep, 100", "memory: 16, disk: 64").verdict, "ok");
     EXPECT_EQ(act("file, 8", "disk: 4").verdict, "disk_limit");

@@ -51,8 +51,9 @@ TEST_F(Programs, ABuildSeesNoAnswerAndCannotRunAway) {
 
 TEST_F(Programs, AMissingToolchainIsAHarnessError) {
     files.write("Makefile", "main:\n\tno-such-cc main.c\n");
-    for (const char* build : {"build: [no-such-cc, main.c]", "build: true && no-such-cc main.c",
-                              "build: make, files: [Makefile]"}) {
+    for (const char* build :
+         {"build: [no-such-cc, main.c]", "build: true && no-such-cc main.c", "build: make, files: [Makefile]",
+          "build: [bash, -c, no-such-cc]", "build: true; /opt/no-such-cc"}) {
         const Row row = build_and_run("int main(void) {}", build)["t"];
         EXPECT_EQ(row.verdict, "harness_error") << build;
         EXPECT_THAT(row.message, HasSubstr("no-such-cc"));
@@ -61,6 +62,7 @@ TEST_F(Programs, AMissingToolchainIsAHarnessError) {
 
 TEST_F(Programs, ABuildThatMakesNoProgramIsABuildError) {
     EXPECT_EQ(build_and_run("", "build: 'true'")["t"].message, "p: the build ended well, but made no ./main");
+    EXPECT_EQ(build_and_run("", "build: echo junk >main")["t"].verdict, "runtime_error");
 }
 
 TEST_F(Programs, BuildsAreCachedBySourceCommandAndToolchain) {
@@ -129,7 +131,7 @@ TEST_F(Programs, SanitizersReportLeaksOverflowsAndUndefinedBehaviour) {
           {"int n = 2147483647; n += count;", "signed integer overflow"}}) {
         const Row row = build_and_run(
             fmt::format("#include <stdlib.h>\nint main(int count, char** words) {{ {} }}", body), sanitized,
-            "limits: {memory: 256}")["t"];
+            "limits: {memory: 256}, env: {ASAN_OPTIONS: verbosity=0}")["t"];
         EXPECT_EQ(row.verdict, "sanitizer_error") << body;
         EXPECT_THAT(row.message, HasSubstr(finding));
         EXPECT_THAT(row.details, HasSubstr("main.c"));
@@ -159,7 +161,8 @@ int main(void) { fputs("==1==ERROR: AddressSanitizer: x\na.c:1:1: runtime error:
 }
 
 TEST_F(Programs, AnUninstrumentedProgramIsAnError) {
-    for (const char* build : {"/usr/bin/cc -o main main.c", "/usr/bin/cc -c main.c && cc -o main main.o"}) {
+    for (const char* build : {"/usr/bin/cc -o main main.c", "/usr/bin/cc -c main.c && cc -o main main.o",
+                              "/usr/bin/cc -c main.c && cc -o main main.o -x c /dev/null"}) {
         const Row row =
             build_and_run("int main(void) {}", fmt::format("{}, build: {}", sanitized, build))["t"];
         EXPECT_EQ(row.verdict, "harness_error") << build;
@@ -218,12 +221,19 @@ TEST_F(Frameworks, OnlyListedCasesCountAndAMissingOneHasFailed) {
 }
 
 TEST_F(Frameworks, AnExitOfZeroWithoutAGoodReportFailsEveryCase) {
-    for (const char* script :
-         {"exit 0", "echo '<testsuite>' >r.xml", "echo '<testsuite/>' >r.xml", "mkfifo r.xml"}) {
+    for (const char* script : {"exit 0", "echo '<testsuite>' >r.xml", "echo '<testsuite/>' >r.xml",
+                               "mkfifo r.xml", "echo '<testcase name=\"a\"><skipped/></testcase>' >r.xml"}) {
         const Finished finished = with_report(script, "report: {junit: r.xml, cases: [a, b]}");
         EXPECT_EQ(finished["unit/b"].status, "failed") << script;
         EXPECT_EQ(with_report(script, "report: {junit: r.xml}")["unit"].status, "failed") << script;
     }
+}
+
+TEST_F(Frameworks, OneThatIsNotInstalledIsAHarnessError) {
+    SKIP_WITHOUT("/usr/bin/python3");
+    EXPECT_EQ(run("tests: [{name: unit, run: python3 -m no_such_framework, report: {junit: r.xml}}]")["unit"]
+                  .verdict,
+              "harness_error");
 }
 
 TEST_F(Frameworks, ABrokenLimitFailsEveryCaseWhateverTheReportSays) {

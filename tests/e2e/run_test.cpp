@@ -64,6 +64,8 @@ tests:
 - {name: crash, args: [print, 1, raise, 11], expect: {stdout: 2}}
 - {name: too quick, args: [exit, 0], expect: {verdict: time_limit}}
 - {name: other signal, args: [raise, 6], expect: {verdict: runtime_error, signal: SIGSEGV}}
+- {name: other words, args: [exit, 3], expect: {verdict: runtime_error, exit_code: 3, stderr: usage}}
+- {name: early, steps: [{args: [raise, 11]}, {args: [exit, 3]}], expect: {verdict: runtime_error, exit_code: 3}}
 - {name: '127', args: [exit, 127]}
 )");
     for (const char* name : {"code", "nonzero", "signal"}) {
@@ -73,7 +75,9 @@ tests:
     EXPECT_EQ(finished["crash"].verdict, "runtime_error");
     EXPECT_EQ(finished["too quick"].status, "failed");
     EXPECT_EQ(finished["too quick"].message, "expected wall_limit or cpu_limit");
-    EXPECT_EQ(finished["other signal"].status, "failed");
+    for (const char* name : {"other signal", "other words", "early"}) {
+        EXPECT_EQ(finished[name].status, "failed") << name;
+    }
     EXPECT_EQ(finished["127"].verdict, "runtime_error");
 }
 
@@ -84,7 +88,8 @@ tests:
 - {name: redirected, run: A=1 ./act raise 11 </dev/null 2>&1}
 - {name: last, run: cd . && ./act, args: [raise, 11]}
 - {name: first, run: ./act raise 11 && ./act exit 0}
-- {name: piped, run: echo raise 11 | ./act}
+- {name: piped, run: cd . || exit 1; echo raise 11 | ./act}
+- {name: own code, run: true; exit 139, expect: {exit_code: 139}}
 - {name: looped, run: 'for x in 1; do ./act raise 11; done'}
 - {name: lines, run: "true\n./act raise 11 # a comment\n"}
 - {name: code, run: 'true; ./act exit 139', expect: {exit_code: 139}}
@@ -208,6 +213,7 @@ TEST_F(Running, UpdateExpectedWritesOnlyFromRunsThatEndedWell) {
 - {name: data, binary: bin/act, cases: data/*.in}
 - {name: file, run: echo made >f, expect: {files: {f: {file: golden/f.txt}}}}
 - {name: slow, run: echo 1; sleep 9, limits: {wall: 50ms}, expect: {stdout: {file: slow.txt}}}
+- {name: own input, run: tr 7 8, stdin: {file: data/new.in}, expect: {stdout: {file: data/new.in}}}
 - {name: known wrong, run: echo 1, expect: {verdict: wrong_answer, stdout: {file: data/same.out}}}
 )";
     EXPECT_TRUE(exits(run(suite), 2));

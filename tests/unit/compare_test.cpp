@@ -49,8 +49,16 @@ TEST(Compare, EitherToleranceIsEnoughAndTheSignCounts) {
     EXPECT_NE(difference("1", "1.0", {.mode = CompareMode::tokens}), "none");
 }
 
+TEST(Compare, RoundingDoesNotDecideAtTheVeryTolerance) {
+    EXPECT_EQ(difference("1.0", "1.1", within(0.1, {})), "none");
+    EXPECT_EQ(difference("1000.0", "999.7", within(0.3, {})), "none");
+    EXPECT_EQ(difference("0", "1e-400", within(1e-9, {})), "none");
+    EXPECT_NE(difference("1.0", "1.100000000001", within(0.1, {})), "none");
+    EXPECT_NE(difference("9007199254740992", "9007199254740993", within(1e-6, {})), "none");
+}
+
 TEST(Compare, OnlyDecimalNumbersGetATolerance) {
-    for (const char* token : {"nan", "inf", "0x1", "1x", "1e999", "+-1", ""}) {
+    for (const char* token : {"nan", "inf", "0x1", "1x", "1e9999", "+-1", ""}) {
         EXPECT_NE(difference("1", token, within(1e300, 1e300)), "none") << token;
     }
     EXPECT_EQ(difference("nan", "nan", within(1, 1)), "none");

@@ -1,5 +1,5 @@
+#include "harness/model/exact.hpp"
 #include "harness/model/placement.hpp"
-#include "harness/model/points.hpp"
 #include "harness/model/text.hpp"
 #include "tests/unit/property.hpp"
 #include "tests/workspace.hpp"
@@ -30,8 +30,9 @@ TEST(Text, AnExcerptKeepsBothEndsAndWholeCharacters) {
 
 TEST(Points, SharesAddUpExactly) {
     for_all([](std::uint16_t hundredths, std::uint8_t count) {
-        const std::vector shares(count + 1U, Points{hundredths, 100}.shared_by(count + 1U));
-        RC_ASSERT(rounded_sum(shares) == hundredths / 100.0);
+        const std::vector shares(count + 1U,
+                                 TestResult{.points = Points{hundredths, 100}.shared_by(count + 1U)});
+        RC_ASSERT(rounded(exact_sum(shares, &TestResult::points)) == hundredths / 100.0);
     });
 }
 

@@ -10,32 +10,34 @@ namespace {
 using namespace std::chrono_literals;
 
 Report sample_report() {
+    const TestResult good{.name = "good",
+                          .status = Status::passed,
+                          .verdict = Verdict::ok,
+                          .exit = Exited{0},
+                          .usage = {.wall = 2ms},
+                          .points = {10, 3},
+                          .max_points = {10, 3}};
+    const TestResult bad{.name = "bad",
+                         .status = Status::failed,
+                         .verdict = Verdict::runtime_error,
+                         .exit = Signalled{11},
+                         .max_points = {20, 3},
+                         .message = "ended with SIGSEGV",
+                         .errors = "oops\n"};
     return {.suite = "demo",
+            .entries = {"all"},
             .scored = true,
             .modes = Modes{},
             .elapsed = 1500ms,
-            .tests = {{.name = "good",
-                       .status = Status::passed,
-                       .verdict = Verdict::ok,
-                       .exit = Exited{0},
-                       .usage = {.wall = 2ms},
-                       .points = {10, 3},
-                       .max_points = {10, 3}},
-                      {.name = "bad",
-                       .status = Status::failed,
-                       .verdict = Verdict::runtime_error,
-                       .exit = Signalled{11},
-                       .max_points = {20, 3},
-                       .message = "ended with SIGSEGV",
-                       .errors = "oops\n"}}};
+            .sheets = {{.tests = {good, bad}, .grade = {.score = 3.33, .max_score = 10}}}};
 }
 
 std::string shown(const Report& report, const TerminalStyle& style) {
     std::string text;
     TerminalReporter terminal([&](std::string_view more) { text += more; }, style);
-    terminal(SuiteStarted{.report = report, .tests = 2, .workers = 1});
-    for (const TestResult& result : report.tests) {
-        terminal(TestFinished{{&result, 1}});
+    terminal(SuiteStarted{.suite = report.suite, .tests = 2, .workers = 1});
+    for (const TestResult& result : report.sheets[0].tests) {
+        terminal(TestFinished{.results = {&result, 1}});
     }
     terminal(SuiteFinished{report});
     return text;
@@ -70,8 +72,8 @@ TEST(Json, HoldsEachFieldOfATest) {
 
 TEST(Junit, StaysUnderGitLabsLimitWhenThousandsOfTestsFlood) {
     Report report = sample_report();
-    report.tests[1].output = report.tests[1].errors = std::string(4096, '&');
-    report.tests.resize(3000, report.tests[1]);
+    report.sheets[0].tests[1].output = report.sheets[0].tests[1].errors = std::string(4096, '&');
+    report.sheets[0].tests.resize(3000, report.sheets[0].tests[1]);
     const std::string xml = junit_xml({&report, 1});
     EXPECT_LT(xml.size(), 30'000'000);
     EXPECT_THAT(xml.substr(0, 1000),

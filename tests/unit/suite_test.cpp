@@ -22,7 +22,7 @@ protected:
         try {
             load(yaml);
             return "no errors";
-        } catch (const SuiteError& error) {
+        } catch (const InputError& error) {
             return error.what();
         }
     }
@@ -80,6 +80,10 @@ TEST_F(Loading, EachKindOfMistakeIsNamed) {
              {"needs: [u]", "no item of tests is called"},
              {"uses: [p]", "no program is called"},
              {"points: {a: 1}", "need a report"},
+             {"expect: {stdout: {}}", "expects nothing"},
+             {"expect: {stdout: {contains: []}}", "has no value"},
+             {"steps: [{run: '(a)', args: [b]}]", "where they belong"},
+             {"report: {junit: r, cases: [a]}, points: {b*: 1}", "no case matches"},
              {"hidden: maybe", "true or false"}}) {
         EXPECT_THAT(errors_in(keys),
                     AllOf(HasSubstr("s.yaml:2:"), HasSubstr(message), HasSubstr("1 error in")))
@@ -153,6 +157,23 @@ TEST_F(Loading, ATestsOwnExpectationReplacesOnlyWhatItNames) {
     EXPECT_THAT(errors_in("cases: '*/*.in', expect: {exit_code: 1}"), HasSubstr("has no answer"));
 }
 
+TEST_F(Loading, NeitherAnUnusedAnswerNorAHiddenInputMayBeGivenToAnOpenTest) {
+    files.write("d/1.in", "");
+    files.write("d/1.ans", "");
+    EXPECT_THAT(errors_in("cases: d/*.in, files: [d], expect: {stdout: x}"),
+                HasSubstr("holds expected output"));
+    EXPECT_THAT(errors_in("files: [d/*.in]}\n- {name: u, run: cat, cases: d/*.in, hidden: true"),
+                HasSubstr("is a hidden test's input"));
+    EXPECT_EQ(errors_in("cases: d/*.in, args: ['${case}'], hidden: true"), "no errors");
+}
+
+TEST_F(Loading, ATestsOwnCommandAndVerdictWinOverDefaultStepsAndEndings) {
+    const Step loaded = step("defaults: {steps: [{run: a}], expect: {exit_code: 0}}\ntests: [{name: t, run: "
+                             "b, expect: {verdict: wall_limit}}]");
+    EXPECT_EQ(std::get<CommandLine>(loaded.launch).words.at(0).fill(), "b");
+    EXPECT_FALSE(loaded.expect.ending);
+}
+
 TEST_F(Loading, CasesWithTheSameStemAreNamedByTheirFolders) {
     for (const char* name : {"d/a/1.in", "d/a/1.ans", "d/b/c/1.in", "d/b/c/1.ans"}) {
         files.write(name, "");
@@ -178,7 +199,7 @@ TEST_F(Loading, AProgramsLanguageAndMainFileAreNeverGuessed) {
     EXPECT_THAT(with("source: a.py, language: pyton"), HasSubstr("did you mean \"python\"?"));
 }
 
-TEST_F(Loading, AnyTextIsASuiteOrASuiteError) {
+TEST_F(Loading, AnyTextIsASuiteOrAInputError) {
     for_all([&] {
         const std::string keys = text_from(
             {"name: ",  "run: ",    "steps: ",   "expect: ", "limits: ", "files: ", "cases: ", "stdout: ",

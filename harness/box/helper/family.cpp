@@ -46,6 +46,8 @@ bool Family::reap() {
         summary_.system_time += to_duration(usage.ru_stime);
         summary_.peak_resident =
             std::max(summary_.peak_resident, kibibytes(static_cast<std::uint64_t>(usage.ru_maxrss)));
+        summary_.faulted_in.count +=
+            static_cast<std::uint64_t>((usage.ru_minflt + usage.ru_majflt) * ::getpagesize());
         if (pid == first_) {
             first_ = 0;
             summary_.wait_status = status;

@@ -148,7 +148,8 @@ void guard_processes(Filter& filter, const LandlockSupport& support) {
     }
 }
 
-os::Fd load(Isolation isolation) {
+os::Fd load(const protocol::Setup& setup) {
+    const Isolation isolation = setup.isolation;
     Filter filter;
     add_common_rules(filter);
     if (isolation == Isolation::namespaces) {
@@ -157,7 +158,12 @@ os::Fd load(Isolation isolation) {
         const LandlockSupport support = landlock_support();
         deny_namespaces_and_shared_state(filter);
         guard_metadata(filter, support);
-        guard_processes(filter, support);
+        // Space reserved beyond a file's end is not held to RLIMIT_FSIZE.
+        filter.add(SCMP_ACT_ERRNO(EOPNOTSUPP), {"fallocate"},
+                   {is(1, FALLOC_FL_KEEP_SIZE, FALLOC_FL_KEEP_SIZE | FALLOC_FL_PUNCH_HOLE)});
+        if (!setup.uid) {
+            guard_processes(filter, support);
+        }
     }
     filter.load();
     return isolation == Isolation::landlock ? filter.listener() : os::Fd();
@@ -165,11 +171,11 @@ os::Fd load(Isolation isolation) {
 
 } // namespace
 
-os::Fd load_filter(Isolation isolation) {
+os::Fd load_filter(const protocol::Setup& setup) {
     try {
-        return load(isolation);
+        return load(setup);
     } catch (const std::system_error&) {
-        if (isolation != Isolation::basic) {
+        if (setup.isolation != Isolation::basic) {
             throw;
         }
         return {};

@@ -51,6 +51,8 @@ void prepare_inheritance(const protocol::Setup& setup) {
             os::check(::prctl(PR_CAPBSET_DROP, capability), "cannot drop a capability");
         }
     }
+    // Huge pages would make a program's memory depend on the host's mood. A kernel without them refuses this.
+    ::prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
     os::check(::prctl(PR_SET_CHILD_SUBREAPER, 1), "cannot become a subreaper");
     os::check(::prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), "cannot give up new privileges");
 }
@@ -67,7 +69,7 @@ public:
             root_.emplace(setup);
             ipc_.emplace(setup.folder + "/queues");
         }
-        if (const os::Fd listener = load_filter(setup.isolation)) {
+        if (const os::Fd listener = load_filter(setup)) {
             keeper.send(protocol::Listener{}, std::array{listener.get()});
         }
     }

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "harness/intake/tree.hpp"
+#include "harness/suite/suite.hpp"
+
+namespace usbox {
+
+// All that one student handed in, under the names that they gave it.
+struct Parcel {
+    Submission submission; // Without its programs' files yet.
+    std::vector<Item> items;
+    std::vector<std::string> superseded; // The files of earlier attempts.
+    Allowance allowance;
+
+    // Each takes any bytes, and says the same thing only once.
+    void note(const std::string& text);
+    void review(const std::string& text);
+};
+
+// Leaves only regular files with safe paths: unpacks archives, but for those that `keep_packed` names, drops
+// litter, and follows links within the parcel. Anything else is a reason for review.
+void open_parcel(Parcel& parcel, Store& store, const std::function<bool(std::string_view name)>& keep_packed);
+
+} // namespace usbox

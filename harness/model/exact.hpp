@@ -1,0 +1,18 @@
+#pragma once
+
+// Arithmetic on points, apart from points.hpp because GMP's header is slow to compile.
+
+#include "harness/model/result.hpp"
+
+#include <gmpxx.h>
+
+namespace usbox {
+
+using Exact = mpq_class;
+
+Exact exact(Points points);
+Exact exact_sum(std::span<const TestResult> results, Points TestResult::* member);
+// Half up, to two decimals.
+double rounded(const Exact& value);
+
+} // namespace usbox

@@ -1,0 +1,354 @@
+#include "harness/runner/session.hpp"
+
+#include "harness/grading/scoring.hpp"
+#include "harness/model/text.hpp"
+#include "harness/runner/scheduler.hpp"
+#include "harness/runner/test_run.hpp"
+
+#include <algorithm>
+
+namespace usbox {
+namespace {
+
+unsigned workers_that_fit(const Suite& suite, const os::Capacity& capacity) {
+    Bytes hungriest = mebibytes(16);
+    const auto consider = [&](const Limits& limits) {
+        hungriest = std::max(hungriest, limits.memory.value_or(Bytes{}));
+    };
+    for (const Entry& entry : suite.entries) {
+        std::ranges::for_each(entry.steps, consider, &Step::limits);
+    }
+    std::ranges::for_each(suite.programs, consider, &Program::limits);
+    return static_cast<unsigned>(
+        std::clamp<std::uint64_t>(capacity.memory_bytes / hungriest.count, 1, capacity.cpus));
+}
+
+// One submission on its way through the suite. A job writes only its own item of these lists, and reads
+// only those of the jobs that it waited for.
+struct Attempt {
+    struct EntryState {
+        std::optional<Plan> plan; // Empty if its tests are skipped.
+        TestResult skipped;
+        std::atomic<bool> passed = true;
+    };
+
+    explicit Attempt(const Suite& suite)
+        : builds(suite.programs.size()), doubts(suite.programs.size()), entries(suite.entries.size()),
+          results(suite.tests.size()) {}
+
+    std::vector<std::unique_ptr<Build>> builds;
+    std::vector<std::string> doubts; // For each program, why staff must look before it can be built.
+    std::vector<EntryState> entries;
+    ResultsByTest results;
+};
+
+} // namespace
+
+// The jobs of one call. A submission has an opening, its builds, for each entry an opening, its tests and
+// a closing, and then a closing of its own, which frees all that it held.
+class Session::Batch {
+public:
+    Batch(Session& session, std::span<const Submission> submissions, const EventSink& events)
+        : session_(session), suite_(session.suite_), options_(session.options_), submissions_(submissions),
+          events_([this, &events](const Event& event) {
+              const std::scoped_lock lock(events_mutex_);
+              events(event);
+          }),
+          updater_(events_), attempts_(submissions.size()), sheets_(submissions.size()) {}
+
+    std::vector<Sheet> run() {
+        add_jobs();
+        const std::size_t most_at_once = submissions_.size() * (suite_.tests.size() + suite_.programs.size());
+        const auto threads = static_cast<unsigned>(std::min<std::size_t>(
+            options_.workers.value_or(workers_that_fit(suite_, session_.host_.capacity())), most_at_once));
+        while (session_.crews_.size() < threads) {
+            session_.crews_.emplace_back(Worker(session_.host_, session_.interrupt_),
+                                         Worker(session_.host_, session_.interrupt_));
+        }
+        events_(SuiteStarted{.suite = suite_.name,
+                             .modes = session_.host_.modes(),
+                             .tests = suite_.tests.size(),
+                             .submissions = submissions_.front().id.empty() ? 0 : submissions_.size(),
+                             .workers = threads});
+        if (!options_.fail_fast || !options_.has_failed) {
+            const std::stop_callback on_interrupt(session_.interrupt_, [&] { scheduler_.stop(); });
+            scheduler_.run(threads, [&](unsigned thread, Scheduler::Job job) {
+                perform(jobs_[job], session_.crews_[thread]);
+            });
+        }
+        for (std::size_t index = 0; index < sheets_.size(); ++index) {
+            if (sheets_[index].tests.empty()) {
+                close(index);
+            }
+        }
+        return std::move(sheets_);
+    }
+
+private:
+    enum class Kind : std::uint8_t { build_own, open, build, open_entry, test, close_entry, close };
+    struct Job {
+        Kind kind;
+        std::uint32_t submission;
+        std::uint32_t index; // Of the program, entry or test.
+    };
+
+    Scheduler::Job add_job(Kind kind, std::size_t submission, std::size_t index) {
+        jobs_.push_back({.kind = kind,
+                         .submission = static_cast<std::uint32_t>(submission),
+                         .index = static_cast<std::uint32_t>(index)});
+        return scheduler_.add();
+    }
+
+    [[nodiscard]] bool is_own(std::size_t program) const { return suite_.programs[program].wanted.empty(); }
+
+    void add_jobs() {
+        std::set<std::size_t> used;
+        for (const Test& test : suite_.tests) {
+            used.insert(suite_.entries[test.entry].programs.begin(),
+                        suite_.entries[test.entry].programs.end());
+        }
+        std::map<std::size_t, Scheduler::Job> building;
+        for (const std::size_t program : used) {
+            if (is_own(program)) {
+                building[program] = add_job(Kind::build_own, 0, program);
+            }
+        }
+        for (std::size_t submission = 0; submission < submissions_.size(); ++submission) {
+            const Scheduler::Job opening = add_job(Kind::open, submission, 0);
+            // A submission that waited for these after its opening would hold its builds meanwhile, as would
+            // all.
+            for (const auto& [program, job] : building) {
+                if (is_own(program) && submission > 0) {
+                    scheduler_.order(job, opening);
+                }
+            }
+            for (const std::size_t program : used) {
+                if (!is_own(program)) {
+                    scheduler_.order(opening, building[program] = add_job(Kind::build, submission, program));
+                }
+            }
+            add_test_jobs(submission, opening, building);
+        }
+    }
+
+    void add_test_jobs(std::size_t submission, Scheduler::Job opening,
+                       const std::map<std::size_t, Scheduler::Job>& building) {
+        const Scheduler::Job closing = add_job(Kind::close, submission, 0);
+        std::map<std::size_t, std::pair<Scheduler::Job, Scheduler::Job>> ends;
+        for (std::size_t index = 0; index < suite_.tests.size(); ++index) {
+            const std::size_t entry = suite_.tests[index].entry;
+            if (!ends.contains(entry)) {
+                ends[entry] = {add_job(Kind::open_entry, submission, entry),
+                               add_job(Kind::close_entry, submission, entry)};
+            }
+            const Scheduler::Job test = add_job(Kind::test, submission, index);
+            scheduler_.order(ends[entry].first, test);
+            scheduler_.order(test, ends[entry].second);
+        }
+        for (const auto& [entry, jobs] : ends) {
+            scheduler_.order(opening, jobs.first);
+            for (const std::size_t program : suite_.entries[entry].programs) {
+                scheduler_.order(building.at(program), jobs.first);
+            }
+            for (const std::size_t need : suite_.entries[entry].needs) {
+                scheduler_.order(ends.at(need).second, jobs.first);
+            }
+            scheduler_.order(jobs.second, closing);
+        }
+    }
+
+    void perform(const Job& job, Crew& crew) {
+        try {
+            switch (job.kind) {
+            case Kind::build_own:
+                if (!session_.own_builds_[job.index]) {
+                    session_.own_builds_[job.index] = build(
+                        "", make_recipe(suite_.programs[job.index], suite_.languages, {}), crew.builder);
+                }
+                break;
+            case Kind::open:
+                attempts_[job.submission] = std::make_unique<Attempt>(suite_);
+                break;
+            case Kind::build:
+                build_submitted(job.submission, job.index, crew.builder);
+                break;
+            case Kind::open_entry:
+                open_entry(job.submission, job.index);
+                break;
+            case Kind::test:
+                test(job.submission, job.index, crew.tester);
+                break;
+            case Kind::close_entry:
+                attempts_[job.submission]->entries[job.index].plan.reset();
+                break;
+            case Kind::close:
+                close(job.submission);
+                events_(SheetFinished{sheets_[job.submission]});
+                break;
+            }
+        } catch (const Interruption&) {
+            scheduler_.stop();
+        }
+    }
+
+    // Calls `work` with a log, and passes on what it wrote there.
+    template <typename Work>
+    void logged(std::string_view submission, const std::string& name, Work work) {
+        std::string text;
+        EventLog log(options_.logs ? EventLog::Sink([&](std::string_view line) { text += line; })
+                                   : EventLog::Sink());
+        work(log);
+        if (options_.logs) {
+            events_(TestLogged{.submission = submission, .name = name, .log = text});
+        }
+    }
+
+    std::unique_ptr<Build> build(std::string_view submission, Recipe recipe, Worker& worker) {
+        std::unique_ptr<Build> built;
+        logged(submission, recipe.program->name + ".build", [&](EventLog& log) {
+            built = session_.builder_.build(std::move(recipe), worker, log);
+            log.write(Component::sandbox, [&] {
+                return fmt::format("verdict: {}{}", name_of(built->result.verdict),
+                                   built->result.cached ? " (cached)" : "");
+            });
+        });
+        if (built->recipe.build != nullptr) {
+            events_(BuildFinished{built->result});
+        }
+        return built;
+    }
+
+    void build_submitted(std::size_t index, std::size_t program_index, Worker& worker) {
+        const Submission& submission = submissions_[index];
+        if (submission.is_idle) {
+            return;
+        }
+        const Program& program = suite_.programs[program_index];
+        const Materials& materials = submission.programs[program_index];
+        Attempt& attempt = *attempts_[index];
+        if (materials.state == Materials::State::absent) {
+            attempt.builds[program_index] =
+                std::make_unique<Build>(Build{.recipe = {.program = &program},
+                                              .result = {.program = program.name,
+                                                         .verdict = Verdict::build_error,
+                                                         .hidden = !program.is_visible,
+                                                         .message = materials.reason}});
+        } else if (materials.state == Materials::State::found) {
+            try {
+                attempt.builds[program_index] =
+                    build(submission.id, make_recipe(program, suite_.languages, materials.files), worker);
+            } catch (const std::invalid_argument& reason) {
+                attempt.doubts[program_index] = visible_line(reason.what());
+            }
+        }
+    }
+
+    [[nodiscard]] const Build* build_of(const Attempt& attempt, std::size_t program) const {
+        return (is_own(program) ? session_.own_builds_ : attempt.builds)[program].get();
+    }
+
+    void open_entry(std::size_t submission, std::size_t index) {
+        const Entry& entry = suite_.entries[index];
+        Attempt& attempt = *attempts_[submission];
+        Attempt::EntryState& state = attempt.entries[index];
+        const bool is_idle = submissions_[submission].is_idle;
+        std::vector<const Build*> builds;
+        for (const std::size_t program : entry.programs) {
+            builds.push_back(build_of(attempt, program));
+        }
+        const bool lacks_a_build = std::erase(builds, nullptr) > 0;
+        const auto unmet = std::ranges::find_if(
+            entry.needs, [&](std::size_t need) { return !attempt.entries[need].passed; });
+        if (const Isolation mode = session_.host_.modes().isolation; !entry.is_for(mode)) {
+            state.skipped = {.counts = false,
+                             .message = fmt::format("is not for {} isolation", name_of(mode))};
+        } else if (is_idle ? !lacks_a_build || entry.steps.empty() : lacks_a_build) {
+            state.skipped.message = "not run: the submission needs review";
+        } else if (unmet != entry.needs.end() && !is_idle) {
+            state.skipped.message =
+                fmt::format("needs {}, which did not pass", quote(suite_.entries[*unmet].name));
+        } else {
+            state.plan.emplace(make_plan(suite_, entry, std::move(builds), session_.stages_)).is_idle =
+                is_idle;
+        }
+    }
+
+    void test(std::size_t submission, std::size_t index, Worker& worker) {
+        const Test& test = suite_.tests[index];
+        Attempt::EntryState& entry = attempts_[submission]->entries[test.entry];
+        std::vector<TestResult>& results = attempts_[submission]->results[index];
+        if (entry.plan) {
+            logged(submissions_[submission].id, test.name, [&](EventLog& log) {
+                results =
+                    run_test(*entry.plan, test, worker, options_.update_expected ? &updater_ : nullptr, log);
+                for (const TestResult& result : results) {
+                    log.write(Component::sandbox, [&] {
+                        return fmt::format("verdict: {}{}{}",
+                                           result.verdict ? name_of(*result.verdict) : "none",
+                                           result.message.empty() ? "" : ": ", result.message);
+                    });
+                }
+            });
+        } else {
+            TestResult skipped = entry.skipped;
+            skipped.name = test.name;
+            results = for_each_case(suite_.entries[test.entry], std::move(skipped));
+        }
+        if (std::ranges::any_of(results, &TestResult::falls_short)) {
+            entry.passed = false;
+            if (options_.fail_fast) {
+                scheduler_.stop();
+            }
+        }
+        events_(TestFinished{.test = index, .results = results});
+    }
+
+    void close(std::size_t index) {
+        const Submission& submission = submissions_[index];
+        const std::unique_ptr<Attempt> attempt =
+            attempts_[index] ? std::move(attempts_[index]) : std::make_unique<Attempt>(suite_);
+        Sheet& sheet = sheets_[index];
+        sheet = {.id = submission.id,
+                 .name = submission.name,
+                 .notes = submission.notes,
+                 .reviews = submission.reviews};
+        for (std::size_t program = 0; program < suite_.programs.size(); ++program) {
+            // The suite's own builds are not a student's concern.
+            const Build* built = is_own(program) && !sheet.id.empty() ? nullptr : build_of(*attempt, program);
+            if (built != nullptr &&
+                (built->recipe.build != nullptr || built->result.verdict != Verdict::ok)) {
+                sheet.builds.push_back(built->result);
+            }
+            if (const std::string& doubt = attempt->doubts[program];
+                !doubt.empty() && std::ranges::count(sheet.reviews, doubt) == 0) {
+                sheet.reviews.push_back(doubt);
+            }
+        }
+        const char* why = session_.interrupt_.stop_requested() ? "not finished: interrupted"
+                                                               : "not run: stopped at the first failure";
+        fill_sheet(suite_, std::move(attempt->results), {.message = why}, sheet);
+    }
+
+    Session& session_;
+    const Suite& suite_;
+    const RunOptions& options_;
+    std::span<const Submission> submissions_;
+    std::mutex events_mutex_;
+    EventSink events_;
+    Updater updater_;
+    Scheduler scheduler_;
+    std::vector<Job> jobs_;
+    std::vector<std::unique_ptr<Attempt>> attempts_;
+    std::vector<Sheet> sheets_;
+};
+
+Session::Session(const Suite& suite, Host& host, const RunOptions& options, std::stop_token interrupt)
+    : suite_(suite), host_(host), options_(options), interrupt_(std::move(interrupt)),
+      stages_(host, options.secrets, suite.folder),
+      builder_(host, stages_, suite.folder, options.cache_folder), own_builds_(suite.programs.size()) {}
+
+std::vector<Sheet> Session::run(std::span<const Submission> submissions, const EventSink& events) {
+    return Batch(*this, submissions, events).run();
+}
+
+} // namespace usbox

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "harness/model/event.hpp"
+#include "harness/runner/builder.hpp"
+#include "harness/suite/suite.hpp"
+
+#include <deque>
+
+namespace usbox {
+
+struct RunOptions {
+    std::optional<unsigned> workers; // By default, as many as there are CPUs and as fit in memory.
+    bool fail_fast = false;
+    bool has_failed = false; // In an earlier suite, which with `fail_fast` leaves this one unrun.
+    bool logs = false;
+    bool update_expected = false;
+    std::filesystem::path cache_folder;
+    std::vector<std::filesystem::path> secrets; // All that no mount may show, the suite's own among them.
+};
+
+// Runs one suite on submissions, and keeps its boxes and the suite's own builds between calls.
+class Session {
+public:
+    Session(const Suite& suite, Host& host, const RunOptions& options, std::stop_token interrupt);
+
+    // Builds and tests on worker threads, and tells `events` as it goes. One sheet for each submission.
+    std::vector<Sheet> run(std::span<const Submission> submissions, const EventSink& events);
+
+private:
+    class Batch;
+
+    // Builds and tests have different limits and mounts. A box each spares furnishing one anew.
+    struct Crew {
+        Worker builder;
+        Worker tester;
+    };
+
+    const Suite& suite_;
+    Host& host_;
+    const RunOptions& options_;
+    std::stop_token interrupt_;
+    Stages stages_;
+    Builder builder_;
+    std::vector<std::unique_ptr<Build>> own_builds_; // Of the programs that take nothing from a submission.
+    std::deque<Crew> crews_;
+};
+
+} // namespace usbox

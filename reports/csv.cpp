@@ -1,0 +1,67 @@
+#include "reports/csv.hpp"
+
+#include "harness/model/text.hpp"
+
+#include <csv.h>
+#include <fmt/format.h>
+
+namespace usbox {
+namespace {
+
+std::string text_cell(std::string text) {
+    if (const std::string_view shown = trim(text);
+        !shown.empty() && std::string_view("=+-@").find(shown.front()) != std::string_view::npos) {
+        text.insert(0, "'");
+    }
+    // Where Excel splits at semicolons, quotes do not protect a later cell's contents.
+    for (auto at = text.find(';'); at != std::string::npos; at = text.find(';', at + 1)) {
+        if (const auto next = text.find_first_not_of(" \"", at + 1);
+            next != std::string::npos &&
+            std::string_view("=+-@").find(text[next]) != std::string_view::npos) {
+            text.insert(next, "'");
+        }
+    }
+    if (text.find_first_of(",;\"") == std::string::npos) {
+        return text;
+    }
+    std::string quoted(2 * text.size() + 2, '\0');
+    quoted.resize(::csv_write(quoted.data(), quoted.size(), text.data(), text.size()));
+    return quoted;
+}
+
+std::string number_cell(std::optional<double> value) {
+    return value ? fmt::format("{}", *value) : "";
+}
+
+} // namespace
+
+std::string grades_csv(const Report& report) {
+    std::vector<std::string> header{"id",        "name",         "score",       "max_score",
+                                    "raw_score", "late_penalty", "needs_review"};
+    const std::vector<Subtotal> entries = subtotals(report.sheets.front());
+    for (const Subtotal& entry : entries) {
+        header.push_back(text_cell(visible_line(report.entries[entry.results.front().entry])));
+    }
+    std::string text = fmt::format("{}{},notes\r\n", byte_order_mark, fmt::join(header, ","));
+    for (const Sheet& sheet : report.sheets) {
+        const Grade& grade = sheet.grade;
+        std::vector<std::string> row{
+            text_cell(sheet.id),          text_cell(sheet.name),
+            number_cell(grade.score),     number_cell(grade.max_score),
+            number_cell(grade.raw_score), grade.score ? number_cell(grade.penalty) : "",
+            grade.score ? "no" : "yes"};
+        // Without a raw score, a 0 here would be no more than a guess.
+        for (const Subtotal& entry :
+             grade.raw_score ? subtotals(report.work_of(sheet)) : std::vector<Subtotal>{}) {
+            row.push_back(number_cell(entry.points));
+        }
+        row.resize(header.size());
+        std::vector<std::string> notes = sheet.reviews;
+        notes.insert(notes.end(), sheet.notes.begin(), sheet.notes.end());
+        text += fmt::format("{},{}\r\n", fmt::join(row, ","),
+                            text_cell(fmt::format("{}", fmt::join(notes, " | "))));
+    }
+    return text;
+}
+
+} // namespace usbox

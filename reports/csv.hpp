@@ -1,0 +1,11 @@
+#pragma once
+
+#include "harness/model/result.hpp"
+
+namespace usbox {
+
+// A row for each student and a column for each entry, written so that Excel reads it as UTF-8 and takes
+// no cell for a formula.
+std::string grades_csv(const Report& report);
+
+} // namespace usbox

@@ -1,0 +1,30 @@
+// Each line is the path of a submitted file. Whatever they are, what is taken stays in the working folder.
+
+#include "harness/intake/matching.hpp"
+#include "harness/os/split.hpp"
+#include "tests/fuzz/fuzz.hpp"
+
+#include <algorithm>
+
+void usbox::fuzz(std::string_view input) {
+    static Store store;
+    static const Suite suite{
+        .programs = {{.wanted = {.required = {"main.c", "src/*.h"}, .optional = {"lib"}}},
+                     {.wanted = {.one_of = {"a.py", "**/*.java"}}}},
+        .reference = {.programs = {{}, {}}}};
+    Parcel parcel;
+    for (const std::string_view line : os::split(input, '\n')) {
+        if (const std::string path = clean_path(line.substr(0, line.find('\0'))); !path.empty()) {
+            parcel.items.push_back({.path = path, .source = "/etc/passwd"});
+        }
+    }
+    open_parcel(parcel, store, [](std::string_view) { return true; });
+    match_files(suite, parcel);
+    for (const Materials& materials : parcel.submission.programs) {
+        require(materials.state != Materials::State::unclear || !parcel.submission.reviews.empty());
+        for (const Placement& file : materials.files) {
+            require(file.name.is_relative() && file.name.has_filename() &&
+                    std::ranges::count(file.name, "..") == 0);
+        }
+    }
+}

@@ -1,0 +1,146 @@
+#include "harness/grading/gradebook.hpp"
+#include "harness/intake/layouts.hpp"
+#include "harness/intake/matching.hpp"
+#include "tests/unit/property.hpp"
+#include "tests/workspace.hpp"
+
+#include <fmt/core.h>
+
+namespace usbox::testing {
+namespace {
+
+using namespace std::chrono_literals;
+
+// The gradebook with 7.5 for the student 42, or else the error.
+std::string filled(const std::string& bytes, const std::optional<std::string>& column = {},
+                   std::optional<double> possible = {}) {
+    try {
+        const Gradebook book(Table("book.csv", bytes), std::vector<std::string>{"42"}, column, "HW 1");
+        EXPECT_EQ(book.points_possible() ? std::optional(rounded(*book.points_possible())) : std::nullopt,
+                  possible);
+        std::vector<std::string> notes;
+        return book.filled_in(std::vector{Sheet{.gradebook_id = "42", .grade = {.scaled_score = 7.5}}},
+                              notes);
+    } catch (const InputError& error) {
+        return error.what();
+    }
+}
+
+// `export_text` has a @ where the grade belongs.
+void expect_filled(std::string export_text, const std::string& grade, std::optional<double> possible,
+                   const std::optional<std::string>& column = {}) {
+    const std::size_t place = export_text.find('@');
+    const std::string expected = std::string(export_text).replace(place, 1, grade);
+    EXPECT_EQ(filled(export_text.erase(place, 1), column, possible), expected);
+}
+
+TEST(Gradebook, FillsOneCellOfEachLmsExport) {
+    expect_filled("Student,ID,SIS User ID,Quiz (1),HW 1 (2)\n,,,Manual Posting,\n    Points "
+                  "Possible,,,5.00,10.00\n\"L, A\",42,7,42,@\nB,7,42,,3\n",
+                  "7.5", 10);
+    expect_filled(
+        "\xef\xbb\xbfIdentifier,\"Full name\",Grade,\"Maximum Grade\"\r\n\"Participant 42\",A,@,10.00\r\n",
+        "7.5", 10);
+    expect_filled("ID,Name,Bewertung,Bestwertung\nTeilnehmer/in42,A,@,\"10,00\"\n", "\"7,5\"", 10,
+                  "Bewertung");
+    expect_filled("\"Last Name\"\t\"Username\"\t\"Total [Total Pts: up to 9 Score] |1\"\t\"Lab [Total Pts: "
+                  "10 Score] |2\"\nL\t42\t\t@",
+                  "7.5", 10);
+    expect_filled("OrgDefinedId,Username,HW 1 Points Grade <Numeric MaxPoints:10 Weight:5>,End-of-Line "
+                  "Indicator\n#0042,#al,@,#\n",
+                  "7.5", 10);
+}
+
+TEST(Gradebook, KeepsTheFileAsASpreadsheetSavedIt) {
+    expect_filled("sep=;\r\nGrades, spring;;\r\n\r\nID;Name;Score\r\n;;\r\n 42 ;Ren\xe9;@\r\n", "7,5", {});
+    expect_filled("id,name,score\r42,\"two\nlines \"\"q\"\"\",@\r", "7.5", {});
+    EXPECT_EQ(filled("id,name,note,score\n42,A\n"), "id,name,note,score\n42,A,,7.5\n");
+    const auto utf16 = [](std::string_view text) {
+        std::string bytes = "\xff\xfe";
+        std::ranges::for_each(text, [&](char character) { bytes += {character, '\0'}; });
+        return bytes;
+    };
+    EXPECT_EQ(filled(utf16("id\tscore\r\n42\t\"\"\r\n")), utf16("id\tscore\r\n42\t\"7.5\"\r\n"));
+}
+
+TEST(Gradebook, AsksWhereItIsNotSure) {
+    EXPECT_THAT(filled("ID,A (1),B (2)\n42,,\n"),
+                HasSubstr(R"x(choose one with --gradebook-column: "A (1)", "B (2)")x"));
+    EXPECT_THAT(filled("ID,A (1)\n42,\n", "C"), HasSubstr("no column is called \"C\""));
+    EXPECT_THAT(filled("ID,Score\n7,42\n"), HasSubstr("--roster"));
+    EXPECT_THAT(filled("ID,Score\n42,\n042,\n"),
+                HasSubstr("book.csv:3:1: error: the id \"042\" is repeated"));
+    EXPECT_THAT(filled("ID,Score\n42,\"\n"), HasSubstr("book.csv:2:4: error: a quote opens"));
+    EXPECT_THAT(filled(std::string("PK\3\4\0", 5)), HasSubstr("save it as CSV"));
+}
+
+TEST(Table, ChangingOneCellLeavesEveryOtherAsItWas) {
+    for_all([] {
+        const std::string separator = *rc::gen::element<std::string>(",", ";", "\t");
+        std::string bytes = fmt::format("a{0}b{0}c\n", separator);
+        for (int cell = 0; cell < 9; ++cell) {
+            bytes += "\"x" + *rc::gen::element<std::string>("", "y", ",", ";", "\"\"", "\n", "\xe9") + "z\"";
+            bytes += cell % 3 < 2 ? separator : *rc::gen::element<std::string>("\n", "\r\n", "\n\n");
+        }
+        const Table before("t", bytes);
+        const auto row = *rc::gen::inRange<std::size_t>(0, 3);
+        const auto column = *rc::gen::inRange<std::size_t>(0, 3);
+        const Table after("t", before.with_cells(column, {{row, "1,5"}}));
+        for (std::size_t cell = 0; cell < 9; ++cell) {
+            RC_ASSERT(after.rows().at(cell / 3).at(cell % 3).text ==
+                      (cell == 3 * row + column ? "1,5" : before.rows().at(cell / 3).at(cell % 3).text));
+        }
+    });
+}
+
+TEST(LocalTime, ReadsWhatDownloadsAndPeopleWrite) {
+    for (const auto& [text, time] : {std::pair("2027-01-05", "2027-01-05 23:59:59"),
+                                     {"2027-01-05T09:05", "2027-01-05 09:05:59"},
+                                     {"2027-01-05-09-05-07", "2027-01-05 09:05:07"},
+                                     {"Jan 5, 2027 105 PM", "2027-01-05 13:05:59"},
+                                     {"5 January 2027 12:05 am", "2027-01-05 00:05:59"}}) {
+        EXPECT_EQ(to_string(parse_local_time(text).value_or(LocalTime{})), time);
+    }
+    for (const char* text : {"01/02/2027", "2027-02-30", "2027-01-05 24:61", "2027-01-05T09:05Z",
+                             "2027-01-05 09:05 +01:00", ""}) {
+        EXPECT_FALSE(parse_local_time(text)) << text;
+    }
+    EXPECT_EQ(parse_period("1.5 Days"), 36h);
+    EXPECT_FALSE(parse_period(""));
+}
+
+TEST(LocalTime, ReadsBackWhatItWrites) {
+    for_all([](std::uint32_t seconds) {
+        const LocalTime time{std::chrono::seconds(seconds)};
+        RC_ASSERT(parse_local_time(to_string(time)) == time);
+    });
+}
+
+TEST(Layouts, GiveBackTheIdAndTheFileWhateverTheyAreCalled) {
+    for_all([] {
+        const std::string id = std::to_string(*rc::gen::inRange(1, 1'000'000));
+        const std::string file = "f" + text_from({"a", "_", "1", "_12_34_", " - ", "\x8e", "_attempt_", "."});
+        const std::vector<std::string> paths{fmt::format("A B_{}_assignsubmission_file_{}", id, file),
+                                             fmt::format("{}_attempt_2027-01-15-10-00-00_{}", id, file),
+                                             fmt::format("{}-9 - A B-C - Jan 5, 2027 905 AM/{}", id, file),
+                                             fmt::format("de_la_cruz_LATE_{}_99_{}", id, file),
+                                             fmt::format("submission_{}/{}", id, file)};
+        for (std::size_t index = 0; index < paths.size(); ++index) {
+            const Claim claim = claim_by(lms_layouts()[index], paths[index]).value_or(Claim{});
+            RC_ASSERT(claim.id == id);
+            RC_ASSERT(claim.file == file);
+        }
+    });
+}
+
+TEST(Names, ASuffixOrOtherLetterCaseIsASpellingButAnotherNameIsNot) {
+    for_all([] {
+        const std::string suffixes = text_from({"-1", " (2)", "(10)", " - Copy", " copy 2"});
+        RC_ASSERT(is_spelling_of("Lab-3" + suffixes + ".C", "lab-3.c"));
+        RC_ASSERT(!is_spelling_of("lab-4" + suffixes + ".c", "lab-3.c"));
+        RC_ASSERT(!is_spelling_of("lab-3" + suffixes + ".h", "lab-3.c"));
+    });
+}
+
+} // namespace
+} // namespace usbox::testing
