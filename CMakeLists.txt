@@ -37,6 +37,7 @@ pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
+find_package(SQLite3 REQUIRED)
 
 # Everything links this but usbox-box and the programs that run inside it.
 add_library(usbox_sanitizers INTERFACE)
@@ -80,13 +81,15 @@ usbox_library(grading harness/grading usbox_suite csv)
 # Static, which takes only the formats that are used. The shared library would load libxml2 and ICU at
 # every start.
 usbox_library(intake harness/intake usbox_suite :libarchive.a -Wl,--gc-sections nettle z bz2 lzma zstd lz4)
-usbox_library(runner harness/runner usbox_grading usbox_supervisor PkgConfig::sodium pugixml::pugixml)
+usbox_library(store harness/store usbox_grading nlohmann_json::nlohmann_json SQLite::SQLite3)
+usbox_library(runner harness/runner usbox_store usbox_supervisor PkgConfig::sodium pugixml::pugixml)
+usbox_library(package harness/package usbox_runner)
 usbox_library(reports reports usbox_model csv nlohmann_json::nlohmann_json pugixml::pugixml)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS harness/cli/*.cpp)
 add_executable(usbox-harness ${cli_sources})
 target_compile_definitions(usbox-harness PRIVATE USBOX_VERSION="${PROJECT_VERSION}")
-target_link_libraries(usbox-harness PRIVATE usbox_intake usbox_reports usbox_runner CLI11::CLI11)
+target_link_libraries(usbox-harness PRIVATE usbox_intake usbox_package usbox_reports CLI11::CLI11)
 add_dependencies(usbox-harness usbox-box)
 
 usbox_embed(usbox_suite harness/suite/languages.yaml)

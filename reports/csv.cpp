@@ -38,7 +38,8 @@ std::string number_cell(std::optional<double> value) {
 std::string grades_csv(const Report& report) {
     std::vector<std::string> header{"id",        "name",         "score",       "max_score",
                                     "raw_score", "late_penalty", "needs_review"};
-    const std::vector<Subtotal> entries = subtotals(report.sheets.front());
+    const std::vector<Subtotal> entries =
+        report.sheets.empty() ? std::vector<Subtotal>{} : subtotals(report.sheets.front());
     for (const Subtotal& entry : entries) {
         header.push_back(text_cell(visible_line(report.entries[entry.results.front().entry])));
     }

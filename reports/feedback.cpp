@@ -13,6 +13,7 @@ namespace {
 TestResult for_student(const TestResult& result) {
     if (!result.hidden && result.status != Status::error) {
         TestResult shown = result;
+        shown.staff_message.clear();
         // The build's own words come once, above the tests.
         if (result.verdict == Verdict::build_error) {
             shown.details.clear();
@@ -102,7 +103,7 @@ std::string preamble_of(const Feedback& feedback) {
 
 std::string account_of(const TestResult& result) {
     if (result.status == Status::passed) {
-        return "";
+        return result.credit && !result.message.empty() ? result.message + "\n" : "";
     }
     const std::string_view verdict = result.verdict ? name_of(*result.verdict) : "skipped";
     return fmt::format("{}{}{}{}\n", verdict, result.message.empty() ? "" : ": ", result.message,

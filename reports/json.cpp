@@ -35,7 +35,7 @@ Json id_of(const Sheet& sheet) {
     return sheet.id.empty() ? Json() : Json(sheet.id);
 }
 
-Json to_json(const TestResult& result, const Sheet& sheet) {
+Json to_json(const TestResult& result, const Sheet& sheet, const Report& report) {
     const auto* exited = result.exit ? std::get_if<Exited>(&*result.exit) : nullptr;
     const auto* signalled = result.exit ? std::get_if<Signalled>(&*result.exit) : nullptr;
     Json test;
@@ -51,10 +51,26 @@ Json to_json(const TestResult& result, const Sheet& sheet) {
     test["points"] = result.status == Status::error ? Json() : number(rounded(result.points));
     test["max_points"] = number(rounded(result.max_points));
     test["message"] = result.message;
-    test["reused"] = false;
+    test["reused"] = result.reused;
+    if (result.usage.delay > Duration{}) {
+        test["delay_s"] = seconds(result.usage.delay);
+    }
+    if (result.near_limit && result.verdict == Verdict::ok) {
+        test["near_limit"] = name_of(*result.near_limit);
+    }
+    if (const auto& first = result.first_try) {
+        test["first_try"] = {{"verdict", name_of(first->verdict)},
+                             {"wall_s", seconds(first->usage.wall)},
+                             {"cpu_s", seconds(first->usage.cpu)}};
+    }
+    if (result.flaky) {
+        test["flaky"] = true;
+    }
+    add_unless_empty(test, "replay", replay_command(report, sheet, result));
     if (result.hidden) {
         test["hidden"] = true;
     }
+    add_unless_empty(test, "judge_message", result.staff_message);
     add_unless_empty(test, "details", result.details);
     add_unless_empty(test, "stdout", result.output);
     add_unless_empty(test, "stderr", result.errors);
@@ -65,14 +81,22 @@ Json to_json(const Sheet& sheet) {
     std::vector<std::string> notes = sheet.reviews;
     notes.insert(notes.end(), sheet.notes.begin(), sheet.notes.end());
     const Grade& grade = sheet.grade;
-    return {{"id", sheet.id},
-            {"name", sheet.name},
-            {"score", number(grade.score)},
-            {"max_score", number(grade.max_score)},
-            {"raw_score", number(grade.raw_score)},
-            {"late_penalty", number(grade.penalty)},
-            {"needs_review", !grade.score},
-            {"notes", notes}};
+    Json json{{"id", sheet.id},
+              {"name", sheet.name},
+              {"score", number(grade.score)},
+              {"max_score", number(grade.max_score)},
+              {"raw_score", number(grade.raw_score)},
+              {"late_penalty", number(grade.penalty)},
+              {"needs_review", !sheet.reviews.empty()},
+              {"notes", notes}};
+    if (const auto& promise = sheet.promise) {
+        json.update({{"status", name_of(promise->status)},
+                     {"promised", promise->promised},
+                     {"actual", promise->actual},
+                     {"slowest_s", promise->slowest ? seconds(*promise->slowest) : Json()},
+                     {"time_limit_s", seconds(promise->time_limit)}});
+    }
+    return json;
 }
 
 Json to_json(const BuildResult& build, const Sheet& sheet) {
@@ -119,28 +143,31 @@ std::string results_json(const Report& report) {
     Json head{
         {"format", format_version},
         {"suite", visible_line(report.suite)},
+        {"command", name_of(report.kind)},
         {"complete", report.complete()},
+        {"partial", report.partial},
         {"environment", to_json(report.modes)},
         {"started", fmt::format("{:%FT%TZ}", fmt::gmtime(report.started))},
         {"elapsed_s", seconds(report.elapsed)},
         {"notes", report.notes},
     };
-    if (!report.graded) {
+    if (report.kind == Report::Kind::run) {
         head["score"] = number(report.sheets.front().grade.score);
         head["max_score"] = number(report.sheets.front().grade.max_score);
     }
     std::string text = head.dump();
     text.pop_back();
     append_list(text, "submissions", report, [&](const Sheet& sheet, auto add) {
-        if (report.graded) {
+        if (report.kind != Report::Kind::run) {
             add(to_json(sheet));
         }
     });
     append_list(text, "builds", report, [](const Sheet& sheet, auto add) {
         std::ranges::for_each(sheet.builds, [&](const BuildResult& build) { add(to_json(build, sheet)); });
     });
-    append_list(text, "tests", report, [](const Sheet& sheet, auto add) {
-        std::ranges::for_each(sheet.tests, [&](const TestResult& result) { add(to_json(result, sheet)); });
+    append_list(text, "tests", report, [&](const Sheet& sheet, auto add) {
+        std::ranges::for_each(sheet.tests,
+                              [&](const TestResult& result) { add(to_json(result, sheet, report)); });
     });
     return text + "}\n";
 }

@@ -40,8 +40,9 @@ void add_case(pugi::xml_node& suite, const std::string& group, const TestResult&
         pugi::xml_node fault = node.append_child(result.status == Status::error ? "error" : "failure");
         set(fault, "type", verdict);
         set(fault, "message", result.message.empty() ? verdict : result.message);
-        fault.text().set(
-            fmt::format("{}: {}\n{}", verdict, result.message, excerpt(result.details, limit)).c_str());
+        fault.text().set(fmt::format("{}: {}\n{}", verdict, result.message,
+                                     excerpt(result.staff_message + result.details, limit))
+                             .c_str());
         add_text(node, "system-out", result.output, limit);
         add_text(node, "system-err", result.errors, limit);
     }
@@ -53,14 +54,15 @@ void add_suite(pugi::xml_node& root, const Report& report, const Sheet& sheet, s
         std::ranges::replace(name, '.', '_');
         return name;
     };
-    const std::string group =
-        undotted(visible_line(report.suite)) + (report.graded ? "." + undotted(sheet.id) : "");
-    Duration time = report.graded ? Duration{} : report.elapsed;
-    for (const TestResult& result : report.graded ? std::span(sheet.tests) : std::span<const TestResult>()) {
+    const std::string group = undotted(visible_line(report.suite)) +
+                              (report.kind != Report::Kind::run ? "." + undotted(sheet.id) : "");
+    Duration time = report.kind != Report::Kind::run ? Duration{} : report.elapsed;
+    for (const TestResult& result :
+         report.kind != Report::Kind::run ? std::span(sheet.tests) : std::span<const TestResult>()) {
         time += result.usage.wall;
     }
     pugi::xml_node suite = root.append_child("testsuite");
-    set(suite, "name", report.graded ? group : visible_line(report.suite));
+    set(suite, "name", report.kind != Report::Kind::run ? group : visible_line(report.suite));
     set(suite, "tests", std::to_string(sheet.tests.size()));
     set(suite, "failures", std::to_string(sheet.count(Status::failed)));
     set(suite, "errors", std::to_string(sheet.count(Status::error)));
@@ -114,7 +116,8 @@ std::string junit_xml(std::span<const Report> reports) {
             tests += sheet.tests.size();
             texts += sheet.builds.size();
             for (const TestResult& result : sheet.tests) {
-                texts += 3 - static_cast<std::size_t>(result.details.empty()) -
+                texts += 3 -
+                         static_cast<std::size_t>(result.details.empty() && result.staff_message.empty()) -
                          static_cast<std::size_t>(result.output.empty()) -
                          static_cast<std::size_t>(result.errors.empty());
             }

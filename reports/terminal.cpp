@@ -7,32 +7,13 @@
 #include <set>
 #include <utility>
 
-#include <fmt/color.h>
+#include <fmt/format.h>
 
 namespace usbox {
 namespace {
 
-using Colour = fmt::terminal_color;
-
 constexpr std::size_t most_detailed = 20;
 constexpr std::size_t most_repeated = 100;
-constexpr std::size_t block_size = 1500;
-
-std::string paint(const TerminalStyle& style, Colour colour, std::string_view text) {
-    return style.colour ? fmt::format(fmt::emphasis::bold | fmt::fg(colour), "{}", text) : std::string(text);
-}
-
-std::string heading(const TerminalStyle& style, Colour colour, std::string_view word) {
-    return paint(style, colour, fmt::format("{:>8}", word)) + " ";
-}
-
-std::string block(std::string_view title, const std::string& text) {
-    if (trim(text).empty()) {
-        return "";
-    }
-    return (title.empty() ? "" : fmt::format("         {}:\n", title)) +
-           indented(excerpt(text, title.empty() ? 2 * block_size : block_size), "         | ");
-}
 
 bool went_wrong(const TestResult& result) {
     return result.status == Status::failed || result.status == Status::error;
@@ -48,6 +29,9 @@ std::string tally_tests(const Report& report) {
         if (const std::size_t count = sheet.count(status); count > 0) {
             text += fmt::format(", {} {}", count, words);
         }
+    }
+    if (const auto reused = std::ranges::count(sheet.tests, true, &TestResult::reused); reused > 0) {
+        text += fmt::format(" ({} reused)", reused);
     }
     if (report.scored && sheet.grade.score) {
         text += fmt::format("; {} of {} points", *sheet.grade.score, sheet.grade.max_score);
@@ -80,7 +64,9 @@ std::string review_of(const TerminalStyle& style, const Report& report, const Sh
                        fmt::format("{}: {}\n", label_of(sheet), fmt::join(sheet.reviews, "; "));
     const std::vector<TestResult>& tests = report.work_of(sheet).tests;
     const auto error = std::ranges::find(tests, Status::error, &TestResult::status);
-    return error != tests.end() ? text + block("", error->message) : text;
+    return error != tests.end() ? text + block("", error->message + "\n" +
+                                                       replay_command(report, report.work_of(sheet), *error))
+                                : text;
 }
 
 } // namespace
@@ -118,10 +104,11 @@ void TerminalReporter::operator()(const Event& event) {
 }
 
 void TerminalReporter::start(const SuiteStarted& started) {
+    done_ = 0;
     is_class_ = started.submissions > 0;
     total_ = is_class_ ? started.submissions : started.tests;
     running_ = true;
-    print(heading(style_, Colour::green, is_class_ ? "Grading" : "Running") +
+    print(heading(style_, Colour::green, "Running") +
           fmt::format("{}: {}{} on {} ({} isolation, {} accounting)\n", visible_line(started.suite),
                       counted(started.tests, "test"),
                       is_class_ ? " for " + counted(started.submissions, "submission") : "",
@@ -167,14 +154,15 @@ void TerminalReporter::show(std::span<const TestResult> results) {
     std::string lines;
     for (const TestResult& result : results) {
         failed_ += went_wrong(result) ? 1U : 0U;
-        if (!style_.interactive || result.status != Status::passed) {
+        if (!style_.interactive || result.status != Status::passed ||
+            (result.near_limit && result.verdict == Verdict::ok)) {
             lines += line_for(result);
         }
     }
     progress(lines);
 }
 
-std::string TerminalReporter::failures_of(const Sheet& sheet) const {
+std::string TerminalReporter::failures_of(const Report& report, const Sheet& sheet) const {
     std::string text;
     std::size_t repeated = 0;
     std::set<std::string_view> details_shown;
@@ -183,8 +171,11 @@ std::string TerminalReporter::failures_of(const Sheet& sheet) const {
             text += (repeated <= most_detailed ? "\n" : "") + line_for(result);
             if (repeated <= most_detailed) {
                 text += details_shown.insert(result.details).second ? block("", result.details) : "";
-                text += block("stdout", result.output) + block("stderr", result.errors);
+                text += block("judge", result.staff_message) + block("stdout", result.output) +
+                        block("stderr", result.errors);
             }
+            const std::string replay = replay_command(report, sheet, result);
+            text += replay.empty() ? "" : fmt::format("         replay: {}\n", replay);
         }
     }
     return repeated > most_repeated ? text + fmt::format("         and {} more\n", repeated - most_repeated)
@@ -193,13 +184,16 @@ std::string TerminalReporter::failures_of(const Sheet& sheet) const {
 
 void TerminalReporter::finish(const Report& report) {
     // Without a start, nothing ran, and the reason is on stderr.
-    if (!std::exchange(running_, false)) {
-        return;
+    if (std::exchange(running_, false)) {
+        summarise(report);
     }
+}
+
+void TerminalReporter::summarise(const Report& report) {
     std::string text;
     for (const Sheet& sheet : report.sheets) {
-        if (!report.graded) {
-            text += failures_of(sheet);
+        if (report.kind == Report::Kind::run) {
+            text += failures_of(report, sheet);
         } else if (!sheet.grade.score && report.work_of(sheet).complete) {
             text += (text.empty() ? "\n" : "") + review_of(style_, report, sheet);
         }
@@ -211,18 +205,13 @@ void TerminalReporter::finish(const Report& report) {
     }
     print(text + heading(style_, colour, "Summary") +
           fmt::format("[{:7.3f}s] {}{}{}\n", to_seconds(report.elapsed),
-                      report.graded ? tally_grades(report) : tally_tests(report),
+                      report.kind == Report::Kind::grade ? tally_grades(report) : tally_tests(report),
                       report.complete() ? "" : "; stopped early",
                       updated_ > 0 ? fmt::format("; {} written", counted(updated_, "expected file")) : ""));
 }
 
 std::string TerminalReporter::line_for(const TestResult& result) const {
-    constexpr std::array<std::pair<Colour, std::string_view>, 4> looks{{{Colour::green, "PASS"},
-                                                                        {Colour::red, "FAIL"},
-                                                                        {Colour::magenta, "ERROR"},
-                                                                        {Colour::yellow, "SKIP"}}};
-    const auto& [colour, word] = looks[static_cast<std::size_t>(result.status)];
-    std::string line = heading(style_, colour, word) +
+    std::string line = heading(style_, result.status) +
                        fmt::format("[{:7.3f}s] {}", to_seconds(result.usage.wall), visible_line(result.name));
     if (result.verdict && (result.verdict != Verdict::ok || result.status != Status::passed)) {
         line += fmt::format(result.status == Status::passed ? fmt::runtime(": {}, as expected")
@@ -232,7 +221,13 @@ std::string TerminalReporter::line_for(const TestResult& result) const {
     if (result.status != Status::passed && !result.message.empty()) {
         line += ": " + result.message;
     }
-    return line + "\n";
+    if (result.near_limit && result.verdict == Verdict::ok) {
+        line += fmt::format(" (close to its {} limit)", name_of(*result.near_limit));
+    }
+    if (result.first_try) {
+        line += fmt::format(" (run again alone, after {})", name_of(result.first_try->verdict));
+    }
+    return line + (result.reused ? " (reused)\n" : "\n");
 }
 
 std::string TerminalReporter::progress_bar() const {
@@ -244,6 +239,11 @@ std::string TerminalReporter::progress_bar() const {
     const std::size_t filled = length * done_ / std::max<std::size_t>(total_, 1);
     return heading(style_, Colour::cyan, "Testing") +
            fmt::format("[{:<{}}] {}", std::string(filled, '='), length, counts);
+}
+
+void TerminalReporter::erase_bar() {
+    running_ = false;
+    print("");
 }
 
 void TerminalReporter::print(std::string_view text) {

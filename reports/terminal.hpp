@@ -2,14 +2,9 @@
 
 #include "harness/model/diagnosis.hpp"
 #include "harness/model/event.hpp"
+#include "reports/style.hpp"
 
 namespace usbox {
-
-struct TerminalStyle {
-    bool interactive = false; // A progress bar stands in for the lines of passing tests.
-    bool colour = false;
-    std::size_t width = 80;
-};
 
 std::string diagnosis_text(const Diagnosis& diagnosis, const TerminalStyle& style);
 
@@ -21,8 +16,12 @@ public:
     TerminalReporter(Write write, TerminalStyle style) : write_(std::move(write)), style_(style) {}
 
     void operator()(const Event& event);
+    // What comes at the end: the failures again, the notes and the totals.
+    void summarise(const Report& report);
+    // For a run that ends without a summary.
+    void erase_bar();
     // Each failure with what it printed.
-    [[nodiscard]] std::string failures_of(const Sheet& sheet) const;
+    [[nodiscard]] std::string failures_of(const Report& report, const Sheet& sheet) const;
 
 private:
     void start(const SuiteStarted& started);

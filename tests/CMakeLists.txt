@@ -15,7 +15,7 @@ function(usbox_tests name)
                          PROPERTIES LABELS ${name} TIMEOUT 300)
 endfunction()
 
-usbox_tests(unit usbox_intake usbox_reports usbox_runner rapidcheck)
+usbox_tests(unit usbox_intake usbox_package usbox_reports rapidcheck)
 usbox_tests(e2e usbox_model nlohmann_json::nlohmann_json pugixml::pugixml)
 
 # The tests find all that they need beside themselves, so they can be copied to another host.

@@ -26,7 +26,8 @@ bool allows_others(const fs::path& path, fs::perms wanted) {
 std::optional<fs::path> barrier_above(const fs::path& path) {
     fs::path folder;
     for (const fs::path& part : path.parent_path()) {
-        if (!allows_others(folder /= part, fs::perms::others_exec)) {
+        folder /= part;
+        if (!allows_others(folder, fs::perms::others_exec)) {
             return folder;
         }
     }

@@ -24,7 +24,7 @@ Enum parse_choice(const std::string& option, const std::string& word) {
 // An option that may be repeated, with one value each time.
 template <typename Take>
 void add_repeated(CLI::App& app, const std::string& name, const std::string& value, const std::string& help,
-                  Take take) {
+                  const Take& take) {
     const auto take_all = [take](const std::vector<std::string>& values) {
         std::ranges::for_each(values, take);
     };
@@ -76,7 +76,41 @@ void add_suite_options(CLI::App& app, SuiteOptions& options) {
     add_assignments(app, "--set", "Override a variable", options.variables);
     app.add_flag("--list", options.list, "Print what would be run, and run nothing");
     app.add_flag("--logs", options.logs, "Write each test's event log under logs/");
+    app.add_flag("--reuse", options.reuse, "Keep the stored results of tests that have not changed");
     add_modes(app, options.modes);
+}
+
+void add_selection(CLI::App& app, SuiteOptions& options) {
+    const auto shard = [&options](const std::string& text) {
+        static const BytePattern fraction(R"((?P<index>[1-9]\d{0,3})/(?P<count>[1-9]\d{0,3}))");
+        auto groups = fraction.match(text);
+        const auto number = [&](const char* name) {
+            return static_cast<unsigned>(std::stoul((*groups)[name]));
+        };
+        if (!groups || number("index") > number("count")) {
+            throw UsageError(fmt::format("--shard takes K/N, with K from 1 to N, not {}", quote(text)));
+        }
+        options.shard = {.index = number("index"), .count = number("count")};
+    };
+    app.add_option_function<std::string>("--shard", shard, "Run one of N parts, for merge to join")
+        ->type_name("K/N");
+    CLI::Option* replay =
+        app.add_option("--replay", options.replay, "Run one test with its log, leaving the results alone")
+            ->type_name("TEST");
+    replay->excludes("--filter", "--shard", "--reuse");
+    app.add_flag("--keep", options.keep, "Keep that test's working folder")->needs(replay);
+}
+
+void add_threshold(CLI::App& app, const std::string& name, const std::string& help,
+                   std::optional<double>& fraction) {
+    const auto take = [name, &fraction](const std::string& text) {
+        const auto percent = parse_decimal(text.substr(0, text.size() - (text.ends_with('%') ? 1 : 0)));
+        if (!percent || *percent < 0) {
+            throw UsageError(fmt::format("{} takes a percentage, not {}", name, quote(text)));
+        }
+        fraction = *percent / 100;
+    };
+    app.add_option_function<std::string>(name, take, help)->type_name("PERCENT")->needs("--baseline");
 }
 
 CLI::App* add_run(CLI::App& app, RunCommand& command) {
@@ -85,22 +119,37 @@ CLI::App* add_run(CLI::App& app, RunCommand& command) {
     add_suite_options(run, command);
     run.add_flag("--fail-fast", command.fail_fast, "Start no more tests after one fails");
     run.add_flag("--update-expected", command.update_expected,
-                 "Write expected files from the programs' output");
+                 "Write expected files from the programs' output")
+        ->excludes("--reuse");
+    add_selection(run, command);
+    run.add_option("--repeat", command.repeat, "Run each test N times, and name the flaky ones")
+        ->check(CLI::Range(1U, 1'000'000U).description(""))
+        ->type_name("N")
+        ->excludes("--reuse");
+    run.add_option("--baseline", command.baseline, "Fail only on what is worse than in these results")
+        ->type_name("JSON")
+        ->excludes("--fail-fast");
+    add_threshold(run, "--max-cpu-growth", "CPU time past this is worse too", command.cpu_growth);
+    add_threshold(run, "--max-memory-growth", "Memory past this is worse too", command.memory_growth);
     return &run;
 }
 
 CLI::App* add_grade(CLI::App& app, GradeCommand& command) {
     CLI::App& grade = *app.add_subcommand("grade", "Run a suite on each submission of a class");
-    grade.add_option("SUITE", command.suite, "A YAML file")->required()->type_name("");
+    grade.add_option("SUITE", command.suite, "A YAML file, or a Kattis package")->required()->type_name("");
     grade.add_option("SUBMISSIONS", command.downloads, "An LMS download: a folder or an archive")
         ->required()
         ->type_name("");
     add_suite_options(grade, command);
+    add_selection(grade, command);
+    grade.add_option("--only", command.only, "Grade just this submission")
+        ->type_name("ID")
+        ->excludes("--shard");
     CLI::Option* single = grade.add_flag("--single", command.single, "Each path is one submission");
     CLI::Option* gradebook =
         grade.add_option("--gradebook", command.gradebook, "The LMS's export, to fill in a copy of")
             ->type_name("CSV");
-    gradebook->excludes("--filter");
+    gradebook->excludes("--filter", "--only", "--replay");
     grade.add_option("--gradebook-column", command.gradebook_column, "The column to fill")
         ->type_name("NAME")
         ->needs(gradebook);
@@ -115,6 +164,25 @@ CLI::App* add_grade(CLI::App& app, GradeCommand& command) {
     grade.add_flag("--trust-suite", command.trust_suite,
                    "Give grades even if the whole class fails a test alike");
     return &grade;
+}
+
+CLI::App* add_verify(CLI::App& app, VerifyCommand& command) {
+    CLI::App& verify = *app.add_subcommand(
+        "verify", "Check that a Kattis package's submissions get their promised verdicts");
+    verify.add_option("PACKAGE", command.packages, "Folders with a problem.yaml")->required()->type_name("");
+    add_suite_options(verify, command);
+    verify.remove_option(verify.get_option("--set"));
+    verify.get_option("--filter")
+        ->description("Run only these submissions, and those that set the time limit");
+    return &verify;
+}
+
+CLI::App* add_merge(CLI::App& app, MergeCommand& command) {
+    CLI::App& merge = *app.add_subcommand("merge", "Join the output folders of shards");
+    merge.add_option("DIR", command.folders, "One for each shard")->required()->type_name("");
+    merge.add_option("--out", command.out, "Folder for the reports")->required()->type_name("DIR");
+    merge.add_option("--junit", command.junit, "Write the JUnit XML here too")->type_name("FILE");
+    return &merge;
 }
 
 CLI::App* add_pack(CLI::App& app, PackCommand& command) {
@@ -172,7 +240,7 @@ Limits read_limits(SandboxWords words) {
 
 } // namespace
 
-Request parse_arguments(std::vector<std::string> arguments) {
+Request parse_arguments(const std::string& program, std::vector<std::string> arguments) {
     CLI::App app("Runs programs under limits in a sandbox, and judges what they do.", "usbox-harness");
     app.set_version_flag("--version", "usbox-harness " USBOX_VERSION);
     app.require_subcommand(1);
@@ -184,12 +252,17 @@ Request parse_arguments(std::vector<std::string> arguments) {
                "  usbox-harness run --help");
     RunCommand run;
     GradeCommand grade;
+    VerifyCommand verify;
+    MergeCommand merge;
+    run.program = grade.program = program;
     PackCommand pack;
     SandboxCommand sandbox;
     SandboxWords sandbox_words;
     DoctorCommand doctor;
     const CLI::App* run_app = add_run(app, run);
     const CLI::App* grade_app = add_grade(app, grade);
+    const CLI::App* verify_app = add_verify(app, verify);
+    const CLI::App* merge_app = add_merge(app, merge);
     const CLI::App* pack_app = add_pack(app, pack);
     const CLI::App* sandbox_app = add_sandbox(app, sandbox, sandbox_words);
     app.add_subcommand("doctor", "Say what this host enforces, and how to get the rest")
@@ -219,6 +292,12 @@ Request parse_arguments(std::vector<std::string> arguments) {
     }
     if (grade_app->parsed()) {
         return grade;
+    }
+    if (verify_app->parsed()) {
+        return verify;
+    }
+    if (merge_app->parsed()) {
+        return merge;
     }
     if (pack_app->parsed()) {
         return pack;

@@ -4,6 +4,7 @@
 
 #include "harness/box/host.hpp"
 #include "harness/cli/exit_code.hpp"
+#include "harness/store/shard.hpp"
 
 #include <variant>
 
@@ -25,17 +26,27 @@ struct SuiteOptions {
     std::map<std::string, std::string> variables;
     bool list = false;
     bool logs = false;
+    bool reuse = false;
+    std::optional<ShardNumber> shard;
+    std::optional<std::string> replay;
+    bool keep = false;
+    std::string program; // As this harness was called.
 };
 
 struct RunCommand : SuiteOptions {
     std::vector<std::string> suites;
     bool fail_fast = false;
     bool update_expected = false;
+    unsigned repeat = 1;
+    std::optional<std::string> baseline;
+    std::optional<double> cpu_growth; // As fractions.
+    std::optional<double> memory_growth;
 };
 
 struct GradeCommand : SuiteOptions {
     std::string suite;
     std::vector<std::string> downloads;
+    std::optional<std::string> only;
     bool single = false;
     bool trust_suite = false;
     std::optional<std::string> roster;
@@ -44,6 +55,16 @@ struct GradeCommand : SuiteOptions {
     std::optional<std::string> gradebook_column;
     bool gradebook_scale = false;
     std::optional<std::string> gradescope;
+};
+
+struct VerifyCommand : SuiteOptions {
+    std::vector<std::string> packages;
+};
+
+struct MergeCommand {
+    std::vector<std::string> folders;
+    std::string out;
+    std::optional<std::string> junit;
 };
 
 struct PackCommand {
@@ -68,12 +89,15 @@ struct DoctorCommand {
 
 ExitCode perform(const RunCommand& command);
 ExitCode perform(const GradeCommand& command);
+ExitCode perform(const VerifyCommand& command);
+ExitCode perform(const MergeCommand& command);
 ExitCode perform(const PackCommand& command);
 ExitCode perform(const SandboxCommand& command);
 ExitCode perform(const DoctorCommand& command);
 
 // An ExitCode stands for a request that is already answered, such as --help. Throws UsageError.
-using Request = std::variant<ExitCode, RunCommand, GradeCommand, PackCommand, SandboxCommand, DoctorCommand>;
-Request parse_arguments(std::vector<std::string> arguments);
+using Request = std::variant<ExitCode, RunCommand, GradeCommand, VerifyCommand, MergeCommand, PackCommand,
+                             SandboxCommand, DoctorCommand>;
+Request parse_arguments(const std::string& program, std::vector<std::string> arguments);
 
 } // namespace usbox

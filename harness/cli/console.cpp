@@ -2,9 +2,11 @@
 
 #include "harness/model/text.hpp"
 #include "harness/os/split.hpp"
+#include "reports/github.hpp"
 
 #include <cstdio>
 #include <cstdlib>
+#include <fstream>
 
 #include <fmt/core.h>
 #include <sys/ioctl.h>
@@ -26,6 +28,12 @@ void write_to(std::FILE* stream, std::string_view text) {
 } // namespace
 
 void print(std::string_view text) {
+    // GitHub's runner obeys "##[command]" anywhere in a line, and a program's output may be in one.
+    static const bool in_actions = variable("GITHUB_ACTIONS") == "true";
+    for (auto at = text.find("##["); in_actions && at != std::string_view::npos; at = text.find("##[")) {
+        write_to(stdout, fmt::format("{}## ", text.substr(0, at)));
+        text.remove_prefix(at + 2);
+    }
     write_to(stdout, text);
 }
 
@@ -43,6 +51,13 @@ void print_error(const Unavailable& unavailable) {
 
 void print_error(const InputError& error) {
     write_to(stderr, fmt::format("{}\n", error.what()));
+}
+
+void tell_github(const Report& report) {
+    if (variable("GITHUB_ACTIONS") == "true") {
+        print(github_annotations(report));
+        std::ofstream(std::string(variable("GITHUB_STEP_SUMMARY")), std::ios::app) << github_summary(report);
+    }
 }
 
 TerminalStyle style_of_stdout() {

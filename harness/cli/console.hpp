@@ -15,6 +15,9 @@ void print_error(const Unavailable& unavailable);
 // As it is, since it names its own file.
 void print_error(const InputError& error);
 
+// In GitHub Actions, annotates the failures and adds to the job's summary.
+void tell_github(const Report& report);
+
 TerminalStyle style_of_stdout();
 
 // Opens any of descriptors 0 to 2 that is closed, so that no other file takes its place.

@@ -3,14 +3,11 @@
 #include "harness/cli/interrupts.hpp"
 #include "harness/cli/output_folder.hpp"
 #include "harness/cli/suite_options.hpp"
-#include "harness/grading/gradebook.hpp"
-#include "harness/grading/grades.hpp"
 #include "harness/intake/intake.hpp"
 #include "harness/model/text.hpp"
-#include "harness/os/file.hpp"
+#include "harness/package/verifier.hpp"
 #include "harness/runner/suite_check.hpp"
 #include "harness/suite/load.hpp"
-#include "reports/junit.hpp"
 
 #include <algorithm>
 
@@ -48,18 +45,43 @@ std::string preview(const Suite& suite, const Class& students) {
     return text;
 }
 
+Terms terms_for(const GradeCommand& command, const Suite& suite) {
+    const auto read = [](const std::optional<std::string>& file) {
+        return file ? std::optional(TableFile::read(*file)) : std::nullopt;
+    };
+    return {.due = suite.due,
+            .late = suite.late,
+            .holds_if_suspect = !suite.has_reference && !suite.score_tree && !command.trust_suite,
+            .roster = read(command.roster),
+            .overrides = read(command.overrides),
+            .gradebook = read(command.gradebook),
+            .gradebook_column = command.gradebook_column,
+            .gradebook_scale = command.gradebook_scale};
+}
+
+// Those that --only or --shard choose.
+std::vector<Submission> chosen_of(const GradeCommand& command, const Class& students) {
+    std::vector<Submission> chosen = shard_of(students.submissions, command.shard.value_or(ShardNumber{}));
+    std::erase_if(chosen, [&](const Submission& submission) {
+        return command.only && id_key(submission.id) != id_key(*command.only);
+    });
+    if (chosen.empty() && command.only) {
+        throw UsageError(fmt::format("no submission has the id {}; --list shows them", quote(*command.only)));
+    }
+    return chosen;
+}
+
 // One call of the command, from its checked inputs to its reports.
 class Grading {
 public:
-    Grading(const GradeCommand& command, Suite& suite, const Class& students, const Store& store)
-        : command_(command), suite_(suite), students_(students),
-          out_(command.out.value_or(fs::path(default_out) / file_name_for(suite.name))),
-          options_{.workers = command.workers,
-                   .logs = command.logs,
-                   .cache_folder = out_ / ".builds",
-                   .secrets = suite.secrets} {
-        read_tables();
-        options_.secrets.insert(options_.secrets.end(), {fs::absolute(out_), store.path()});
+    // `package` is null unless `suite` is its own.
+    Grading(const GradeCommand& command, Suite& suite, Package* package, const Class& students,
+            const Store& store)
+        : command_(command), suite_(suite), package_(package), students_(students),
+          chosen_(chosen_of(command, students)), terms_(terms_for(command, suite)),
+          settlement_(terms_, students.submissions, suite.name), options_(run_options(command)) {
+        options_.secrets = suite.secrets;
+        options_.secrets.push_back(store.path());
         std::ranges::transform(command.downloads, std::back_inserter(options_.secrets),
                                [](const std::string& path) { return fs::canonical(path); });
         for (const auto& file :
@@ -72,10 +94,9 @@ public:
 
     ExitCode run(const std::stop_token& interrupt) {
         const Clock::time_point started = Clock::now();
-        OutputFolder folder(out_);
-        if (command_.junit) {
-            require_writable(*command_.junit);
-        }
+        OutputFolder folder(folder_for(command_, suite_, 1));
+        use_folder(options_, command_, folder);
+        CombinedJunit junit(command_.junit);
         if (command_.gradescope) {
             gradescope_.emplace(*command_.gradescope, suite_);
         }
@@ -85,12 +106,11 @@ public:
                 (*gradescope_)(event);
             }
             folder(event);
+            show_log(command_, event);
             terminal(event);
         };
 
-        Report report = begin_report(suite_);
-        report.graded = true;
-        report.notes = students_.notes;
+        Report report = begin();
         if (Sandboxes sandboxes(command_.modes); sandboxes.host) {
             report.modes = sandboxes.host->modes();
             Session session(suite_, *sandboxes.host, options_, interrupt);
@@ -98,88 +118,87 @@ public:
                 return interrupt.stop_requested() ? ExitCode::interrupted
                                                   : give_up("the autograder failed its own check", *code);
             }
-            check_points_possible(report.modes->isolation);
-            report.sheets = session.run(students_.submissions, events);
+            settlement_.check_points_possible(max_score(report.modes->isolation));
+            report.sheets = session.run(chosen_, events);
         } else {
-            for (const Submission& submission : students_.submissions) {
-                report.sheets.push_back(sandboxes.refuse(suite_, submission));
-            }
-        }
-
-        if (!suite_.has_reference && !command_.trust_suite) {
-            hold_if_suspect(report);
-        }
-        settle_grades(suite_, students_.submissions, rulings_, report);
-        if (gradebook_) {
-            folder.write("gradebook.csv", gradebook_->filled_in(report.sheets, report.notes));
+            std::ranges::transform(chosen_, std::back_inserter(report.sheets),
+                                   [&](const Submission& one) { return sandboxes.refuse(suite_, one); });
         }
         report.elapsed = Clock::now() - started;
-        events(SuiteFinished{report});
-        if (command_.junit) {
-            os::replace_file(fs::weakly_canonical(fs::absolute(*command_.junit)), junit_xml({&report, 1}));
+        settle(report, folder);
+        folder.publish(report);
+        if (command_.replay) {
+            std::ranges::for_each(report.sheets,
+                                  [&](const Sheet& sheet) { print(terminal.failures_of({}, sheet)); });
         }
-        const bool all_graded = std::ranges::all_of(
-            report.sheets, [](const Sheet& sheet) { return sheet.grade.score.has_value(); });
-        return std::max({folder.conclude(), all_graded ? ExitCode::success : ExitCode::not_judged,
-                         interrupt.stop_requested() ? ExitCode::interrupted : ExitCode::success});
+        events(SuiteFinished{report});
+        const ExitCode code = std::max(exit_code_of(report), folder.conclude());
+        junit.add(std::move(report));
+        junit.write();
+        return interrupt.stop_requested() ? ExitCode::interrupted : code;
     }
 
 private:
-    void read_tables() {
-        if (command_.roster) {
-            rulings_.roster = read_roster(Table::read(*command_.roster));
+    [[nodiscard]] Report begin() const {
+        Report report = begin_report(suite_);
+        report.kind = Report::Kind::grade;
+        report.notes = students_.notes;
+        report.partial = !command_.filters.empty() || command_.replay || command_.only || command_.single;
+        std::vector<std::string> words{"grade", command_.suite};
+        words.insert(words.end(), command_.downloads.begin(), command_.downloads.end());
+        if (command_.single) {
+            words.emplace_back("--single");
         }
-        std::vector<std::string> known;
-        std::vector<std::string> gradebook_ids;
-        std::map<std::string, std::string> spellings;
-        for (const Submission& submission : students_.submissions) {
-            if (const auto [other, is_new] = spellings.emplace(id_key(submission.id), submission.id);
-                !is_new) {
-                throw UsageError(
-                    fmt::format("the submissions {} and {} could be one student's; rename or remove one",
-                                other->second, submission.id));
-            }
-            known.push_back(submission.id);
-            if (!rulings_.roster.contains(id_key(submission.id))) {
-                gradebook_ids.push_back(submission.id);
-            }
+        report.replay = replay_prefix(command_, words);
+        return report;
+    }
+
+    // The tables are about the whole class, so a part of it gets only the late policy.
+    void settle(Report& report, OutputFolder& folder) const {
+        if (command_.shard) {
+            folder.store().set_shard(
+                Shard{.number = *command_.shard,
+                      .fingerprint = fingerprint_of(command_, suite_, students_.submissions, terms_),
+                      .report = report,
+                      .submissions = students_.submissions,
+                      .terms = terms_});
+            report.partial = true;
         }
-        for (const auto& [key, line] : rulings_.roster) {
-            known.insert(known.end(), {line.id, line.group});
-            gradebook_ids.push_back(line.gradebook_id.empty() ? line.id : line.gradebook_id);
-        }
-        if (command_.gradebook) {
-            gradebook_.emplace(Table::read(*command_.gradebook), gradebook_ids, command_.gradebook_column,
-                               suite_.name);
-            std::ranges::move(gradebook_->ids(), std::back_inserter(known));
-        }
-        if (command_.overrides) {
-            rulings_.overrides = read_overrides(Table::read(*command_.overrides), known);
+        if (!command_.shard && !command_.only) {
+            folder.set_gradebook(settlement_.settle(report));
+        } else if (!chosen_.empty()) {
+            Settlement({.due = terms_.due, .late = terms_.late}, chosen_, suite_.name).settle(report);
         }
     }
 
     // Nothing if the class may go ahead.
     std::optional<ExitCode> check_suite(Session& session, const TerminalReporter& terminal, Report& report) {
+        if (package_ != nullptr) {
+            const auto limit = Verifier(*package_, session).settle_time_limit([](const Event&) {});
+            if (!limit) {
+                print_error("no accepted submission could be run, so there is no time limit; see "
+                            "usbox-harness verify");
+                return ExitCode::not_judged;
+            }
+            report.notes.push_back("the time limit is " + to_string(*limit));
+        }
         if (!suite_.has_reference) {
             return std::nullopt;
         }
         const Sheet reference = run_reference(session, suite_);
-        if (std::ranges::any_of(reference.tests, &TestResult::falls_short)) {
-            print(terminal.failures_of(reference));
+        if (std::ranges::any_of(reference.tests, &TestResult::falls_short) ||
+            reference.grade.score < reference.grade.max_score) {
+            print(terminal.failures_of({}, reference));
             print_error("the reference does not get full marks, so nobody was graded");
             return reference.count(Status::error) > 0 ? ExitCode::not_judged : ExitCode::bad_usage;
         }
-        if (!command_.gradescope) {
+        if (!command_.gradescope && !command_.replay) {
             std::ranges::move(find_free_points(session), std::back_inserter(report.notes));
         }
         return std::nullopt;
     }
 
-    void check_points_possible(Isolation mode) {
-        const auto possible = gradebook_ ? gradebook_->points_possible() : std::nullopt;
-        if (command_.gradebook_scale && !possible) {
-            gradebook_->refuse("does not say its points possible, so grades cannot be scaled to them");
-        }
+    [[nodiscard]] double max_score(Isolation mode) const {
         // Points do not depend on results, so a sheet without any has them all.
         Sheet blank;
         ResultsByTest results(suite_.tests.size());
@@ -189,13 +208,7 @@ private:
             }
         }
         fill_sheet(suite_, std::move(results), {}, blank);
-        if (command_.gradebook_scale) {
-            rulings_.scale_to = possible;
-        } else if (possible && rounded(*possible) != blank.grade.max_score) {
-            gradebook_->refuse(
-                fmt::format("is out of {}, but the suite is out of {}; change one, or add --gradebook-scale",
-                            rounded(*possible), blank.grade.max_score));
-        }
+        return blank.grade.max_score;
     }
 
     [[nodiscard]] ExitCode give_up(const std::string& reason, ExitCode code) const {
@@ -207,11 +220,12 @@ private:
 
     const GradeCommand& command_;
     Suite& suite_;
+    Package* package_;
     const Class& students_;
-    fs::path out_;
+    std::vector<Submission> chosen_;
+    Terms terms_;
+    Settlement settlement_;
     RunOptions options_;
-    Rulings rulings_;
-    std::optional<Gradebook> gradebook_;
     std::optional<GradescopeFile> gradescope_;
 };
 
@@ -221,11 +235,15 @@ ExitCode perform(const GradeCommand& command) {
     if (command.gradescope && command.downloads.size() != 1) {
         throw UsageError("--gradescope takes one submission");
     }
-    Suite suite = load_suite(command.suite, {.variables = command.variables, .for_grading = true});
+    const bool is_package = fs::is_directory(command.suite);
+    Package package = is_package ? load_package(command.suite)
+                                 : Package{.suite = load_suite(command.suite, {.variables = command.variables,
+                                                                               .for_grading = true})};
+    Suite& suite = package.suite;
     check_variables(command, {&suite, 1});
-    select_tests(suite, command.filters);
+    select_tests(suite, command);
     if (suite.tests.empty()) {
-        throw UsageError("no test matches --filter");
+        throw UsageError("no test has that name");
     }
     Store store;
     const Class students = take_in(suite, command.downloads, command.single, store);
@@ -235,7 +253,7 @@ ExitCode perform(const GradeCommand& command) {
     if (students.submissions.empty()) {
         throw UsageError("found no submissions; if the path is one student's work, add --single");
     }
-    Grading grading(command, suite, students, store);
+    Grading grading(command, suite, is_package ? &package : nullptr, students, store);
     if (command.list) {
         return ExitCode::success;
     }

@@ -27,8 +27,8 @@ ExitCode dispatch(std::span<char*> arguments) {
     try {
         prepare_process();
         return match(
-            parse_arguments({arguments.begin(), arguments.end()}), [](ExitCode answered) { return answered; },
-            [](const auto& command) { return perform(command); });
+            parse_arguments(arguments.front(), {arguments.begin() + 1, arguments.end()}),
+            [](ExitCode answered) { return answered; }, [](const auto& command) { return perform(command); });
     } catch (const UsageError& error) {
         print_error(error.what());
         return ExitCode::bad_usage;
@@ -47,5 +47,5 @@ ExitCode dispatch(std::span<char*> arguments) {
 } // namespace usbox
 
 int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape): only if printing an error fails
-    return static_cast<int>(usbox::dispatch({argv + 1, argv + argc}));
+    return static_cast<int>(usbox::dispatch({argv, argv + argc}));
 }

@@ -1,11 +1,13 @@
 #include "harness/cli/output_folder.hpp"
 
+#include "harness/cli/commands.hpp"
 #include "harness/cli/console.hpp"
 #include "harness/model/text.hpp"
 #include "harness/os/error.hpp"
 #include "harness/os/file.hpp"
 #include "harness/os/split.hpp"
 #include "harness/runner/digest.hpp"
+#include "harness/store/earlier.hpp"
 #include "reports/csv.hpp"
 #include "reports/json.hpp"
 #include "reports/junit.hpp"
@@ -13,6 +15,7 @@
 #include <algorithm>
 
 #include <fmt/core.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 namespace usbox {
@@ -62,49 +65,89 @@ void require_writable(const fs::path& path) {
     os::check(::write(file.get(), "\n", 1), "cannot write", path.native());
 }
 
-OutputFolder::OutputFolder(fs::path path) : path_(std::move(path)) {
+OutputFolder::OutputFolder(fs::path path) : path_(std::move(path)), reports_(path_) {
     require_writable(path_ / "results.json");
+    lock_ = os::open(path_, O_RDONLY | O_DIRECTORY);
+    if (::flock(lock_.get(), LOCK_EX | LOCK_NB) == -1 && errno == EWOULDBLOCK) {
+        throw UsageError(fmt::format("another harness is using {}; wait for it, or choose another with --out",
+                                     path_.native()));
+    }
+    store_ = std::make_unique<ResultStore>(path_);
+    store_->set_shard(std::nullopt);
 }
 
 void OutputFolder::operator()(const Event& event) {
     if (const auto* logged = std::get_if<TestLogged>(&event)) {
-        write(log_path(logged->submission, logged->name), logged->log);
-    } else if (const auto* finished = std::get_if<SuiteFinished>(&event)) {
-        write("results.json", results_json(finished->report));
-        write("junit.xml", junit_xml({&finished->report, 1}));
-        if (finished->report.graded) {
-            write_grades(finished->report);
-        }
+        write(path_ / log_path(logged->submission, logged->name), logged->log);
     }
 }
 
+void OutputFolder::protect_earlier_grades(Report& report) {
+    EarlierRun earlier;
+    try {
+        earlier = fs::exists(path_ / "grades.csv") ? EarlierRun::read(path_ / "results.json") : EarlierRun{};
+    } catch (const InputError&) { // NOLINT(bugprone-empty-catch): then there are no grades to lose
+    }
+    if (!earlier.is_whole_class) {
+        return;
+    }
+    if (report.kind != Report::Kind::grade || report.partial || !report.complete()) {
+        reports_ = path_ / "partial";
+        report.notes.push_back(
+            fmt::format("{} holds a whole class's grades, so this run's reports are in its folder partial",
+                        visible_line(path_.native())));
+    } else if (const auto notes = describe_regrade(earlier, report); !notes.empty()) {
+        report.notes.insert(report.notes.end(), notes.begin(), notes.end());
+        write(path_ / "grades.previous.csv", os::Contents::of(path_ / "grades.csv").bytes());
+    }
+}
+
+void OutputFolder::publish(Report& report) {
+    protect_earlier_grades(report);
+    if (report.kind == Report::Kind::grade) {
+        write_grades(report);
+    }
+    write(reports_ / "junit.xml", junit_xml({&report, 1}));
+    write(reports_ / "results.json", results_json(report));
+    tell_github(report);
+}
+
 void OutputFolder::write_grades(const Report& report) {
-    write("grades.csv", grades_csv(report));
+    write(reports_ / "grades.csv", grades_csv(report));
+    if (gradebook_) {
+        write(reports_ / "gradebook.csv", *gradebook_);
+    } else if (const fs::path stale = reports_ / "gradebook.csv"; fs::exists(stale)) {
+        // It has an earlier run's grades, and must not be uploaded for this one's.
+        fs::rename(stale, reports_ / "gradebook.previous.csv");
+    }
     for (const Sheet& sheet : report.sheets) {
         const Feedback feedback = feedback_for(report.suite, sheet, report.work_of(sheet));
-        write("feedback/" + file_name_for(sheet.id) + ".txt", feedback_text(feedback));
-        write("feedback/" + file_name_for(sheet.id) + ".html", feedback_html(feedback));
+        write(reports_ / "feedback" / (file_name_for(sheet.id) + ".txt"), feedback_text(feedback));
+        write(reports_ / "feedback" / (file_name_for(sheet.id) + ".html"), feedback_html(feedback));
     }
 }
 
 ExitCode OutputFolder::conclude() const {
     std::ranges::for_each(failures_, [](const std::string& failure) { print_error(failure); });
-    if (!failures_.empty()) {
+    if (store_->failure()) {
+        print_error(*store_->failure());
+    }
+    if (!failures_.empty() || store_->failure()) {
         return ExitCode::not_judged;
     }
-    print(fmt::format("{:>8} {}\n", "Reports", visible_line(path_.native())));
+    print(fmt::format("{:>8} {}\n", "Reports", visible_line(reports_.native())));
     return ExitCode::success;
 }
 
-void OutputFolder::write(const fs::path& name, std::string_view text) {
+void OutputFolder::write(const fs::path& path, std::string_view text) {
     constexpr std::size_t most_failures = 5;
     try {
-        fs::create_directories((path_ / name).parent_path());
-        os::replace_file(path_ / name, text);
+        fs::create_directories(path.parent_path());
+        os::replace_file(path, text);
     } catch (const std::system_error& error) {
         // An earlier run's file must not pass for this one's.
-        ::unlink((path_ / name).c_str());
-        if (failures_.size() < most_failures || !name.has_parent_path()) {
+        ::rename(path.c_str(), (path.native() + ".outdated").c_str());
+        if (failures_.size() < most_failures || path.parent_path() == reports_) {
             failures_.emplace_back(error.what());
         }
     }

@@ -1,14 +1,12 @@
-#include "harness/cli/commands.hpp"
+#include "harness/cli/baseline_gate.hpp"
 #include "harness/cli/console.hpp"
 #include "harness/cli/interrupts.hpp"
 #include "harness/cli/output_folder.hpp"
 #include "harness/cli/suite_options.hpp"
 #include "harness/grading/scoring.hpp"
 #include "harness/model/text.hpp"
-#include "harness/os/file.hpp"
 #include "harness/runner/session.hpp"
 #include "harness/suite/load.hpp"
-#include "reports/junit.hpp"
 
 #include <algorithm>
 
@@ -43,77 +41,124 @@ void check_names(std::span<const Suite> suites) {
     }
 }
 
-fs::path folder_for(const RunCommand& command, const Suite& suite) {
-    if (command.out && command.suites.size() == 1) {
-        return *command.out;
-    }
-    return fs::path(command.out.value_or(default_out)) / file_name_for(suite.name);
-}
-
 // One suite's mounts must not show another's answers or results either.
 RunOptions options_for(const RunCommand& command, const std::vector<Suite>& suites) {
-    RunOptions options{.workers = command.workers,
-                       .fail_fast = command.fail_fast,
-                       .logs = command.logs,
-                       .update_expected = command.update_expected};
+    RunOptions options = run_options(command);
+    options.fail_fast = command.fail_fast;
+    options.update_expected = command.update_expected;
+    options.repeat = command.repeat;
     for (const Suite& suite : suites) {
-        options.secrets.push_back(fs::absolute(folder_for(command, suite)));
+        options.secrets.push_back(fs::absolute(folder_for(command, suite, suites.size())));
         options.secrets.insert(options.secrets.end(), suite.secrets.begin(), suite.secrets.end());
     }
-    if (command.junit) {
-        options.secrets.push_back(fs::absolute(*command.junit));
+    for (const auto& file : {command.junit, command.baseline}) {
+        if (file) {
+            options.secrets.push_back(fs::absolute(*file));
+        }
     }
     return options;
 }
 
-ExitCode exit_code_of(const Report& report) {
-    if (report.count(Status::error) > 0) {
-        return ExitCode::not_judged;
+void list_tests(const RunCommand& command, std::span<const Suite> suites) {
+    std::string names;
+    for (const Suite& suite : suites) {
+        for (const Test& test : suite.tests) {
+            names += (command.suites.size() > 1 ? visible_line(suite.name) + ": " : "") +
+                     visible_line(test.name) + "\n";
+        }
     }
-    return report.count(Status::failed) > 0 ? ExitCode::failure : ExitCode::success;
+    print(names);
 }
 
-ExitCode run_all(const RunCommand& command, const std::vector<Suite>& suites, RunOptions options,
-                 const std::stop_token& interrupt) {
-    std::vector<OutputFolder> folders;
-    folders.reserve(suites.size());
-    for (const Suite& suite : suites) {
-        folders.emplace_back(folder_for(command, suite));
+// One call of the command, from its selected tests to its reports.
+class Running {
+public:
+    Running(const RunCommand& command, std::vector<Suite> suites)
+        : command_(command), suites_(std::move(suites)), options_(options_for(command, suites_)) {
+        if (command.baseline && suites_.size() > 1) {
+            throw UsageError("--baseline takes one suite");
+        }
+        if (command.baseline) {
+            gate_.emplace(command, suites_.front());
+        }
+        std::ranges::for_each(suites_, [&](Suite& suite) { select_tests(suite, command); });
+        std::erase_if(suites_, [](const Suite& suite) { return suite.tests.empty(); });
+        if (suites_.empty()) {
+            throw UsageError("no test matches; --list shows their names");
+        }
+        for (Suite& suite : command.shard ? std::span(suites_) : std::span<Suite>()) {
+            fingerprints_[suite.name] = fingerprint_of(command, suite, {}, {});
+            keep_shard(suite, *command.shard);
+        }
     }
-    if (command.junit) {
-        require_writable(*command.junit);
-    }
-    Sandboxes sandboxes(command.modes);
 
-    ExitCode code = ExitCode::success;
-    std::vector<Report> reports;
-    for (const Suite& suite : suites) {
-        OutputFolder& folder = folders[reports.size()];
-        TerminalReporter terminal(print, style_of_stdout());
-        const EventSink events = [&](const Event& event) {
-            folder(event);
-            terminal(event);
-        };
-        options.cache_folder = folder.path() / ".builds";
-        options.has_failed = code != ExitCode::success;
+    [[nodiscard]] const std::vector<Suite>& suites() const { return suites_; }
+
+    ExitCode run(const std::stop_token& interrupt) {
+        std::vector<OutputFolder> folders;
+        folders.reserve(suites_.size());
+        for (const Suite& suite : suites_) {
+            folders.emplace_back(folder_for(command_, suite, command_.suites.size()));
+        }
+        CombinedJunit junit(command_.junit);
+        Sandboxes sandboxes(command_.modes);
+        ExitCode code = ExitCode::success;
+        for (std::size_t index = 0; index < suites_.size(); ++index) {
+            options_.has_failed = code != ExitCode::success;
+            TerminalReporter terminal(print, style_of_stdout());
+            Report report = run_suite(suites_[index], sandboxes, folders[index], terminal, interrupt);
+            ExitCode own = exit_code_of(report);
+            if (gate_) {
+                const ExitCode verdict =
+                    gate_->judge(suites_[index], report) ? ExitCode::failure : ExitCode::success;
+                own = own == ExitCode::not_judged ? own : verdict;
+            }
+            folders[index].publish(report);
+            terminal(SuiteFinished{report});
+            code = std::max({code, own, folders[index].conclude()});
+            junit.add(std::move(report));
+        }
+        junit.write();
+        return interrupt.stop_requested() ? ExitCode::interrupted : code;
+    }
+
+private:
+    Report run_suite(const Suite& suite, Sandboxes& sandboxes, OutputFolder& folder,
+                     TerminalReporter& terminal, const std::stop_token& interrupt) {
         const Clock::time_point started = Clock::now();
-        Report& report = reports.emplace_back(begin_report(suite));
+        Report report = begin_report(suite);
+        report.replay = replay_prefix(command_, {"run", fs::proximate(suite.file)});
+        report.partial = !command_.filters.empty() || command_.replay;
         if (sandboxes.host) {
+            use_folder(options_, command_, folder);
             report.modes = sandboxes.host->modes();
-            report.sheets =
-                Session(suite, *sandboxes.host, options, interrupt).run({&suite.reference, 1}, events);
+            report.sheets = Session(suite, *sandboxes.host, options_, interrupt)
+                                .run({&suite.reference, 1}, [&](const Event& event) {
+                                    folder(event);
+                                    show_log(command_, event);
+                                    terminal(event);
+                                });
+            if (gate_) {
+                gate_->confirm_growth(suite, *sandboxes.host, options_, interrupt, report.sheets.front());
+            }
         } else {
             report.sheets = {sandboxes.refuse(suite, suite.reference)};
         }
         report.elapsed = Clock::now() - started;
-        events(SuiteFinished{report});
-        code = std::max({code, exit_code_of(report), folder.conclude()});
+        if (command_.shard) {
+            folder.store().set_shard(Shard{
+                .number = *command_.shard, .fingerprint = fingerprints_.at(suite.name), .report = report});
+            report.partial = true;
+        }
+        return report;
     }
-    if (command.junit) {
-        os::replace_file(fs::weakly_canonical(fs::absolute(*command.junit)), junit_xml(reports));
-    }
-    return interrupt.stop_requested() ? ExitCode::interrupted : code;
-}
+
+    const RunCommand& command_;
+    std::vector<Suite> suites_;
+    RunOptions options_;
+    std::optional<BaselineGate> gate_;
+    std::map<std::string, std::string> fingerprints_;
+};
 
 } // namespace
 
@@ -124,27 +169,13 @@ ExitCode perform(const RunCommand& command) {
     }
     check_names(*suites);
     check_variables(command, *suites);
-    RunOptions options = options_for(command, *suites);
-    for (Suite& suite : *suites) {
-        select_tests(suite, command.filters);
-    }
-    std::erase_if(*suites, [](const Suite& suite) { return suite.tests.empty(); });
-    if (suites->empty()) {
-        throw UsageError("no test matches --filter; --list shows their names");
-    }
+    Running running(command, std::move(*suites));
     if (command.list) {
-        std::string names;
-        for (const Suite& suite : *suites) {
-            for (const Test& test : suite.tests) {
-                names += (command.suites.size() > 1 ? visible_line(suite.name) + ": " : "") +
-                         visible_line(test.name) + "\n";
-            }
-        }
-        print(names);
+        list_tests(command, running.suites());
         return ExitCode::success;
     }
     const Interrupts interrupts;
-    return run_all(command, *suites, std::move(options), interrupts.token());
+    return running.run(interrupts.token());
 }
 
 } // namespace usbox

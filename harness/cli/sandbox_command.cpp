@@ -78,9 +78,9 @@ ExitCode perform(const SandboxCommand& command) {
     OutputRelay output(STDOUT_FILENO);
     OutputRelay errors(STDERR_FILENO);
     EventLog log([&](std::string_view line) { errors.write_line(line); });
-    const Outcome outcome = Supervisor(host.capacity().cores, interrupts.token())
-                                .run(*box, program, command.limits,
-                                     {.input = input.program_end(), .output = output, .errors = errors}, log);
+    const Outcome outcome =
+        Supervisor(host.capacity().cores, interrupts.token())
+            .run({*box, program, command.limits, output, errors, log}, input.program_end());
     const auto [verdict, code] = verdict_of(outcome);
     log.write_at(Clock::now(), Component::sandbox, "verdict: " + verdict);
     return code;

@@ -3,8 +3,11 @@
 #include "harness/model/text.hpp"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <charconv>
 #include <cmath>
+#include <cstring>
 #include <functional>
 #include <unordered_map>
 
@@ -64,6 +67,16 @@ public:
         return take(end);
     }
 
+    // A token, or all the white space before one.
+    Piece token_or_space() {
+        std::size_t end = next_;
+        while (end < text_.size() && is_space(text_[end]) == is_space(text_[next_])) {
+            ++end;
+        }
+        return take(end);
+    }
+
+    [[nodiscard]] std::size_t offset() const { return next_; }
     // Of the piece last taken.
     [[nodiscard]] std::size_t line_number() const {
         const std::string_view before = text_.substr(0, start_);
@@ -111,6 +124,62 @@ Difference compare_pieces(std::string_view expected, std::string_view actual, st
         if (!left || !right || !(same(*left, *right, ignore_case) || equal(*left, *right))) {
             return describe((right ? got : wanted).line_number(), left, right, ignore_case);
         }
+    }
+}
+
+using Block = unsigned char __attribute__((vector_size(16)));
+
+// How many of the next 16 bytes are the same in both texts, or white space in both.
+std::size_t alike_in_block(const char* left, const char* right) {
+    Block first;
+    Block second;
+    std::memcpy(&first, left, sizeof first);
+    std::memcpy(&second, right, sizeof second);
+    const auto spaces = [](Block bytes) { return (bytes == ' ') | (bytes - '\t' <= '\r' - '\t'); };
+    const auto unlike =
+        std::bit_cast<std::array<std::uint64_t, 2>>(~((first == second) | (spaces(first) & spaces(second))));
+    const auto leading = [](std::uint64_t mask) {
+        return std::endian::native == std::endian::little ? std::countr_zero(mask) : std::countl_zero(mask);
+    };
+    return static_cast<std::size_t>(unlike[0] != 0 ? leading(unlike[0]) : 64 + leading(unlike[1])) / 8;
+}
+
+// Runs through what the texts share a block at a time, and takes tokens apart only where they differ.
+template <typename Equal>
+Difference compare_tokens(std::string_view expected, std::string_view actual, bool ignore_case, Equal equal) {
+    std::size_t left = 0;
+    std::size_t right = 0;
+    while (true) {
+        const std::size_t start = left;
+        std::size_t alike = sizeof(Block);
+        while (alike == sizeof(Block) && left + alike <= expected.size() && right + alike <= actual.size()) {
+            alike = alike_in_block(&expected[left], &actual[right]);
+            left += alike;
+            right += alike;
+        }
+        const bool between_tokens = left == start || is_space(expected[left - 1]);
+        const bool more_expected = between_tokens && left < expected.size() && is_space(expected[left]);
+        const bool more_actual = between_tokens && right < actual.size() && is_space(actual[right]);
+        if (more_expected || more_actual) {
+            left += more_expected ? 1 : 0;
+            right += more_actual ? 1 : 0;
+            continue;
+        }
+        for (; left > start && !is_space(expected[left - 1]); --left) {
+            --right;
+        }
+        Cursor wanted(expected, left);
+        Cursor got(actual, right);
+        const Piece first = wanted.token();
+        const Piece second = got.token();
+        if (!first && !second) {
+            return std::nullopt;
+        }
+        if (!first || !second || !(equal(*first, *second) || same(*first, *second, ignore_case))) {
+            return describe((second ? got : wanted).line_number(), first, second, ignore_case);
+        }
+        left = wanted.offset();
+        right = got.offset();
     }
 }
 
@@ -203,14 +272,17 @@ Difference first_difference(std::string_view expected, std::string_view actual,
         expected.remove_prefix(byte_order_mark.size());
         actual.remove_prefix(actual.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
     }
+    const auto close_enough = [&](std::string_view left, std::string_view right) {
+        return within_tolerance(left, right, comparison);
+    };
+    if (comparison.mode == CompareMode::tokens && comparison.exact_spaces) {
+        return compare_pieces(expected, actual, "", ignore_case, &Cursor::token_or_space, close_enough);
+    }
     expected = without_trailing_space(expected);
     actual = without_trailing_space(actual);
     switch (comparison.mode) {
     case CompareMode::tokens:
-        return compare_pieces(expected, actual, " \t\n", ignore_case, &Cursor::token,
-                              [&](std::string_view left, std::string_view right) {
-                                  return within_tolerance(left, right, comparison);
-                              });
+        return compare_tokens(expected, actual, ignore_case, close_enough);
     case CompareMode::unordered:
         return compare_unordered(expected, actual, ignore_case);
     default:

@@ -14,7 +14,8 @@ constexpr auto names_of(CompareMode /*tag*/) {
 
 struct Comparison {
     CompareMode mode = CompareMode::lines;
-    bool ignore_case = false; // Of ASCII letters.
+    bool ignore_case = false;  // Of ASCII letters.
+    bool exact_spaces = false; // Between tokens.
     // For tokens that are decimal numbers in the expected text. Meeting either is enough.
     std::optional<double> absolute_tolerance;
     std::optional<double> relative_tolerance;

@@ -27,9 +27,8 @@ std::string describe(std::chrono::seconds delay) {
 
 class Grader {
 public:
-    Grader(const Suite& suite, std::span<const Submission> submissions, const Rulings& rulings,
-           Report& report)
-        : suite_(suite), submissions_(submissions), rulings_(rulings), sheets_(report.sheets),
+    Grader(std::span<const Submission> submissions, const Rulings& rulings, Report& report)
+        : submissions_(submissions), rulings_(rulings), sheets_(report.sheets),
           max_score_(exact_sum(sheets_.front().tests, &TestResult::max_points)) {}
 
     void settle() {
@@ -88,18 +87,18 @@ private:
     // The fraction of the score that lateness costs.
     Exact penalty_for(const Submission& submission, const Override* ruling, Sheet& sheet) const {
         const bool extended = ruling != nullptr && ruling->extension;
-        if (!suite_.due) {
+        if (!rulings_.due) {
             return {};
         }
-        const LatePolicy policy = suite_.late.value_or(LatePolicy{});
+        const LatePolicy policy = rulings_.late.value_or(LatePolicy{});
         long periods = 0;
         std::string note;
         if (submission.time) {
             const LocalTime due = !extended
-                                      ? *suite_.due
+                                      ? *rulings_.due
                                       : match(
                                             *ruling->extension, [](LocalTime time) { return time; },
-                                            [&](std::chrono::seconds more) { return *suite_.due + more; });
+                                            [&](std::chrono::seconds more) { return *rulings_.due + more; });
             if (const auto delay = *submission.time - due; delay > policy.grace) {
                 periods =
                     policy.period ? (delay + *policy.period - std::chrono::seconds(1)) / *policy.period : 1;
@@ -226,7 +225,6 @@ private:
         }
     }
 
-    const Suite& suite_;
     std::span<const Submission> submissions_;
     const Rulings& rulings_;
     std::vector<Sheet>& sheets_;
@@ -275,13 +273,12 @@ void hold_if_suspect(Report& report) {
     }
 }
 
-void settle_grades(const Suite& suite, std::span<const Submission> submissions, const Rulings& rulings,
-                   Report& report) {
-    Grader(suite, submissions, rulings, report).settle();
+void settle_grades(std::span<const Submission> submissions, const Rulings& rulings, Report& report) {
+    Grader(submissions, rulings, report).settle();
     const auto is_timed = [](const Submission& submission) {
         return submission.time || submission.marked_late;
     };
-    if (suite.late && std::ranges::none_of(submissions, is_timed)) {
+    if (rulings.late && std::ranges::none_of(submissions, is_timed)) {
         report.notes.emplace_back("no submission has a time or a late mark, so nobody was penalised");
     }
 }

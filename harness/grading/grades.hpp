@@ -9,6 +9,8 @@
 namespace usbox {
 
 struct Rulings {
+    std::optional<LocalTime> due;
+    std::optional<LatePolicy> late;
     Roster roster;
     Overrides overrides;
     std::optional<Points> scale_to; // The gradebook's points possible, if grades are to be scaled to them.
@@ -19,7 +21,6 @@ void hold_if_suspect(Report& report);
 
 // Applies the late policy, overrides and groups. The sheets are those of `submissions`; one is added for each
 // student who has a grade without a submission of their own.
-void settle_grades(const Suite& suite, std::span<const Submission> submissions, const Rulings& rulings,
-                   Report& report);
+void settle_grades(std::span<const Submission> submissions, const Rulings& rulings, Report& report);
 
 } // namespace usbox

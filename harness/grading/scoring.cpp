@@ -1,9 +1,13 @@
 #include "harness/grading/scoring.hpp"
 
+#include "harness/grading/score_tree.hpp"
 #include "harness/model/exact.hpp"
+#include "harness/model/text.hpp"
 
 #include <algorithm>
 #include <utility>
+
+#include <fmt/core.h>
 
 namespace usbox {
 namespace {
@@ -20,28 +24,55 @@ Points points_by_pattern(const Entry& entry, const TestResult& result) {
     return one_point;
 }
 
+// The part of its points that a result has earned by itself.
+Exact fraction_earned(const TestResult& result) {
+    if (result.status != Status::passed || !result.credit || result.max_points.numerator == 0) {
+        return result.status == Status::passed ? 1 : 0;
+    }
+    return result.credit->is_fraction
+               ? exact(result.credit->value)
+               : std::min<Exact>(exact(result.credit->value) / exact(result.max_points), 1);
+}
+
 void award_points(const Entry& entry, std::span<TestResult> results) {
     const auto shares = entry.report
                             ? static_cast<std::size_t>(std::ranges::count(results, true, &TestResult::counts))
                             : entry.test_count;
-    // While a result earns all of its points or none, `min` comes to the same as `all`.
-    const bool forfeited =
-        entry.scoring != Scoring::sum && std::ranges::any_of(results, &TestResult::falls_short);
+    Exact worst = 1;
     for (TestResult& result : results) {
         result.hidden = entry.hidden;
-        if (!result.counts) {
-            continue;
+        if (result.counts) {
+            const Points own = entry.report ? points_by_pattern(entry, result) : one_point;
+            result.max_points = entry.points ? entry.points->shared_by(shares) : own;
+            worst = entry.scoring == Scoring::sum ? worst : std::min(worst, fraction_earned(result));
         }
-        if (entry.points) {
-            result.max_points = entry.points->shared_by(shares);
+    }
+    worst = entry.scoring == Scoring::all && worst < 1 ? 0 : worst;
+    for (TestResult& result : results) {
+        if (entry.scoring == Scoring::sum && !result.credit) {
+            result.points = result.status == Status::passed ? result.max_points : Points{};
         } else {
-            result.max_points = entry.report ? points_by_pattern(entry, result) : one_point;
+            result.points = to_points(exact(result.max_points) *
+                                      (entry.scoring == Scoring::sum ? fraction_earned(result) : worst));
         }
-        result.points = result.status == Status::passed && !forfeited ? result.max_points : Points{};
     }
 }
 
 } // namespace
+
+void check_credit(const Suite& suite, const Entry& entry, const Credit& credit, bool is_second) {
+    if (is_second || entry.report) {
+        throw std::runtime_error("a test can take only one partial score, and none if it has a report");
+    }
+    const Points most =
+        credit.is_fraction || !entry.points ? one_point : entry.points->shared_by(entry.test_count);
+    // A checker can only round a share such as a third. A package's scores have bounds of their own.
+    if ((credit.is_fraction || !suite.score_tree) &&
+        exact(credit.value) > exact(most) + Exact(1, 1'000'000)) {
+        throw std::runtime_error(fmt::format("the judge gave a score of {}, where the most is {}",
+                                             rounded(credit.value), rounded(most)));
+    }
+}
 
 std::vector<TestResult> for_each_case(const Entry& entry, TestResult result) {
     if (!entry.report || entry.report->cases.empty()) {
@@ -67,13 +98,23 @@ void fill_sheet(const Suite& suite, ResultsByTest results, const TestResult& unf
             results[index] = for_each_case(entry, std::move(stand_in));
         }
         for (TestResult& result : std::exchange(results[index], {})) {
-            sheet.tests.emplace_back(std::move(result)).entry = test.entry;
+            result.entry = test.entry;
+            result.test = test.place;
+            sheet.tests.push_back(std::move(result));
         }
         if (index + 1 == results.size() || suite.tests[index + 1].entry != test.entry) {
             award_points(entry, std::span(sheet.tests).subspan(entry_start));
             entry_start = sheet.tests.size();
         }
     }
+    if (suite.score_tree) {
+        award_by_groups(*suite.score_tree, sheet.tests);
+    }
+    add_up(sheet);
+}
+
+void add_up(Sheet& sheet) {
+    sheet.grade = {};
     sheet.grade.max_score = rounded(exact_sum(sheet.tests, &TestResult::max_points));
     if (sheet.complete && sheet.reviews.empty() && sheet.count(Status::error) == 0) {
         sheet.grade.score = sheet.grade.raw_score = rounded(exact_sum(sheet.tests, &TestResult::points));
@@ -81,8 +122,12 @@ void fill_sheet(const Suite& suite, ResultsByTest results, const TestResult& unf
 }
 
 Report begin_report(const Suite& suite) {
-    Report report{.suite = suite.name, .scored = suite.scored, .started = std::chrono::system_clock::now()};
+    Report report{.suite = suite.name,
+                  .file = visible_line(std::filesystem::proximate(suite.file).native()),
+                  .scored = suite.scored,
+                  .started = std::chrono::system_clock::now()};
     std::ranges::transform(suite.entries, std::back_inserter(report.entries), &Entry::name);
+    std::ranges::transform(suite.entries, std::back_inserter(report.entry_lines), &Entry::line);
     return report;
 }
 

@@ -1,9 +1,6 @@
 #include "harness/grading/table.hpp"
 
 #include "harness/model/text.hpp"
-#include "harness/model/units.hpp"
-#include "harness/os/error.hpp"
-#include "harness/os/file.hpp"
 
 #include <algorithm>
 
@@ -14,7 +11,6 @@
 namespace usbox {
 namespace {
 
-constexpr Bytes max_size = mebibytes(32);
 // Enough to see which separator makes a table.
 constexpr std::size_t sample_size = 65536;
 
@@ -122,19 +118,6 @@ std::optional<Points> parse_cell_number(std::string_view text) {
     std::string number(text);
     std::ranges::replace(number, ',', '.');
     return parse_points(number);
-}
-
-Table Table::read(const std::string& file) {
-    const os::Fd fd = os::try_open(AT_FDCWD, file, O_RDONLY | O_NONBLOCK);
-    if (!fd) {
-        throw InputError(fmt::format("{}: error: {}", visible_line(file), os::error_text(errno)));
-    }
-    const struct stat status = os::status_of(fd.get());
-    if (!S_ISREG(status.st_mode) || std::cmp_greater(status.st_size, max_size.count)) {
-        throw InputError(fmt::format("{}: error: expected a CSV file of at most {}", visible_line(file),
-                                     to_string(max_size)));
-    }
-    return {file, os::Contents(fd).bytes()};
 }
 
 Table::Table(std::string file, std::string_view bytes) : file_(std::move(file)), text_(bytes) {

@@ -4,6 +4,7 @@
 // one-byte encoding, with title rows and empty rows.
 
 #include "harness/model/points.hpp"
+#include "harness/model/units.hpp"
 #include "harness/suite/diagnostics.hpp"
 
 #include <map>
@@ -21,8 +22,9 @@ using Row = std::vector<Cell>;
 
 class Table {
 public:
+    static constexpr Bytes max_size = mebibytes(32);
+
     // Throws InputError.
-    static Table read(const std::string& file);
     Table(std::string file, std::string_view bytes);
 
     [[nodiscard]] const Row& header() const { return header_; }

@@ -25,7 +25,7 @@ struct Layout {
     // With the groups id and file, and perhaps name, time and late.
     const char* pattern;
     // What the LMS adds that belongs to nobody, and need not be reported.
-    std::string_view index = {};
+    std::string_view index;
     // The id comes after the assignment's title, and either may hold the _ between them.
     bool titled = false;
 };

@@ -229,8 +229,11 @@ private:
                 return aside;
             });
         }
-        std::ranges::stable_partition(candidates,
-                                      [&](const Item* item) { return name_of_file(item->path) == name; });
+        if (const auto exact = std::ranges::find(candidates, name,
+                                                 [](const Item* item) { return name_of_file(item->path); });
+            exact != candidates.end()) {
+            std::iter_swap(candidates.begin(), exact);
+        }
         if (!candidates.empty() && !root_) {
             const std::string_view found = folder_of(candidates.front()->path);
             const bool has_folders = ascii_lower(found).ends_with(ascii_lower(folder_of(wanted)));
@@ -359,6 +362,22 @@ std::vector<Placement> to_placements(const std::map<std::string, const Item*>& f
     return placements;
 }
 
+std::vector<std::string> unexplained_work(const Suite& suite, const Parcel& parcel,
+                                          const std::set<const Item*>& accounted) {
+    std::vector<std::string> others;
+    for (const Item& item : parcel.items) {
+        if (!accounted.contains(&item) && could_be_work(suite, item.path)) {
+            others.push_back(quote(item.path));
+        }
+    }
+    for (const std::string& path : parcel.superseded) {
+        if (could_be_work(suite, path)) {
+            others.push_back(quote(path) + " in an earlier attempt");
+        }
+    }
+    return others;
+}
+
 } // namespace
 
 bool is_spelling_of(std::string_view name, std::string_view wanted) {
@@ -426,17 +445,7 @@ void match_files(const Suite& suite, Parcel& parcel) {
         }
     }
 
-    std::vector<std::string> others;
-    for (const Item& item : parcel.items) {
-        if (!accounted.contains(&item) && could_be_work(suite, item.path)) {
-            others.push_back(quote(item.path));
-        }
-    }
-    for (const std::string& path : parcel.superseded) {
-        if (could_be_work(suite, path)) {
-            others.push_back(quote(path) + " in an earlier attempt");
-        }
-    }
+    const std::vector<std::string> others = unexplained_work(suite, parcel, accounted);
     for (Materials& materials : programs) {
         if (materials.state == State::absent && !others.empty()) {
             materials.state = State::unclear;

@@ -39,7 +39,7 @@ public:
         : parcel_(parcel), store_(store), keep_packed_(keep_packed) {}
 
     // `items` are named from the top of their archive, which lay in the folder `prefix`.
-    void add(std::vector<Item> items, const std::string& prefix, int nesting) {
+    void add(const std::vector<Item>& items, const std::string& prefix, int nesting) {
         const std::size_t origin = origins_++;
         std::map<fs::path, const Item*> by_path;
         for (const Item& item : items) {

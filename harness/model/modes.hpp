@@ -25,6 +25,8 @@ constexpr auto names_of(Network /*tag*/) {
 struct Modes {
     Isolation isolation{};
     Accounting accounting{};
+
+    bool operator==(const Modes&) const = default;
 };
 
 } // namespace usbox

@@ -34,6 +34,7 @@ struct Interrupted {};
 struct Fault {
     std::string reason;
     bool worth_retrying = false; // Another box might not fail.
+    bool is_starvation = false;  // Other work kept the program from the CPUs for too long.
     bool at_exec = false;        // All was ready, but the program's file could not be run.
 };
 // Why the supervisor ended or disqualified a run.
@@ -43,12 +44,14 @@ struct Usage {
     Duration wall{};
     Duration cpu{};
     Bytes memory;
+    Duration delay{}; // Of `wall`, what other work cost it. Known only if it came near a time limit.
 };
 
 struct Outcome {
     std::optional<Cause> cause; // Empty if the program ended by itself within its limits.
     std::optional<Exit> exit;   // Empty only beside a cause.
     Usage usage;
+    bool was_killed = false; // By the sandbox.
 
     template <typename Kind>
     [[nodiscard]] const Kind* caused_by() const {

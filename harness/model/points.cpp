@@ -32,6 +32,14 @@ Exact exact(Points points) {
     return fraction;
 }
 
+Points to_points(const Exact& value) {
+    if (value.get_num().fits_ulong_p() && value.get_den().fits_ulong_p()) {
+        return {value.get_num().get_ui(), value.get_den().get_ui()};
+    }
+    constexpr std::uint64_t billion = 1'000'000'000;
+    return {mpz_class(value * billion + Exact(1, 2)).get_ui(), billion};
+}
+
 double rounded(const Exact& value) {
     return mpz_class(value * 100 + Exact(1, 2)).get_d() / 100;
 }

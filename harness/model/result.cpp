@@ -1,6 +1,7 @@
 #include "harness/model/result.hpp"
 
 #include "harness/model/exact.hpp"
+#include "harness/model/text.hpp"
 
 #include <algorithm>
 
@@ -20,6 +21,14 @@ std::size_t Report::count(Status status) const {
         total += sheet.count(status);
     }
     return total;
+}
+
+std::string replay_command(const Report& report, const Sheet& sheet, const TestResult& result) {
+    if (report.replay.empty() || result.status == Status::passed || result.status == Status::skipped) {
+        return {};
+    }
+    return report.replay + (sheet.id.empty() ? "" : " " + shell_word("--only=" + sheet.id)) + " " +
+           shell_word("--replay=" + result.name);
 }
 
 std::vector<Subtotal> subtotals(const Sheet& sheet) {

@@ -11,6 +11,18 @@
 
 namespace usbox {
 
+// A checker's partial score.
+struct Credit {
+    Points value;
+    bool is_fraction = false; // Of the test's points, and not a number of points.
+};
+
+// A run that did not count, because load may have decided it.
+struct FirstTry {
+    Verdict verdict{};
+    Usage usage;
+};
+
 struct TestResult {
     std::string name;
     std::size_t entry = 0; // In Report::entries.
@@ -20,9 +32,16 @@ struct TestResult {
     Usage usage;
     Points points;
     Points max_points;
+    std::optional<Credit> credit;
+    std::optional<FirstTry> first_try;
+    std::optional<Limit> near_limit; // That it passed with less than a fifth to spare.
+    std::size_t test = 0;            // Its test's place in the whole suite.
+    bool reused = false;
+    bool flaky = false;
     bool hidden = false;
-    bool counts = true;  // False if the suite, or its test framework, skips it for everyone.
-    std::string message; // One line.
+    bool counts = true;        // False if the suite, or its test framework, skips it for everyone.
+    std::string message;       // One line.
+    std::string staff_message; // A checker's, which may give the answer away.
 
     // Kept only for a test that did not pass.
     std::string details; // A compiler's, sanitizer's or test framework's own words.
@@ -51,6 +70,15 @@ struct Grade {
     std::optional<double> scaled_score; // Out of the gradebook's points possible.
 };
 
+// How an example submission of a package compares with what its folder promises.
+struct PromiseKept {
+    Status status = Status::skipped;
+    std::string promised;
+    std::string actual;
+    std::optional<Duration> slowest; // CPU time. Empty if it was ended at a time limit.
+    Duration time_limit{};
+};
+
 // One submission's results. A suite that is only run has one sheet, with no id.
 struct Sheet {
     std::string id;
@@ -63,15 +91,26 @@ struct Sheet {
     std::vector<TestResult> tests;          // In suite order.
     std::optional<std::size_t> shared_from; // The group member's sheet that holds its tests.
     Grade grade;
+    std::optional<PromiseKept> promise;
 
     [[nodiscard]] std::size_t count(Status status) const;
 };
 
 struct Report {
+    // Whose the sheets are: the suite's own, a class's, or those of a package's example submissions.
+    enum class Kind : std::uint8_t { run, grade, verify };
+    friend constexpr std::array<std::string_view, 3> names_of(Kind /*tag*/) {
+        return {"run", "grade", "verify"};
+    }
+
     std::string suite;
+    std::string file; // Of the suite, as the user named it.
     std::vector<std::string> entries;
-    bool scored = false;        // Whether the suite assigns points itself.
-    bool graded = false;        // Whether the sheets are a class's.
+    std::vector<std::size_t> entry_lines;
+    std::string replay;   // The start of a shell command that reruns one test.
+    bool partial = false; // Only some tests or submissions were selected.
+    bool scored = false;  // Whether the suite assigns points itself.
+    Kind kind = Kind::run;
     std::optional<Modes> modes; // Empty if the host has no sandbox to give.
     std::chrono::system_clock::time_point started;
     Duration elapsed{};
@@ -85,6 +124,9 @@ struct Report {
         return sheet.shared_from ? sheets[*sheet.shared_from] : sheet;
     }
 };
+
+// The whole command that reruns a test. Empty if there is none.
+std::string replay_command(const Report& report, const Sheet& sheet, const TestResult& result);
 
 // The points of each entry's results together, or nothing for one that could not be judged.
 struct Subtotal {

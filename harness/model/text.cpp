@@ -56,6 +56,28 @@ std::string quote(std::string_view bytes, std::size_t limit) {
     return fmt::format("\"{}\"{}", visible_line(bytes.substr(0, end)), end < bytes.size() ? "..." : "");
 }
 
+std::string shell_word(std::string_view bytes) {
+    const auto is_plain = [](unsigned char byte) {
+        return std::isalnum(byte) != 0 ||
+               std::string_view("_-+=./,:@%").find(static_cast<char>(byte)) != std::string_view::npos;
+    };
+    if (!bytes.empty() && std::ranges::all_of(bytes, is_plain)) {
+        return std::string(bytes);
+    }
+    const bool printable = visible_line(bytes) == bytes;
+    std::string word = printable ? "'" : "$'";
+    for (const char byte : bytes) {
+        if (printable) {
+            word += byte == '\'' ? std::string("'\\''") : std::string(1, byte);
+        } else {
+            word += is_plain(static_cast<unsigned char>(byte))
+                        ? std::string(1, byte)
+                        : fmt::format("\\x{:02x}", static_cast<unsigned char>(byte));
+        }
+    }
+    return word + "'";
+}
+
 std::string headline(std::string_view bytes) {
     constexpr std::size_t limit = 240;
     bytes = trim(bytes);

@@ -18,6 +18,8 @@ std::string visible_line(std::string_view bytes);
 // `visible_line` in double quotes, cut to about `limit` bytes.
 std::string quote(std::string_view bytes, std::size_t limit = 200);
 
+// Visible text that a shell reads as one word of exactly these bytes.
+std::string shell_word(std::string_view bytes);
 // The start of a message, with each run of white space as one space, as visible text.
 std::string headline(std::string_view bytes);
 

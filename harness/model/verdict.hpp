@@ -32,6 +32,10 @@ constexpr Verdict verdict_for(Limit limit) {
     return verdicts[static_cast<std::size_t>(limit)];
 }
 
+constexpr bool is_time_limit(std::optional<Verdict> verdict) {
+    return verdict == Verdict::wall_limit || verdict == Verdict::cpu_limit;
+}
+
 // Whether the suite expected it.
 enum class Status : std::uint8_t { passed, failed, error, skipped };
 constexpr auto names_of(Status /*tag*/) {

@@ -45,6 +45,7 @@ std::optional<ProcessStatus> process_status(pid_t pid) {
         .parent = to_pid(fields[4]),
         .forked_without_exec = (leading_number(fields[9]) & pf_forknoexec) != 0,
         .reaped_cpu = tick * static_cast<long>(leading_number(fields[16]) + leading_number(fields[17])),
+        .is_niced = leading_number(fields[19]) > 0,
         .threads = leading_number(fields[20]),
         .start_ticks = leading_number(fields[22]),
         .virtual_bytes = leading_number(fields[23]),
@@ -80,6 +81,16 @@ std::vector<Child> descendants_of(pid_t pid) {
         tree.insert(tree.end(), children.begin(), children.end());
     }
     return tree;
+}
+
+std::vector<pid_t> threads_beneath(pid_t pid) {
+    std::vector<pid_t> threads;
+    for (const Child& child : descendants_of(pid)) {
+        for (const std::string& thread : list_directory(proc_path(child.pid, "task"))) {
+            threads.push_back(to_pid(thread));
+        }
+    }
+    return threads;
 }
 
 void signal_descendants(int signal) {

@@ -23,6 +23,7 @@ struct ProcessStatus {
     pid_t parent = 0;
     bool forked_without_exec = false;
     std::chrono::nanoseconds reaped_cpu{}; // Of the children it has waited for.
+    bool is_niced = false;
     std::uint64_t threads = 0;
     std::uint64_t start_ticks = 0;
     std::uint64_t virtual_bytes = 0;
@@ -38,6 +39,8 @@ std::chrono::nanoseconds process_cpu(pid_t pid);
 std::vector<Child> children_of(pid_t pid);
 // Parents come before their children.
 std::vector<Child> descendants_of(pid_t pid);
+// Every thread of every descendant.
+std::vector<pid_t> threads_beneath(pid_t pid);
 
 // Sends `signal` to every descendant of this process.
 void signal_descendants(int signal);

@@ -90,6 +90,35 @@ void check_products(Build& build) {
     build.files = overlay(std::move(build.files), made);
 }
 
+std::string key_for(const Recipe& recipe, const Stage& stage, const Command& command, const Worker& worker) {
+    Digest digest;
+    digest.add(recipe.files);
+    // The temporary folder has a new name for each box in some modes.
+    const std::string& temporary = worker.box().paths().temporary;
+    for (const auto* words : {&command.arguments, &command.environment}) {
+        digest.add(std::to_string(words->size()));
+        for (const std::string& word : *words) {
+            const auto at = word.find(temporary);
+            digest.add(word.substr(0, at))
+                .add(at != std::string::npos ? word.substr(at + temporary.size()) : "");
+        }
+    }
+    for (const Sanitizer sanitizer : recipe.program->sanitizers) {
+        digest.add(name_of(sanitizer));
+    }
+    digest.add(describe(recipe.program->limits));
+
+    digest.add_identity(command.program.starts_with('/') ? command.program : "");
+    std::vector<std::string> tools = recipe.build->tools;
+    if (recipe.language != nullptr && !recipe.program->build) {
+        std::ranges::copy(recipe.language->tools, std::back_inserter(tools));
+    }
+    for (const std::string& tool : tools) {
+        digest.add_identity(stage.locate(tool, command));
+    }
+    return digest.add(stage.identity()).finish();
+}
+
 } // namespace
 
 std::unique_ptr<Build> Builder::build(Recipe recipe, Worker& worker, EventLog& log) {
@@ -101,6 +130,7 @@ std::unique_ptr<Build> Builder::build(Recipe recipe, Worker& worker, EventLog& l
         } else {
             build->files = build->recipe.files;
         }
+        build->digest = Digest().add(build->files).finish();
     } catch (const std::runtime_error& error) {
         build->result.verdict = Verdict::harness_error;
         build->result.message = visible_line(error.what());
@@ -164,8 +194,7 @@ void Builder::make(Build& build, Worker& worker, EventLog& log) {
 std::optional<BuildProducts> Builder::run(Build& build, Worker& worker, const Command& command,
                                           EventLog& log) const {
     const Limits& limits = build.recipe.program->limits;
-    Execution execution{.output{Spool::Keep::ends, host_.folder()},
-                        .errors{Spool::Keep::ends, host_.folder()}};
+    Execution execution(host_);
     worker.execute(command, limits, {}, execution, log);
     const Outcome& outcome = execution.outcome;
     build.result.wall = outcome.usage.wall;
@@ -184,58 +213,6 @@ std::optional<BuildProducts> Builder::run(Build& build, Worker& worker, const Co
         fail(build, "what the build left is past its disk limit, or nested too deeply");
     }
     return std::nullopt;
-}
-
-std::string Builder::key_for(const Recipe& recipe, const Stage& stage, const Command& command,
-                             const Worker& worker) {
-    Digest digest;
-    digest.add(recipe.files);
-    // The temporary folder has a new name for each box in some modes.
-    const std::string& temporary = worker.box().paths().temporary;
-    for (const auto* words : {&command.arguments, &command.environment}) {
-        digest.add(std::to_string(words->size()));
-        for (const std::string& word : *words) {
-            const auto at = word.find(temporary);
-            digest.add(word.substr(0, at))
-                .add(at != std::string::npos ? word.substr(at + temporary.size()) : "");
-        }
-    }
-    for (const Sanitizer sanitizer : recipe.program->sanitizers) {
-        digest.add(name_of(sanitizer));
-    }
-    digest.add(describe(recipe.program->limits));
-
-    digest.add_identity(command.program.starts_with('/') ? command.program : "");
-    std::vector<std::string> tools = recipe.build->tools;
-    if (recipe.language != nullptr && !recipe.program->build) {
-        std::ranges::copy(recipe.language->tools, std::back_inserter(tools));
-    }
-    for (const std::string& tool : tools) {
-        digest.add_identity(stage.locate(tool, command));
-    }
-    // Installing or upgrading a compiler, a header or a library changes one of these.
-    for (const std::string_view folder : os::split(stage.path(), ':')) {
-        digest.add_identity(folder);
-    }
-    for (const char* path : {"/etc/ld.so.cache", "/etc/alternatives", "/usr/include", "/usr/local/include",
-                             "/var/lib/dpkg/status"}) {
-        digest.add_identity(path);
-    }
-    const std::scoped_lock lock(mutex_);
-    for (const fs::path& mount : recipe.mounts) {
-        if (!mount_identities_.contains(mount)) {
-            Digest tree;
-            for (const protocol::Grant& grant : stage.view()->grants()) {
-                if (grant.kind == protocol::Grant::Kind::tree &&
-                    (grant.path + "/").starts_with((fs::canonical(mount) / "").native())) {
-                    tree.add_tree_identity(grant.path);
-                }
-            }
-            mount_identities_[mount] = tree.finish();
-        }
-        digest.add(mount_identities_[mount]);
-    }
-    return digest.finish();
 }
 
 } // namespace usbox

@@ -12,6 +12,7 @@ struct Build {
     Recipe recipe;
     BuildResult result;
     std::vector<Placement> files;
+    std::string digest;                       // Of the files.
     std::optional<os::LeasedDirectory> shelf; // Where the files lie. Runs must see it to follow links.
 };
 
@@ -34,8 +35,6 @@ private:
     void make(Build& build, Worker& worker, EventLog& log);
     std::optional<BuildProducts> run(Build& build, Worker& worker, const Command& command,
                                      EventLog& log) const;
-    std::string key_for(const Recipe& recipe, const Stage& stage, const Command& command,
-                        const Worker& worker);
     const StandIns& stand_ins_for(const Recipe& recipe);
 
     Host& host_;
@@ -43,7 +42,6 @@ private:
     const std::filesystem::path& suite_folder_;
     BuildCache cache_;
     std::mutex mutex_;
-    std::map<std::filesystem::path, std::string> mount_identities_;
     std::map<std::pair<const Program*, const Language*>, StandIns> stand_ins_;
 };
 

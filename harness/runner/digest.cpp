@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 #include <sodium.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
 namespace usbox {
 namespace {
@@ -51,6 +53,12 @@ Digest& Digest::add(std::span<const Placement> files) {
         }
     }
     return *this;
+}
+
+Digest& Digest::add_trusted(const std::filesystem::path& file) {
+    const os::Contents contents = os::Contents::of(file);
+    const XXH128_hash_t hash = ::XXH3_128bits(contents.bytes().data(), contents.bytes().size());
+    return add({reinterpret_cast<const char*>(&hash), sizeof hash});
 }
 
 Digest& Digest::add_identity(const std::filesystem::path& path) {

@@ -22,6 +22,8 @@ public:
     Digest& add(std::span<const std::string> fields);
     // Their names, contents and whether they are executable.
     Digest& add(std::span<const Placement> files);
+    // For an instructor's files, which can be large, and are not made to collide: far faster, by way of XXH3.
+    Digest& add_trusted(const std::filesystem::path& file);
     // What changes when a file or folder is replaced, without reading it.
     Digest& add_identity(const std::filesystem::path& path);
     // The same for all that is beneath it too.

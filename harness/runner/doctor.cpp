@@ -13,9 +13,9 @@ using namespace std::chrono_literals;
 
 // A script gets a folder that it is shown, one that it is not, and the harness's process id.
 struct Probe {
-    const char* name;
-    const char* deed;
-    const char* script;
+    const char* name = "";
+    const char* deed = "";
+    const char* script = "";
     Limits limits;
     std::optional<Limit> stopped_by; // Otherwise the script itself must fail.
 };
@@ -64,8 +64,7 @@ std::vector<Protection> run_probes(Host& host) {
                 const Command command = stage->command({"/bin/sh", "-c", probe.script, "sh", shown.path(),
                                                         hidden.path(), std::to_string(::getpid())},
                                                        {}, worker.box().paths().temporary, {}, {});
-                Execution execution{.output{Spool::Keep::ends, host.folder()},
-                                    .errors{Spool::Keep::ends, host.folder()}};
+                Execution execution(host);
                 EventLog log;
                 worker.execute(command, probe.limits, {}, execution, log);
                 const auto* violation = execution.outcome.caused_by<Violation>();

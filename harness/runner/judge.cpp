@@ -4,6 +4,7 @@
 #include "harness/model/text.hpp"
 #include "harness/os/directory.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 namespace usbox {
@@ -44,6 +45,9 @@ std::optional<std::string> OutputJudge::check_whole(const Source& source, std::s
         return std::nullopt;
     }
     const os::Contents expected = contents_of(source, data_, bindings_);
+    if (checker_) {
+        return checker_(expected.bytes(), actual);
+    }
     auto difference = first_difference(expected.bytes(), actual, step_.comparison);
     if (difference && step_.comparison.mode != CompareMode::exact &&
         (expected.bytes().starts_with("\xff\xfe") || expected.bytes().starts_with("\xfe\xff"))) {
@@ -78,7 +82,17 @@ std::optional<std::string> OutputJudge::check(const TextExpectation& expected,
 
 std::optional<std::string> OutputJudge::find_fault(Execution& execution, const os::Fd& working_folder) const {
     const Expectation& expect = step_.expect;
-    if (const auto fault = expect.output ? check(*expect.output, execution.output.bytes()) : std::nullopt) {
+    const auto is_whole = [](const auto& file) { return file.second.whole.has_value(); };
+    // A checker needs no answer.
+    if (checker_ && !step_.interactor && !(expect.output && expect.output->whole) &&
+        std::ranges::none_of(expect.files, is_whole)) {
+        if (const auto fault = checker_("", execution.output.bytes())) {
+            return "stdout " + *fault;
+        }
+    }
+    if (const auto fault = expect.output && !step_.interactor
+                               ? check(*expect.output, execution.output.bytes())
+                               : std::nullopt) {
         return "stdout " + *fault;
     }
     if (const auto fault = expect.errors ? check(*expect.errors, execution.errors.bytes()) : std::nullopt) {

@@ -25,11 +25,16 @@ std::string to_string(const Ending& ending);
 // Compares one step's streams and files with what the suite expects of them.
 class OutputJudge {
 public:
+    // Stands in for the step's comparison, if it is not empty.
+    using Checker =
+        std::function<std::optional<std::string>(std::string_view expected, std::string_view actual)>;
+
     // With `proposals`, a text that an expected file would be compared with is added there instead,
     // unless that file is the input too.
     OutputJudge(const Step& step, const std::optional<Case>& data, const Bindings& bindings,
-                std::vector<Proposal>* proposals)
-        : step_(step), data_(data), bindings_(bindings), proposals_(proposals) {}
+                std::vector<Proposal>* proposals, Checker checker)
+        : step_(step), data_(data), bindings_(bindings), proposals_(proposals), checker_(std::move(checker)) {
+    }
 
     // The first thing that is wrong, as one line.
     [[nodiscard]] std::optional<std::string> find_fault(Execution& execution,
@@ -44,6 +49,7 @@ private:
     const std::optional<Case>& data_;
     const Bindings& bindings_;
     std::vector<Proposal>* proposals_;
+    Checker checker_;
 };
 
 // The bytes that a source stands for.

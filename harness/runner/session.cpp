@@ -2,10 +2,12 @@
 
 #include "harness/grading/scoring.hpp"
 #include "harness/model/text.hpp"
+#include "harness/runner/fairness.hpp"
 #include "harness/runner/scheduler.hpp"
-#include "harness/runner/test_run.hpp"
+#include "harness/runner/tree_copy.hpp"
 
 #include <algorithm>
+#include <shared_mutex>
 
 namespace usbox {
 namespace {
@@ -29,6 +31,7 @@ struct Attempt {
     struct EntryState {
         std::optional<Plan> plan; // Empty if its tests are skipped.
         TestResult skipped;
+        std::string key; // Empty if its results are not to be stored.
         std::atomic<bool> passed = true;
     };
 
@@ -40,6 +43,7 @@ struct Attempt {
     std::vector<std::string> doubts; // For each program, why staff must look before it can be built.
     std::vector<EntryState> entries;
     ResultsByTest results;
+    std::atomic<bool> timed_out = false;
 };
 
 } // namespace
@@ -59,17 +63,18 @@ public:
     std::vector<Sheet> run() {
         add_jobs();
         const std::size_t most_at_once = submissions_.size() * (suite_.tests.size() + suite_.programs.size());
-        const auto threads = static_cast<unsigned>(std::min<std::size_t>(
-            options_.workers.value_or(workers_that_fit(suite_, session_.host_.capacity())), most_at_once));
+        const auto threads = static_cast<unsigned>(std::clamp<std::size_t>(
+            most_at_once, 1, options_.workers.value_or(workers_that_fit(suite_, session_.host_.capacity()))));
+        turns_.set_shared(threads > 1);
         while (session_.crews_.size() < threads) {
-            session_.crews_.emplace_back(Worker(session_.host_, session_.interrupt_),
-                                         Worker(session_.host_, session_.interrupt_));
+            session_.crews_.emplace_back(session_.host_, session_.interrupt_);
         }
-        events_(SuiteStarted{.suite = suite_.name,
-                             .modes = session_.host_.modes(),
-                             .tests = suite_.tests.size(),
-                             .submissions = submissions_.front().id.empty() ? 0 : submissions_.size(),
-                             .workers = threads});
+        events_(SuiteStarted{
+            .suite = suite_.name,
+            .modes = session_.host_.modes(),
+            .tests = suite_.tests.size(),
+            .submissions = submissions_.empty() || submissions_.front().id.empty() ? 0 : submissions_.size(),
+            .workers = threads});
         if (!options_.fail_fast || !options_.has_failed) {
             const std::stop_callback on_interrupt(session_.interrupt_, [&] { scheduler_.stop(); });
             scheduler_.run(threads, [&](unsigned thread, Scheduler::Job job) {
@@ -104,8 +109,7 @@ private:
     void add_jobs() {
         std::set<std::size_t> used;
         for (const Test& test : suite_.tests) {
-            used.insert(suite_.entries[test.entry].programs.begin(),
-                        suite_.entries[test.entry].programs.end());
+            std::ranges::copy(suite_.entries[test.entry].all_programs(), std::inserter(used, used.end()));
         }
         std::map<std::size_t, Scheduler::Job> building;
         for (const std::size_t program : used) {
@@ -147,7 +151,7 @@ private:
         }
         for (const auto& [entry, jobs] : ends) {
             scheduler_.order(opening, jobs.first);
-            for (const std::size_t program : suite_.entries[entry].programs) {
+            for (const std::size_t program : suite_.entries[entry].all_programs()) {
                 scheduler_.order(building.at(program), jobs.first);
             }
             for (const std::size_t need : suite_.entries[entry].needs) {
@@ -155,6 +159,7 @@ private:
             }
             scheduler_.order(jobs.second, closing);
         }
+        scheduler_.order(opening, closing);
     }
 
     void perform(const Job& job, Crew& crew) {
@@ -176,7 +181,7 @@ private:
                 open_entry(job.submission, job.index);
                 break;
             case Kind::test:
-                test(job.submission, job.index, crew.tester);
+                test(job.submission, job.index, crew);
                 break;
             case Kind::close_entry:
                 attempts_[job.submission]->entries[job.index].plan.reset();
@@ -206,6 +211,7 @@ private:
     std::unique_ptr<Build> build(std::string_view submission, Recipe recipe, Worker& worker) {
         std::unique_ptr<Build> built;
         logged(submission, recipe.program->name + ".build", [&](EventLog& log) {
+            const std::shared_lock turn(turns_);
             built = session_.builder_.build(std::move(recipe), worker, log);
             log.write(Component::sandbox, [&] {
                 return fmt::format("verdict: {}{}", name_of(built->result.verdict),
@@ -236,7 +242,7 @@ private:
         } else if (materials.state == Materials::State::found) {
             try {
                 attempt.builds[program_index] =
-                    build(submission.id, make_recipe(program, suite_.languages, materials.files), worker);
+                    build(submission.id, make_recipe(program, suite_.languages, materials), worker);
             } catch (const std::invalid_argument& reason) {
                 attempt.doubts[program_index] = visible_line(reason.what());
             }
@@ -268,31 +274,67 @@ private:
             state.skipped.message =
                 fmt::format("needs {}, which did not pass", quote(suite_.entries[*unmet].name));
         } else {
-            state.plan.emplace(make_plan(suite_, entry, std::move(builds), session_.stages_)).is_idle =
-                is_idle;
+            state.plan
+                .emplace(make_plan(suite_, entry, std::move(builds), session_.own_builds_, session_.stages_))
+                .is_idle = is_idle;
+            state.key = options_.store != nullptr ? session_.keys_.for_plan(*state.plan) : "";
         }
     }
 
-    void test(std::size_t submission, std::size_t index, Worker& worker) {
+    std::vector<TestResult> find_or_run(const Submission& submission, const Attempt::EntryState& entry,
+                                        const Test& test, Crew& crew) {
+        const bool is_stored = options_.store != nullptr && !entry.key.empty() && !submission.is_idle;
+        const std::string key = is_stored ? session_.keys_.for_test(entry.key, test) : "";
+        if (auto stored = options_.reuse && !key.empty() ? options_.store->find(submission.id, test.name, key)
+                                                         : std::nullopt) {
+            return std::move(*stored);
+        }
+        std::vector<TestResult> results;
+        logged(submission.id, test.name, [&](EventLog& log) {
+            results = run_repeatedly(options_.repeat, [&] {
+                return run_fairly(turns_, log, [&] {
+                    return run_test(*entry.plan, test, crew, options_.update_expected ? &updater_ : nullptr,
+                                    log);
+                });
+            });
+            for (const TestResult& result : results) {
+                log.write(Component::sandbox, [&] {
+                    return fmt::format("verdict: {}{}{}", result.verdict ? name_of(*result.verdict) : "none",
+                                       result.message.empty() ? "" : ": ", result.message);
+                });
+            }
+        });
+        if (std::ranges::count(results, Status::error, &TestResult::status) > 0) {
+            return results;
+        }
+        if (!key.empty()) {
+            options_.store->put(submission.id, test.name, key, results);
+        }
+        if (options_.keep_folder && entry.plan->stage && !entry.plan->entry.steps.empty() &&
+            !submission.is_idle) {
+            std::filesystem::remove_all(*options_.keep_folder);
+            std::filesystem::create_directories(*options_.keep_folder);
+            copy_tree(crew.tester.box().scratch().work(), *options_.keep_folder, mebibytes(4096));
+        }
+        return results;
+    }
+
+    void test(std::size_t submission, std::size_t index, Crew& crew) {
         const Test& test = suite_.tests[index];
         Attempt::EntryState& entry = attempts_[submission]->entries[test.entry];
         std::vector<TestResult>& results = attempts_[submission]->results[index];
-        if (entry.plan) {
-            logged(submissions_[submission].id, test.name, [&](EventLog& log) {
-                results =
-                    run_test(*entry.plan, test, worker, options_.update_expected ? &updater_ : nullptr, log);
-                for (const TestResult& result : results) {
-                    log.write(Component::sandbox, [&] {
-                        return fmt::format("verdict: {}{}{}",
-                                           result.verdict ? name_of(*result.verdict) : "none",
-                                           result.message.empty() ? "" : ": ", result.message);
-                    });
-                }
-            });
+        if (attempts_[submission]->timed_out) {
+            results = {
+                {.name = test.name, .counts = false, .message = "not run: another test had run out of time"}};
+        } else if (entry.plan) {
+            results = find_or_run(submissions_[submission], entry, test, crew);
         } else {
             TestResult skipped = entry.skipped;
             skipped.name = test.name;
             results = for_each_case(suite_.entries[test.entry], std::move(skipped));
+        }
+        if (submissions_[submission].stops_at_time_limit && is_time_limit(results.front().verdict)) {
+            attempts_[submission]->timed_out = true;
         }
         if (std::ranges::any_of(results, &TestResult::falls_short)) {
             entry.passed = false;
@@ -336,6 +378,7 @@ private:
     std::mutex events_mutex_;
     EventSink events_;
     Updater updater_;
+    Turns turns_;
     Scheduler scheduler_;
     std::vector<Job> jobs_;
     std::vector<std::unique_ptr<Attempt>> attempts_;
@@ -345,7 +388,18 @@ private:
 Session::Session(const Suite& suite, Host& host, const RunOptions& options, std::stop_token interrupt)
     : suite_(suite), host_(host), options_(options), interrupt_(std::move(interrupt)),
       stages_(host, options.secrets, suite.folder),
-      builder_(host, stages_, suite.folder, options.cache_folder), own_builds_(suite.programs.size()) {}
+      builder_(host, stages_, suite.folder, options.cache_folder), own_builds_(suite.programs.size()),
+      keys_(suite, host.modes()) {}
+
+bool Session::can_build(const Language& language) {
+    try {
+        const auto stage = stages_.get({.mounts = language.mounts});
+        std::ignore = stage->command({"true"}, {}, "", language.tools, {});
+        return true;
+    } catch (const std::runtime_error&) {
+        return false;
+    }
+}
 
 std::vector<Sheet> Session::run(std::span<const Submission> submissions, const EventSink& events) {
     return Batch(*this, submissions, events).run();

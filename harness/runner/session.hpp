@@ -2,7 +2,8 @@
 
 #include "harness/model/event.hpp"
 #include "harness/runner/builder.hpp"
-#include "harness/suite/suite.hpp"
+#include "harness/runner/result_key.hpp"
+#include "harness/store/result_store.hpp"
 
 #include <deque>
 
@@ -14,6 +15,10 @@ struct RunOptions {
     bool has_failed = false; // In an earlier suite, which with `fail_fast` leaves this one unrun.
     bool logs = false;
     bool update_expected = false;
+    unsigned repeat = 1;
+    bool reuse = false;
+    ResultStore* store = nullptr;                     // Takes each result as it finishes.
+    std::optional<std::filesystem::path> keep_folder; // Gets a copy of each test's working folder.
     std::filesystem::path cache_folder;
     std::vector<std::filesystem::path> secrets; // All that no mount may show, the suite's own among them.
 };
@@ -25,15 +30,11 @@ public:
 
     // Builds and tests on worker threads, and tells `events` as it goes. One sheet for each submission.
     std::vector<Sheet> run(std::span<const Submission> submissions, const EventSink& events);
+    // Whether the sandbox has the tools that a language needs.
+    bool can_build(const Language& language);
 
 private:
     class Batch;
-
-    // Builds and tests have different limits and mounts. A box each spares furnishing one anew.
-    struct Crew {
-        Worker builder;
-        Worker tester;
-    };
 
     const Suite& suite_;
     Host& host_;
@@ -43,6 +44,7 @@ private:
     Builder builder_;
     std::vector<std::unique_ptr<Build>> own_builds_; // Of the programs that take nothing from a submission.
     std::deque<Crew> crews_;
+    ResultKeys keys_;
 };
 
 } // namespace usbox

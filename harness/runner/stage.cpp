@@ -1,5 +1,7 @@
 #include "harness/runner/stage.hpp"
 
+#include "harness/os/split.hpp"
+#include "harness/runner/digest.hpp"
 #include "harness/runner/locator.hpp"
 
 #include <algorithm>
@@ -29,6 +31,27 @@ std::string search_path(std::span<const fs::path> mounts) {
         }
     }
     return path + "/usr/local/bin:/usr/bin:/bin";
+}
+
+std::string identity_of(const View& view, std::string_view path, std::span<const fs::path> mounts) {
+    Digest digest;
+    // Installing or upgrading a compiler, a header or a library changes one of these.
+    for (const std::string_view folder : os::split(path, ':')) {
+        digest.add_identity(folder);
+    }
+    for (const char* file : {"/etc/ld.so.cache", "/etc/alternatives", "/usr/include", "/usr/local/include",
+                             "/var/lib/dpkg/status"}) {
+        digest.add_identity(file);
+    }
+    for (const fs::path& mount : mounts) {
+        const std::string top = fs::canonical(mount) / "";
+        for (const protocol::Grant& grant : view.grants()) {
+            if (grant.kind == protocol::Grant::Kind::tree && (grant.path + "/").starts_with(top)) {
+                digest.add_tree_identity(grant.path);
+            }
+        }
+    }
+    return digest.finish();
 }
 
 } // namespace
@@ -115,8 +138,12 @@ std::shared_ptr<const Stage> Stages::get(const StageRequest& request) {
     for (const fs::path& shelf : request.shelves) {
         exposures.push_back({.original = shelf, .path = shelf, .source = shelf});
     }
-    return stages_[request] = std::make_shared<const Stage>(builder_.build(request.mounts, exposures),
-                                                            search_path(request.mounts), exposures);
+    View view = builder_.build(request.mounts, exposures);
+    std::string path = search_path(request.mounts);
+    std::string& identity = identities_[request.mounts];
+    identity = identity.empty() ? identity_of(view, path, request.mounts) : identity;
+    return stages_[request] =
+               std::make_shared<const Stage>(std::move(view), std::move(path), exposures, identity);
 }
 
 } // namespace usbox

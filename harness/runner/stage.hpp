@@ -8,12 +8,15 @@ namespace usbox {
 // What a run can see of the host, and how its commands are found there. Thread-safe.
 class Stage {
 public:
-    Stage(View view, std::string path, std::vector<Exposure> exposures)
+    Stage(View view, std::string path, std::vector<Exposure> exposures, std::string identity)
         : view_(std::make_shared<View>(std::move(view))), path_(std::move(path)),
-          exposures_(std::move(exposures)) {}
+          exposures_(std::move(exposures)), identity_(std::move(identity)) {}
 
     [[nodiscard]] const std::shared_ptr<const View>& view() const { return view_; }
     [[nodiscard]] const std::string& path() const { return path_; }
+
+    // Changes when a program or library of the system's, or a mounted file, does.
+    [[nodiscard]] const std::string& identity() const { return identity_; }
 
     // Makes `words` ready for exec, with the fixed environment and `variables` laid over it. `files` are
     // in the working folder. Throws, with the remedy, if the program or one of `tools` could not start.
@@ -28,6 +31,7 @@ private:
     std::shared_ptr<const View> view_;
     std::string path_;
     std::vector<Exposure> exposures_;
+    std::string identity_;
     mutable std::mutex mutex_;
     mutable std::map<std::array<std::string, 3>, std::string> located_;
 };
@@ -55,6 +59,7 @@ private:
     Host& host_;
     std::mutex mutex_;
     ViewBuilder builder_;
+    std::map<std::vector<std::filesystem::path>, std::string> identities_; // By mounts.
     std::map<StageRequest, std::shared_ptr<const Stage>> stages_;
 };
 

@@ -4,6 +4,8 @@
 #include "harness/model/overloaded.hpp"
 #include "harness/model/text.hpp"
 #include "harness/os/directory.hpp"
+#include "harness/runner/fairness.hpp"
+#include "harness/runner/referee.hpp"
 #include "harness/runner/sanitizer.hpp"
 #include "harness/runner/unit_report.hpp"
 
@@ -69,16 +71,17 @@ Limits widest_limits(const Entry& entry) {
 
 class TestRun {
 public:
-    TestRun(const Plan& plan, const Test& test, Worker& worker, Updater* updater, EventLog& log)
-        : plan_(plan), entry_(plan.entry), test_(test), worker_(worker), updater_(updater), log_(log),
-          result_{.name = test.name} {}
+    TestRun(const Plan& plan, const Test& test, Crew& crew, Updater* updater, EventLog& log)
+        : plan_(plan), entry_(plan.entry), test_(test), worker_(crew.tester), referee_(crew.referee),
+          updater_(updater), log_(log), result_{.name = test.name} {}
+
+    [[nodiscard]] bool is_doubtful() const { return is_doubtful_; }
 
     std::vector<TestResult> run(std::span<const Placement> files) {
         for (const Step& step : entry_.steps) {
             const bool is_last = &step == &entry_.steps.back();
-            const auto keep = [](bool compared) { return compared ? Spool::Keep::all : Spool::Keep::ends; };
-            Execution execution{.output{keep(step.expect.output.has_value()), worker_.host().folder()},
-                                .errors{keep(step.expect.errors.has_value()), worker_.host().folder()}};
+            Execution execution(worker_.host(), step.expect.output || step.checker,
+                                step.expect.errors.has_value());
             Judgement judgement = run_step(step, files, is_last && entry_.report, execution);
             bool as_expected = step.expect.verdicts.contains(judgement.verdict);
             // Beside a verdict such as runtime_error, an exit code or signal narrows what is expected.
@@ -113,10 +116,49 @@ private:
         return !step.expect.ending || (result_.exit && matches(*step.expect.ending, *result_.exit));
     }
 
+    [[nodiscard]] Referee referee_for(const Judge& judge) const {
+        const auto& [build, stage] = plan_.judges.at(judge.program);
+        return {judge, *build, *stage, referee_, bindings_, log_};
+    }
+
+    // Keeps what a ruling says beside its verdict, and returns its fault.
+    std::optional<std::string> heed(const Ruling& ruling, std::string_view role) {
+        result_.staff_message += ruling.staff_message;
+        if (!ruling.accepted) {
+            return fmt::format("was rejected by the {}{}{}", role, ruling.message.empty() ? "" : ": ",
+                               ruling.message);
+        }
+        if (ruling.credit) {
+            check_credit(plan_.suite, entry_, *ruling.credit, result_.credit.has_value());
+            result_.credit = ruling.credit;
+            remark_ = ruling.message;
+        }
+        return std::nullopt;
+    }
+
+    std::optional<std::string> ask_checker(const Step& step, std::string_view expected,
+                                           std::string_view actual) {
+        return heed(referee_for(*step.checker)
+                        .check(contents_of(step.input, test_.data, bindings_).bytes(), expected, actual),
+                    "checker");
+    }
+
     std::optional<std::string> find_fault(const Step& step, Execution& execution,
-                                          std::vector<Proposal>* proposals) const {
-        return OutputJudge(step, test_.data, bindings_, proposals)
+                                          std::vector<Proposal>* proposals) {
+        OutputJudge::Checker checker;
+        if (step.checker) {
+            checker = [&](std::string_view expected, std::string_view actual) {
+                return ask_checker(step, expected, actual);
+            };
+        }
+        return OutputJudge(step, test_.data, bindings_, proposals, checker)
             .find_fault(execution, worker_.box().scratch().work());
+    }
+
+    [[nodiscard]] os::Contents answer_of(const Step& step) const {
+        return step.expect.output && step.expect.output->whole
+                   ? contents_of(*step.expect.output->whole, test_.data, bindings_)
+                   : os::Contents();
     }
 
     // The programs whose language governs a step.
@@ -186,9 +228,16 @@ private:
         bindings_ = bindings_for(plan_.suite.folder, test_.data);
         const Command command = command_for(step, limits, bindings_, files);
         result_.exit.reset();
+        std::optional<Referee::Interaction> interaction;
         try {
-            worker_.execute(command, limits, contents_of(step.input, test_.data, bindings_).bytes(),
-                            execution, log_);
+            const os::Contents input = contents_of(step.input, test_.data, bindings_);
+            if (step.interactor) {
+                interaction = referee_for(*step.interactor)
+                                  .interact(input.bytes(), answer_of(step).bytes(), worker_, command, limits,
+                                            execution, log_);
+            } else {
+                worker_.execute(command, limits, input.bytes(), execution, log_);
+            }
         } catch (const ExecFailure& failure) {
             // It was up to an earlier step, or to the program's own build, to make it.
             const bool was_built = std::holds_alternative<BuiltProgram>(step.launch) &&
@@ -205,16 +254,28 @@ private:
         result_.exit = outcome.exit;
         result_.usage = {.wall = result_.usage.wall + outcome.usage.wall,
                          .cpu = result_.usage.cpu + outcome.usage.cpu,
-                         .memory = std::max(result_.usage.memory, outcome.usage.memory)};
-        if (auto judgement = judge_ending(step, limits, any_exit_code, execution)) {
+                         .memory = std::max(result_.usage.memory, outcome.usage.memory),
+                         .delay = result_.usage.delay + outcome.usage.delay};
+        result_.near_limit = result_.near_limit ? result_.near_limit : limit_nearly_reached(outcome, limits);
+        is_doubtful_ = is_doubtful_ || load_may_have_decided(outcome);
+        auto objection = interaction ? heed(interaction->ruling, "interactor") : std::nullopt;
+        if (auto judgement = objection && interaction->was_first
+                                 ? std::nullopt
+                                 : judge_ending(step, limits, any_exit_code, execution)) {
             return std::move(*judgement);
+        }
+        if (interaction && !objection && step.checker) {
+            objection = ask_checker(step, answer_of(step).bytes(), interaction->transcript);
+        }
+        if (objection) {
+            return {.verdict = Verdict::wrong_answer, .message = "the program " + *objection};
         }
         const bool updates = updater_ != nullptr && step.expect.verdicts == std::set{Verdict::ok} &&
                              std::holds_alternative<Exited>(outcome.exit.value());
         if (auto fault = find_fault(step, execution, updates ? &proposals_ : nullptr)) {
             return {.verdict = Verdict::wrong_answer, .message = std::move(*fault)};
         }
-        return {};
+        return {.message = remark_};
     }
 
     // Nothing if it ended as it should.
@@ -327,9 +388,12 @@ private:
     const Entry& entry_;
     const Test& test_;
     Worker& worker_;
+    Worker& referee_;
     Updater* updater_;
     EventLog& log_;
-    Bindings bindings_; // Of the step in hand.
+    Bindings bindings_;  // Of the step in hand.
+    std::string remark_; // That came with a partial score.
+    bool is_doubtful_ = false;
     TestResult result_;
     std::vector<Proposal> proposals_;
 };
@@ -342,56 +406,26 @@ std::vector<TestResult> without_running(const Plan& plan, const Test& test, cons
 
 } // namespace
 
-Plan make_plan(const Suite& suite, const Entry& entry, std::vector<const Build*> builds, Stages& stages) {
-    Plan plan{.suite = suite, .entry = entry, .builds = std::move(builds)};
-    StageRequest request{.mounts = entry.mounts};
-    for (const Build* build : plan.builds) {
-        if (const BuildResult& result = build->result;
-            result.verdict != Verdict::ok && (!plan.obstacle || result.verdict == Verdict::harness_error)) {
-            plan.obstacle = {.verdict = result.verdict,
-                             .message = fmt::format("{}: {}", visible_line(result.program), result.message),
-                             .details = result.log};
-        }
-        plan.files = overlay(build->files, plan.files);
-        std::ranges::copy_if(build->recipe.mounts, std::back_inserter(request.mounts),
-                             [&](const auto& mount) { return std::ranges::count(entry.mounts, mount) == 0; });
-        if (build->shelf && std::ranges::count(build->files, Placement::Kind::link, &Placement::kind) > 0) {
-            request.shelves.push_back(build->shelf->path());
-        }
-    }
-    plan.files = overlay(std::move(plan.files), entry.files);
-    if (entry.report) {
-        // Only the run may write it.
-        std::erase_if(plan.files, [&](const Placement& file) { return file.name == entry.report->file; });
-    }
-    for (const Step& step : entry.steps) {
-        if (const auto* binary = std::get_if<HostBinary>(&step.launch)) {
-            request.binaries.push_back(binary->path);
-        }
-    }
-    try {
-        plan.stage = plan.obstacle ? nullptr : stages.get(request);
-    } catch (const std::runtime_error& error) {
-        plan.obstacle = {.verdict = Verdict::harness_error, .message = visible_line(error.what())};
-    }
-    return plan;
-}
-
-std::vector<TestResult> run_test(const Plan& plan, const Test& test, Worker& worker, Updater* updater,
-                                 EventLog& log) {
+Trial run_test(const Plan& plan, const Test& test, Crew& crew, Updater* updater, EventLog& log) {
     if (plan.obstacle || plan.entry.steps.empty()) {
-        return without_running(plan, test, plan.obstacle.value_or(Judgement{}));
+        return {without_running(plan, test, plan.obstacle.value_or(Judgement{}))};
     }
     try {
         const bool has_own_files = test.data && !test.data->files.empty();
         const std::vector<Placement> own_files =
             has_own_files ? overlay(plan.files, test.data->files) : std::vector<Placement>{};
         const std::span<const Placement> files = has_own_files ? own_files : plan.files;
-        return worker.in_fresh_box(*plan.stage, files, widest_limits(plan.entry),
-                                   [&] { return TestRun(plan, test, worker, updater, log).run(files); });
+        return crew.tester.in_fresh_box(*plan.stage, files, widest_limits(plan.entry), [&] {
+            TestRun run(plan, test, crew, updater, log);
+            Trial trial{.results = run.run(files)};
+            trial.is_doubtful =
+                run.is_doubtful() && std::ranges::any_of(trial.results, &TestResult::falls_short);
+            return trial;
+        });
     } catch (const std::runtime_error& error) {
-        return without_running(plan, test,
-                               {.verdict = Verdict::harness_error, .message = visible_line(error.what())});
+        return {.results = without_running(
+                    plan, test, {.verdict = Verdict::harness_error, .message = visible_line(error.what())}),
+                .is_doubtful = dynamic_cast<const Starvation*>(&error) != nullptr};
     }
 }
 

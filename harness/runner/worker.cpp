@@ -15,23 +15,26 @@ void Worker::prepare(const Stage& stage, std::span<const Placement> files, const
 
 void Worker::execute(const Command& command, const Limits& limits, std::string_view input,
                      Execution& execution, EventLog& log) {
-    const os::Fd sealed = os::sealed_copy(input);
-    const Streams streams{.input = sealed,
-                          .input_size = {input.size()},
-                          .output = execution.output,
-                          .errors = execution.errors};
-    execution.outcome = supervisor_.run(*box_, command, limits, streams, log);
-    if (execution.outcome.caused_by<Interrupted>() != nullptr) {
+    execution.outcome =
+        supervisor_.run(job(command, limits, execution, log), os::sealed_copy(input), {input.size()});
+    raise_faults(execution.outcome);
+}
+
+void Worker::raise_faults(const Outcome& outcome) {
+    if (outcome.caused_by<Interrupted>() != nullptr) {
         throw Interruption();
     }
-    if (const auto* fault = execution.outcome.caused_by<Fault>()) {
+    if (const auto* fault = outcome.caused_by<Fault>()) {
         if (fault->at_exec) {
             throw ExecFailure(fault->reason);
         }
+        if (fault->is_starvation) {
+            throw Starvation(fault->reason);
+        }
+        box_.reset();
         if (fault->worth_retrying) {
             throw BoxFailure(fault->reason);
         }
-        box_.reset();
         throw std::runtime_error(fault->reason);
     }
 }

@@ -14,8 +14,19 @@ public:
     using std::runtime_error::runtime_error;
 };
 
+// Other work kept the program from the CPUs for too long.
+class Starvation : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
 // One run's outcome, whose cause can only be a Violation, and what the program printed.
 struct Execution {
+    // Keeps the whole of each stream that is to be compared.
+    explicit Execution(const Host& host, bool whole_output = false, bool whole_errors = false)
+        : output(whole_output ? Spool::Keep::all : Spool::Keep::ends, host.folder()),
+          errors(whole_errors ? Spool::Keep::all : Spool::Keep::ends, host.folder()) {}
+
     Outcome outcome;
     Spool output;
     Spool errors;
@@ -40,7 +51,16 @@ public:
         return work();
     }
 
+    // For a second box within another worker's `work`, which is tried again if this one fails.
+    void prepare(const Stage& stage, std::span<const Placement> files, const Limits& limits);
+
     // These are for within `work`.
+    [[nodiscard]] Job job(const Command& command, const Limits& limits, Execution& execution, EventLog& log) {
+        return {*box_, command, limits, execution.output, execution.errors, log};
+    }
+    [[nodiscard]] Supervisor& supervisor() { return supervisor_; }
+    // Throws for any cause but a Violation.
+    void raise_faults(const Outcome& outcome);
     void execute(const Command& command, const Limits& limits, std::string_view input, Execution& execution,
                  EventLog& log);
     [[nodiscard]] const Box& box() const { return *box_; }
@@ -55,11 +75,20 @@ public:
     [[nodiscard]] const Host& host() const { return host_; }
 
 private:
-    void prepare(const Stage& stage, std::span<const Placement> files, const Limits& limits);
-
     Host& host_;
     Supervisor supervisor_;
     std::unique_ptr<Box> box_;
+};
+
+// One thread's workers. Builds, tests and judges have different limits and mounts, and a box each spares
+// furnishing one anew.
+struct Crew {
+    Crew(Host& host, const std::stop_token& interrupt)
+        : builder(host, interrupt), tester(host, interrupt), referee(host, interrupt) {}
+
+    Worker builder;
+    Worker tester;
+    Worker referee;
 };
 
 } // namespace usbox

@@ -142,7 +142,7 @@ void Files::add_matches(std::vector<Placement>& files, const Node& origin, const
 }
 
 void Files::check_distinct(std::vector<Placement>& files, const Node& origin) {
-    std::ranges::stable_sort(files, {}, &Placement::name);
+    std::ranges::sort(files, {}, [](const Placement& file) { return std::tie(file.name, file.source); });
     const auto twins = std::ranges::unique(files, [](const Placement& left, const Placement& right) {
         return left.name == right.name && left.source == right.source;
     });

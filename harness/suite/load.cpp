@@ -15,25 +15,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string read_source(const fs::path& file) {
-    const auto refusal = [&](std::string_view why) {
-        return InputError(fmt::format("{}: error: {}", visible_line(file.native()), why));
-    };
-    const os::Fd fd = os::try_open(AT_FDCWD, file, O_RDONLY | O_NONBLOCK);
-    if (!fd) {
-        throw refusal("cannot open the suite: " + os::error_text(errno));
-    }
-    const struct stat status = os::status_of(fd.get());
-    if (!S_ISREG(status.st_mode)) {
-        throw refusal("a suite is a YAML file, and this is not a file");
-    }
-    if (std::cmp_greater(status.st_size, yaml::max_size)) {
-        throw refusal(
-            fmt::format("a suite may have at most {} MiB; keep large texts in files", yaml::max_size >> 20));
-    }
-    return os::read_all(fd);
-}
-
 void check_gradable(Reader& reader, const Node& root, const Suite& suite) {
     if (std::ranges::all_of(suite.programs, [](const Program& program) { return program.wanted.empty(); })) {
         reader.error(root, "no program takes files from a submission, so everyone would get the same grade; "
@@ -49,6 +30,25 @@ void check_gradable(Reader& reader, const Node& root, const Suite& suite) {
 }
 
 } // namespace
+
+std::string read_source(const fs::path& file) {
+    const auto refusal = [&](std::string_view why) {
+        return InputError(fmt::format("{}: error: {}", visible_line(file.native()), why));
+    };
+    const os::Fd fd = os::try_open(AT_FDCWD, file, O_RDONLY | O_NONBLOCK);
+    if (!fd) {
+        throw refusal("cannot open it: " + os::error_text(errno));
+    }
+    const struct stat status = os::status_of(fd.get());
+    if (!S_ISREG(status.st_mode)) {
+        throw refusal("expected a YAML file; for a problem package, use verify");
+    }
+    if (std::cmp_greater(status.st_size, yaml::max_size)) {
+        throw refusal(
+            fmt::format("a suite may have at most {} MiB; keep large texts in files", yaml::max_size >> 20));
+    }
+    return os::read_all(fd);
+}
 
 Suite load_suite(const fs::path& file, const LoadOptions& options) {
     const std::string source = read_source(file);

@@ -11,6 +11,9 @@ struct LoadOptions {
     bool for_grading = false;                     // Submissions are coming, so there need be no reference.
 };
 
+// The bytes of a YAML file. Throws InputError if it is no file, or too large.
+std::string read_source(const std::filesystem::path& file);
+
 // Throws a InputError that lists every error in the file.
 Suite load_suite(const std::filesystem::path& file, const LoadOptions& options = {});
 

@@ -28,10 +28,10 @@ std::vector<const Language*> languages_of(std::span<const Placement> files,
     return found;
 }
 
-const Language* choose_language(const Program& program, std::span<const Placement> own,
-                                std::span<const Language> languages) {
-    if (program.language) {
-        return &*std::ranges::find(languages, *program.language, &Language::name);
+const Language* choose_language(const Program& program, const Materials& submitted,
+                                std::span<const Placement> own, std::span<const Language> languages) {
+    if (const auto& name = submitted.language ? submitted.language : program.language) {
+        return &*std::ranges::find(languages, *name, &Language::name);
     }
     auto found = languages_of(own, languages);
     if (found.empty()) {
@@ -52,8 +52,9 @@ const Language* choose_language(const Program& program, std::span<const Placemen
                                                   found[0]->name, found[1]->name));
 }
 
-const Placement& choose_main(const Recipe& recipe, std::vector<const Placement*> candidates) {
-    if (const auto& main = recipe.program->main) {
+const Placement& choose_main(const Recipe& recipe, const std::optional<std::string>& main,
+                             std::vector<const Placement*> candidates) {
+    if (main) {
         // A Java class may be named in place of its file.
         std::string as_path = *main;
         std::ranges::replace(as_path, '.', '/');
@@ -72,7 +73,9 @@ const Placement& choose_main(const Recipe& recipe, std::vector<const Placement*>
             std::erase_if(candidates, std::not_fn(keep));
         }
     };
-    narrow([](const Placement* file) { return ascii_lower(file->name.stem().native()) == "main"; });
+    narrow([](const Placement* file) {
+        return ascii_lower(file->name.stem().native()) == "main" || file->name == "__main__.py";
+    });
     narrow([&](const Placement* file) {
         return recipe.language != nullptr && recipe.language->entry &&
                recipe.language->entry->found_in(os::Contents::of(file->source).bytes());
@@ -98,7 +101,7 @@ std::string class_of(const Placement& file) {
     return (package.empty() ? package : package + ".") + file.name.stem().native();
 }
 
-void bind_files(Recipe& recipe) {
+void bind_files(Recipe& recipe, const std::optional<std::string>& main_name) {
     std::vector<const Placement*> sources;
     std::vector<std::string>& names = recipe.bindings[Slot::sources];
     for (const Placement& file : recipe.files) {
@@ -113,7 +116,7 @@ void bind_files(Recipe& recipe) {
                (recipe.program->is_run && recipe.run->uses(slot));
     };
     if (needs(Slot::main) || needs(Slot::main_class)) {
-        const Placement& main = choose_main(recipe, sources);
+        const Placement& main = choose_main(recipe, main_name, sources);
         recipe.bindings[Slot::main] = {as_argument(main)};
         recipe.bindings[Slot::main_class] = {needs(Slot::main_class) ? class_of(main) : ""};
     }
@@ -126,11 +129,19 @@ std::string java_package(const std::filesystem::path& file) {
     return package.capture(os::Contents::of(file).bytes()).value_or("");
 }
 
-Recipe make_recipe(const Program& program, std::span<const Language> languages,
-                   std::vector<Placement> submitted) {
-    std::vector<Placement> own = overlay(std::move(submitted), program.sources);
-    Recipe recipe{.program = &program, .language = choose_language(program, own, languages)};
+Recipe make_recipe(const Program& program, std::span<const Language> languages, const Materials& submitted) {
+    std::vector<Placement> own = overlay(submitted.files, program.sources);
+    Recipe recipe{.program = &program, .language = choose_language(program, submitted, own, languages)};
     recipe.files = overlay(std::move(own), program.files);
+    const std::string language = recipe.language != nullptr ? recipe.language->name : "";
+    if (!program.allowed_languages.empty() && !program.allowed_languages.contains(language)) {
+        throw std::invalid_argument(fmt::format("{} is not one of the allowed languages", language));
+    }
+    if (const auto included =
+            program.included.find(program.included.contains(language) ? language : "default");
+        included != program.included.end()) {
+        recipe.files = overlay(std::move(recipe.files), included->second);
+    }
     const auto choose = [&](const std::optional<CommandLine>& given, auto member) -> const CommandLine* {
         const auto& command = given || recipe.language == nullptr ? given : recipe.language->*member;
         return command && !command->words.empty() ? &*command : nullptr;
@@ -146,7 +157,7 @@ Recipe make_recipe(const Program& program, std::span<const Language> languages,
     }
     std::ranges::copy(program.environment, std::back_inserter(recipe.environment));
     recipe.mounts.insert(recipe.mounts.begin(), program.mounts.begin(), program.mounts.end());
-    bind_files(recipe);
+    bind_files(recipe, submitted.main ? submitted.main : program.main);
     return recipe;
 }
 

@@ -7,6 +7,8 @@
 #include "harness/model/placement.hpp"
 #include "harness/suite/command_line.hpp"
 
+#include <set>
+
 namespace usbox {
 
 struct NonZeroExit {};
@@ -46,10 +48,16 @@ struct Wanted {
     [[nodiscard]] bool empty() const { return required.empty() && optional.empty() && one_of.empty(); }
 };
 
+inline constexpr Limits build_limits{
+    .wall = std::chrono::minutes(1), .memory = mebibytes(1024), .disk = mebibytes(512)};
+
 struct Program {
     std::string name;
     std::vector<Placement> sources;
     std::vector<Placement> files;
+    std::map<std::string, std::vector<Placement>>
+        included;                            // Like `files`, by language; "default" is for the rest.
+    std::set<std::string> allowed_languages; // Empty for all.
     Wanted wanted;
     std::optional<std::string> language;
     std::optional<std::string> main;
@@ -61,6 +69,22 @@ struct Program {
     std::vector<std::filesystem::path> mounts;
     bool is_run = false;     // By some test's `program`, and not only through `uses`.
     bool is_visible = false; // Some test that uses it is not hidden.
+};
+
+// What one program takes from a submission.
+struct Materials {
+    enum class State : std::uint8_t {
+        found,
+        absent,  // Nothing could be a wanted file, which is a build error.
+        unclear, // Staff must look.
+    };
+
+    State state = State::found;
+    std::vector<Placement> files;
+    std::string reason; // Visible text, unless they were found.
+    // These win over the program's own.
+    std::optional<std::string> language;
+    std::optional<std::string> main;
 };
 
 // A program together with one submission's files, and all that follows from those.
@@ -79,7 +103,6 @@ struct Recipe {
 std::string java_package(const std::filesystem::path& file);
 
 // Throws std::invalid_argument if the files leave the language or the main file open.
-Recipe make_recipe(const Program& program, std::span<const Language> languages,
-                   std::vector<Placement> submitted);
+Recipe make_recipe(const Program& program, std::span<const Language> languages, const Materials& submitted);
 
 } // namespace usbox

@@ -158,12 +158,15 @@ Comparison read_comparison(Reader& reader, const Node* node) {
     }
     const Node* mode = node;
     if (node->is_map()) {
-        reader.check_keys(
-            *node, name_list("mode", "ignore_case", "tolerance", "absolute_tolerance", "relative_tolerance"));
+        reader.check_keys(*node, name_list("mode", "ignore_case", "exact_spaces", "checker", "tolerance",
+                                           "absolute_tolerance", "relative_tolerance"));
         mode = node->find("mode");
     }
     if (const Node* ignore_case = node->find("ignore_case")) {
         comparison.ignore_case = reader.flag(*ignore_case);
+    }
+    if (const Node* exact_spaces = node->find("exact_spaces")) {
+        comparison.exact_spaces = reader.flag(*exact_spaces);
     }
     const auto tolerance = [&](std::string_view key) -> std::optional<double> {
         const Node* value = node->find(key) != nullptr ? node->find(key) : node->find("tolerance");

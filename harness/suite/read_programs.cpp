@@ -18,8 +18,6 @@ namespace fs = std::filesystem;
 
 constexpr std::array command_slots{Slot::sources,  Slot::main,      Slot::main_class,
                                    Slot::heap_mib, Slot::stack_kib, Slot::tmp};
-constexpr Limits build_limits{
-    .wall = std::chrono::minutes(1), .memory = mebibytes(1024), .disk = mebibytes(512)};
 
 std::optional<CommandLine> read_command(Reader& reader, const Node* node) {
     return node != nullptr ? std::optional(reader.command(*node, command_slots)) : std::nullopt;
@@ -59,6 +57,8 @@ Language read_language(Reader& reader, const std::string& name, const Node& node
     return language;
 }
 
+} // namespace
+
 std::vector<Language> read_languages(Reader& reader, const Node* own) {
     const Node* all = &reader.tree().parse_preset(languages_yaml);
     if (own != nullptr && !reader.members(*own).empty()) {
@@ -79,6 +79,8 @@ std::vector<Language> read_languages(Reader& reader, const Node* own) {
     }
     return languages;
 }
+
+namespace {
 
 std::string read_language_name(Reader& reader, const Node& node, std::span<const Language> languages) {
     std::string name = ascii_lower(reader.word(node).fill());
@@ -219,8 +221,7 @@ void check_programs(Reader& reader, const Node& root, const Suite& suite) {
             continue;
         }
         try {
-            const Recipe recipe =
-                make_recipe(program, suite.languages, suite.reference.programs[index].files);
+            const Recipe recipe = make_recipe(program, suite.languages, suite.reference.programs[index]);
             const bool compiled =
                 program.build || (recipe.language != nullptr &&
                                   (recipe.language->name == "c" || recipe.language->name == "cpp"));

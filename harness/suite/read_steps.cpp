@@ -10,8 +10,8 @@ namespace {
 constexpr auto launch_keys = name_list("binary", "program", "run");
 constexpr auto ending_keys = name_list("exit_code", "signal");
 constexpr auto tolerance_keys = name_list("tolerance", "absolute_tolerance", "relative_tolerance");
-constexpr auto step_keys =
-    name_list("binary", "program", "run", "args", "env", "stdin", "limits", "network", "compare", "expect");
+constexpr auto step_keys = name_list("binary", "program", "run", "args", "env", "stdin", "limits", "network",
+                                     "compare", "expect", "interactor");
 
 bool has_any(const Node* map, Words keys) {
     return map != nullptr &&
@@ -40,11 +40,13 @@ public:
     }
 
     Step read(const Node& node) {
+        const Node* compare = node.find("compare");
+        const bool has_checker = has_any(compare, name_list("checker"));
         Step step{.launch = read_launch(node),
                   .environment = reader_.environment(node.find("env"), command_slots_),
                   .input = read_input(reader_, node.find("stdin"), case_slots_, named_),
                   .limits = reader_.limits(node.find("limits"), {}),
-                  .comparison = read_comparison(reader_, node.find("compare")),
+                  .comparison = read_comparison(reader_, has_checker ? nullptr : compare),
                   .expect = read_expectation(reader_, node.find("expect"), case_slots_, named_)};
         for (const Node* argument : reader_.list(node.find("args"))) {
             step.arguments.push_back(reader_.word(*argument, command_slots_));
@@ -57,6 +59,21 @@ public:
             reader_.error(*node.find("args"), "the shell command does not end in a simple command to give "
                                               "these to; write \"$@\" where they belong");
         }
+        if (has_checker) {
+            step.checker = read_judge(*compare, "checker", step);
+        }
+        if (const Node* interactor = node.find("interactor")) {
+            step.interactor = read_judge(*interactor, "program", step);
+            const auto& output = step.expect.output;
+            if (output &&
+                (!output->contains.empty() || !output->not_contains.empty() || !output->patterns.empty())) {
+                reader_.error(*interactor,
+                              "with an interactor, the program's stdout goes to it, and cannot be searched");
+            }
+            if (has_checker && step.interactor && step.interactor->protocol != Protocol::testlib) {
+                reader_.error(*compare, "a kattis interactor leaves nothing for a checker");
+            }
+        }
         if (const Node* network = node.find("network")) {
             step.network = reader_.choice<Network>(*network, "network");
         }
@@ -64,6 +81,30 @@ public:
     }
 
 private:
+    std::optional<Judge> read_judge(const Node& node, std::string_view key, const Step& step) {
+        reader_.check_keys(node, name_list(key, "protocol", "args", "limits"));
+        const Node* name = node.find(key);
+        const Node* protocol = node.find("protocol");
+        if (name == nullptr || protocol == nullptr) {
+            reader_.error(node, fmt::format("expected {{ {}: PROGRAM, protocol: kattis or testlib }}; exit "
+                                            "code 0 means opposite things in the two",
+                                            key));
+            return std::nullopt;
+        }
+        const auto index = find_program(reader_, *name, programs_);
+        if (index && !programs_[*index].wanted.empty()) {
+            reader_.error(*name, "a program that takes files from the submission cannot judge it");
+        }
+        const Limits limits{.wall = std::max(Limits{}.wall, step.limits.wall), .memory = mebibytes(1024)};
+        Judge judge{.program = index.value_or(0),
+                    .protocol = reader_.choice<Protocol>(*protocol, "protocol"),
+                    .limits = reader_.limits(node.find("limits"), limits)};
+        for (const Node* argument : reader_.list(node.find("args"))) {
+            judge.arguments.push_back(reader_.word(*argument, command_slots_));
+        }
+        return index ? std::optional(judge) : std::nullopt;
+    }
+
     Launch read_launch(const Node& node) {
         const auto given = std::ranges::count_if(
             launch_keys, [&](std::string_view key) { return node.find(key) != nullptr; });
@@ -120,7 +161,11 @@ const Node& inherit(yaml::Tree& tree, const Node& base, const Node& top) {
     }
     const Node* compare = top.find("compare");
     const Node* mode = compare != nullptr ? compare->find("mode") : nullptr;
-    if (mode != nullptr && ascii_lower(mode->text) != name_of(CompareMode::tokens)) {
+    const bool checked = has_any(base.find("compare"), name_list("checker"));
+    if (compare != nullptr &&
+        checked != has_any(compare, name_list("checker", "protocol", "args", "limits"))) {
+        kept = &without(tree, *kept, name_list("compare"));
+    } else if (mode != nullptr && ascii_lower(mode->text) != name_of(CompareMode::tokens)) {
         kept = &without_inner(tree, *kept, "compare", tolerance_keys);
     } else if (has_any(compare, tolerance_keys)) {
         kept = &without_inner(tree, *kept, "compare", name_list("mode"));

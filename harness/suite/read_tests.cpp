@@ -11,9 +11,10 @@
 namespace usbox {
 namespace {
 
-constexpr auto test_keys = name_list("name", "binary", "program", "run", "args", "env", "stdin", "files",
-                                     "cases", "limits", "compare", "expect", "mounts", "network", "uses",
-                                     "steps", "report", "points", "scoring", "needs", "hidden", "only_in");
+constexpr auto test_keys =
+    name_list("name", "binary", "program", "run", "args", "env", "stdin", "files", "cases", "limits",
+              "compare", "expect", "mounts", "network", "uses", "steps", "report", "points", "scoring",
+              "needs", "hidden", "only_in", "interactor");
 constexpr std::array case_slots{Slot::case_file, Slot::stem};
 constexpr std::size_t max_tests = 1'000'000;
 
@@ -65,6 +66,7 @@ public:
             slots.empty() ? std::vector{Test{.name = entry.name}} : expand_cases(own, test, entry);
         for (Test& one : tests) {
             one.entry = suite_.entries.size();
+            one.place = suite_.tests.size() + static_cast<std::size_t>(&one - tests.data());
             check_files(one, named, &one == tests.data());
             claim_name(one.name, own);
             if (entry.hidden && one.data) {
@@ -78,6 +80,7 @@ public:
             keep_secret(entry.files);
         }
         entry.test_count = tests.size();
+        entry.line = own.mark.line + 1;
         std::ranges::move(tests, std::back_inserter(suite_.tests));
         suite_.entries.push_back(std::move(entry));
         needs_.push_back({.node = test.find("needs"), .is_default = own.find("needs") == nullptr});
@@ -156,6 +159,11 @@ private:
             if (const auto* program = std::get_if<BuiltProgram>(&step.launch)) {
                 suite_.programs[program->index].is_run = true;
                 use(program->index);
+            }
+            for (const std::optional<Judge>* judge : {&step.checker, &step.interactor}) {
+                if (*judge) {
+                    suite_.programs[(*judge)->program].is_run = true;
+                }
             }
         }
         for (const Node* name : reader_.one_or_list(test.find("uses"))) {
@@ -245,7 +253,8 @@ private:
             expect.verdicts.contains(Verdict::ok) || expect.verdicts.contains(Verdict::wrong_answer);
         if (says("stdout") || says("files") || !compares) {
             answers = Answers::unused;
-        } else if (!expect.files.empty() ||
+        } else if (!expect.files.empty() || entry.steps.back().interactor ||
+                   (entry.steps.back().checker && !answers_may_be_missing_) ||
                    ((says("exit_code") || says("signal") || says("stderr") || says("verdict")) &&
                     !answers_may_be_missing_ && !expect.verdicts.contains(Verdict::wrong_answer))) {
             answers = Answers::all_or_none;

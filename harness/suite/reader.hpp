@@ -50,6 +50,8 @@ public:
     bool flag(const Node& node);
     double number(const Node& node, double most);
     int whole_number(const Node& node, int most);
+    // The place of a word among `choices`, which are in lower case.
+    std::size_t choose(const Node& node, std::string_view what, Words choices);
     template <Named Enum>
     Enum choice(const Node& node, std::string_view what) {
         return static_cast<Enum>(choose(node, what, usbox::names<Enum>));
@@ -71,7 +73,6 @@ public:
     [[nodiscard]] const std::set<std::filesystem::path>& mounts_met() const { return mounts_; }
 
 private:
-    std::size_t choose(const Node& node, std::string_view what, Words choices);
     void wrong_type(const Node& node, std::string_view expected);
     Template substitute(const Node& node, Slots slots);
     void append_value(Template& text, const Node& node, const std::string& name, Slots slots);

@@ -8,6 +8,18 @@
 
 namespace usbox {
 
+std::set<std::size_t> Entry::all_programs() const {
+    std::set<std::size_t> all(programs.begin(), programs.end());
+    for (const Step& step : steps) {
+        for (const std::optional<Judge>* judge : {&step.checker, &step.interactor}) {
+            if (*judge) {
+                all.insert((*judge)->program);
+            }
+        }
+    }
+    return all;
+}
+
 Bindings bindings_for(const std::filesystem::path& suite_folder, const std::optional<Case>& data) {
     Bindings bindings{{Slot::suite_dir, {suite_folder}}};
     if (data) {

@@ -9,8 +9,6 @@
 #include "harness/model/verdict.hpp"
 #include "harness/suite/program.hpp"
 
-#include <set>
-
 namespace usbox {
 
 struct FileSource {
@@ -44,6 +42,19 @@ struct BuiltProgram {
 };
 using Launch = std::variant<HostBinary, BuiltProgram, CommandLine>;
 
+enum class Protocol : std::uint8_t { kattis, testlib };
+constexpr auto names_of(Protocol /*tag*/) {
+    return name_list("kattis", "testlib");
+}
+
+// A checker or an interactor.
+struct Judge {
+    std::size_t program = 0;
+    Protocol protocol = Protocol::kattis;
+    std::vector<Template> arguments; // After those of the protocol.
+    Limits limits;
+};
+
 // One run of one program.
 struct Step {
     Launch launch;
@@ -54,6 +65,8 @@ struct Step {
     Network network = Network::none;
     Comparison comparison;
     Expectation expect;
+    std::optional<Judge> checker;
+    std::optional<Judge> interactor;
 };
 
 // The JUnit file that a test framework leaves in the working folder.
@@ -86,7 +99,10 @@ struct Entry {
     Scoring scoring = Scoring::sum;
     bool hidden = false;
     std::size_t test_count = 1;
+    std::size_t line = 0;
 
+    // With its checkers and interactors.
+    [[nodiscard]] std::set<std::size_t> all_programs() const;
     [[nodiscard]] bool is_for(Isolation mode) const { return only_in.empty() || only_in.contains(mode); }
 };
 
@@ -100,19 +116,7 @@ struct Test {
     std::string name;
     std::size_t entry = 0;
     std::optional<Case> data;
-};
-
-// What one program takes from a submission.
-struct Materials {
-    enum class State : std::uint8_t {
-        found,
-        absent,  // Nothing could be a wanted file, which is a build error.
-        unclear, // Staff must look.
-    };
-
-    State state = State::found;
-    std::vector<Placement> files;
-    std::string reason; // Visible text, unless they were found.
+    std::size_t place = 0; // In the whole suite, whatever is selected.
 };
 
 struct Submission {
@@ -123,7 +127,8 @@ struct Submission {
     std::optional<LocalTime> time;
     bool marked_late = false;
     std::vector<Materials> programs; // In the order of Suite::programs.
-    bool is_idle = false;            // Stands for a program that does nothing at all.
+    bool stops_at_time_limit = false;
+    bool is_idle = false; // Stands for a program that does nothing at all.
 };
 
 struct LatePolicy {
@@ -131,6 +136,23 @@ struct LatePolicy {
     std::optional<std::chrono::seconds> period; // For each of which the penalty is taken, or else once.
     std::chrono::seconds grace{};
     Points at_most{.numerator = 1};
+};
+
+// How a package turns the results of its cases into a score. The leaves are cases.
+struct ScoreGroup {
+    enum class Aggregate : std::uint8_t { sum, mean, min, max };
+    enum class Passes : std::uint8_t { if_all_do, if_any_does, always };
+
+    std::string name;
+    std::vector<ScoreGroup> parts;
+    Aggregate aggregate = Aggregate::sum;
+    Passes passes = Passes::if_all_do; // A group that does not pass scores nothing.
+    bool stops_at_failure = false;
+    bool is_ignored = false;
+    std::vector<std::string> needs;
+    Points accepted;            // Of a case.
+    Points rejected;            // Of a case.
+    std::optional<Points> most; // The greatest score that it may have.
 };
 
 struct Suite {
@@ -150,6 +172,7 @@ struct Suite {
     std::set<std::filesystem::path> mounts;
     std::set<std::string> variables; // Those that it declares or uses.
     bool scored = false;
+    std::optional<ScoreGroup> score_tree; // Takes the place of the entries' points.
 };
 
 // ${suite_dir}, and for a case ${case} and ${stem}.

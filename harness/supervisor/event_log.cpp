@@ -17,10 +17,10 @@ void EventLog::write_at(Clock::time_point time, Component component, std::string
     ::localtime_r(&seconds, &local);
     const auto milliseconds =
         std::chrono::floor<std::chrono::milliseconds>(calendar.time_since_epoch()) % 1000;
-    sink_(fmt::format("[{:02}:{:02}:{:02}.{:03}] [+{:.3f}s] [{}] {}\n", local.tm_hour, local.tm_min,
+    sink_(fmt::format("[{:02}:{:02}:{:02}.{:03}] [+{:.3f}s] [{}] {}{}{}\n", local.tm_hour, local.tm_min,
                       local.tm_sec, milliseconds.count(),
                       to_seconds(std::max(time - origin_.value_or(time), Duration{})), name_of(component),
-                      visible_line(message)));
+                      label_, label_.empty() ? "" : ": ", visible_line(message)));
 }
 
 } // namespace usbox

@@ -23,6 +23,12 @@ public:
     explicit EventLog(Sink sink = {}) : sink_(std::move(sink)) {}
 
     [[nodiscard]] bool enabled() const { return static_cast<bool>(sink_); }
+    // For a second program, whose messages go to the same sink after `label`.
+    [[nodiscard]] EventLog labelled(std::string_view label) const {
+        EventLog log(*this);
+        log.label_ = label;
+        return log;
+    }
     // Makes `origin` the time +0.000s.
     void count_from(Clock::time_point origin) { origin_ = origin; }
 
@@ -37,6 +43,7 @@ public:
 
 private:
     Sink sink_;
+    std::string_view label_;
     std::optional<Clock::time_point> origin_;
 };
 

@@ -1,15 +1,15 @@
 #include "harness/supervisor/relay.hpp"
 
+#include "harness/supervisor/outlet.hpp"
+
 #include <array>
 
 #include <unistd.h>
 
 namespace usbox {
 
-InputRelay::InputRelay(int source) : pipe_(os::make_pipe()) {
+InputRelay::InputRelay(int source) : pipe_(make_shared_pipe()) {
     os::check(::fcntl(pipe_.write.get(), F_SETFL, O_NONBLOCK), "cannot set up a pipe");
-    // So that /dev/stdin opens under another uid.
-    os::check(::fchmod(pipe_.read.get(), 0444), "cannot set up a pipe");
     thread_ = std::jthread([this, source] {
         forward(source);
         pipe_.write.close();

@@ -45,7 +45,9 @@ Duration Sampler::safe_interval(const Sample& sample, Duration cost) const {
     }
     // A large tree is slow to sample, and must not lose much of a core to it.
     interval = std::max<Duration>({interval, 2ms, std::min(4 * cost, longest_interval)});
-    if (limits_.cpu && !reported_) {
+    if (limits_.cpu && reported_) {
+        interval = std::min<Duration>(interval, std::max<Duration>(*limits_.cpu / 20, 2ms));
+    } else if (limits_.cpu) {
         interval = std::min(interval,
                             std::max<Duration>({(*limits_.cpu - sample.totals.cpu) / cores_, 500us, cost}));
     }

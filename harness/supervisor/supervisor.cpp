@@ -1,12 +1,5 @@
 #include "harness/supervisor/supervisor.hpp"
 
-#include "harness/model/text.hpp"
-#include "harness/os/error.hpp"
-#include "harness/supervisor/enforcer.hpp"
-#include "harness/supervisor/reaper.hpp"
-#include "harness/supervisor/sampler.hpp"
-#include "harness/supervisor/watchdog.hpp"
-
 #include <algorithm>
 
 #include <unistd.h>
@@ -14,238 +7,180 @@
 namespace usbox {
 namespace {
 
-using namespace std::chrono_literals;
-
-// For the helper to reach exec.
-constexpr Duration start_patience = 60s;
-
-// A pipe from the program to a sink. We keep its write end too: the end of a run is the helper's to
-// report, so a closed pipe would be a wake-up for nothing.
-class Outlet {
-public:
-    Outlet(OutputSink& sink, std::optional<Bytes> limit)
-        : pipe_(os::make_pipe()), sink_(sink), limit_(limit) {
-        os::check(::fcntl(pipe_.read.get(), F_SETFL, O_NONBLOCK), "cannot set up a pipe");
-        // So that /dev/stdout opens under another uid.
-        os::check(::fchmod(pipe_.write.get(), 0622), "cannot set up a pipe");
-    }
-
-    [[nodiscard]] int program_end() const { return pipe_.write.get(); }
-    [[nodiscard]] pollfd poll_entry() const {
-        return {.fd = pipe_.read.get(), .events = POLLIN, .revents = 0};
-    }
-
-    // Moves one bufferful. False if there was nothing.
-    bool pump() {
-        std::array<char, 65536> buffer; // NOLINT(*-member-init): only what read fills is used
-        const ssize_t count = ::read(pipe_.read.get(), buffer.data(), buffer.size());
-        if (count == -1 && errno == EAGAIN) {
-            return false;
-        }
-        const Bytes arrived{static_cast<std::size_t>(os::check(count, "cannot read the program's output"))};
-        sink_.write({buffer.data(), std::min(arrived, limit_ ? *limit_ - size_ : arrived).count});
-        size_ = size_ + arrived;
-        return true;
-    }
-
-    [[nodiscard]] std::optional<Violation> violation() const {
-        if (limit_ && size_ > *limit_) {
-            return Violation{.limit = Limit::output, .allowed = *limit_, .used = size_};
-        }
-        return std::nullopt;
-    }
-
-private:
-    os::Pipe pipe_;
-    OutputSink& sink_;
-    std::optional<Bytes> limit_;
-    Bytes size_;
-};
-
-void log_policy(const EventLog& log, const Box& box, const Command& command, const Limits& limits) {
-    log.write(Component::sandbox, [&] {
-        std::string line = "start: " + command.program;
-        for (const std::string& argument : std::span(command.arguments).subspan(1)) {
-            line += " " + quote(argument);
-        }
-        return line;
-    });
-    log.write(Component::sandbox, [&] {
-        return fmt::format("policy: {}; {} isolation, {} accounting", describe(limits),
-                           name_of(box.modes().isolation), name_of(box.modes().accounting));
-    });
-}
-
-// One program, from its start to its outcome.
-class Run {
-public:
-    Run(Box& box, const Limits& limits, const Streams& streams, unsigned cores, Decision& decision,
-        EventLog& log)
-        : box_(box), limits_(limits), decision_(decision), log_(log),
-          outlets_{Outlet(streams.output, limits.output), Outlet(streams.errors, limits.output)},
-          watchdog_(limits.wall, log), sampler_(box, limits, cores, log),
-          enforcer_(box, decision, limits.grace, log) {}
-
-    void start(const Command& command, const Streams& streams) {
-        box_.start(command, limits_,
-                   {streams.input.get(), outlets_[0].program_end(), outlets_[1].program_end()},
-                   streams.input_size);
-    }
-
-    // Returns when the helper has something to say.
-    void watch(const os::Doorbell& doorbell) {
-        while (true) {
-            std::array<pollfd, 4> fds{outlets_[0].poll_entry(), outlets_[1].poll_entry(),
-                                      pollfd{box_.end_fd(), POLLIN, 0}, pollfd{doorbell.fd(), POLLIN, 0}};
-            os::poll(fds, next_due() - Clock::now());
-            if (fds[2].revents != 0) {
-                return;
-            }
-            const Clock::time_point now = Clock::now();
-            notice_start(now);
-            for (std::size_t index = 0; index < outlets_.size(); ++index) {
-                if (fds[index].revents != 0) {
-                    outlets_[index].pump();
-                }
-            }
-            check_limits(now);
-            enforcer_.act(now);
-            if (fds[3].revents != 0) {
-                doorbell.clear();
-                enforcer_.hurry(now, "interrupted");
-            } else if (sampler_.runaway()) {
-                enforcer_.hurry(now, "it went on growing");
-            }
-        }
-    }
-
-    void conclude(const Command& command, Outcome& outcome) {
-        const protocol::Ended ended = finish();
-        if (ended.exec_error != 0) {
-            decision_.take(Fault{
-                .reason = fmt::format("cannot run {}: {}", command.program, os::error_text(ended.exec_error)),
-                .at_exec = true});
-            return;
-        }
-        notice_start(ended.ended_at);
-        for (Outlet& outlet : outlets_) {
-            while (outlet.pump()) {
-            }
-        }
-        outcome.exit = reap(ended, enforcer_, log_);
-        // An ending that beat the watch is still over the limit.
-        decide(sampler_.conclude(ended));
-        check_output();
-        decide(watchdog_.check(ended.ended_at));
-        if (box_.scratch().host_is_full()) {
-            decision_.take(Fault{"the disk under the working folder is full; free it, or set TMPDIR"});
-        }
-        outcome.usage = {.wall = ended.ended_at - ended.started_at,
-                         .cpu = sampler_.cpu(),
-                         .memory = sampler_.peak_memory()};
-    }
-
-private:
-    protocol::Ended finish() {
-        try {
-            return box_.finish();
-        } catch (const BoxFailure&) {
-            // The helper shares the cgroup, so the kernel may pick it when the program fills that.
-            if (box_.final_sample().totals.out_of_memory == Shortage::in_box) {
-                decide(sampler_.conclude({}));
-            }
-            throw;
-        }
-    }
-
-    [[nodiscard]] Clock::time_point next_due() const {
-        // Until the start is known, the deadline is at the earliest a wall limit after the request.
-        const Duration first_look = log_.enabled() ? 1ms : limits_.wall.value_or(start_patience);
-        const auto wall = started_ ? watchdog_.due() : std::max(requested_ + first_look, looked_ + 200us);
-        const auto never = Clock::time_point::max();
-        return std::min({sampler_.due(), wall.value_or(never), enforcer_.due().value_or(never)});
-    }
-
-    void notice_start(Clock::time_point now) {
-        if (started_) {
-            return;
-        }
-        looked_ = now;
-        if (const auto time = box_.started_at()) {
-            started_ = true;
-            log_.count_from(*time);
-            log_.write_at(*time, Component::sandbox, "spawned");
-            watchdog_.arm(*time);
-        } else if (now > requested_ + start_patience) {
-            throw BoxFailure("the sandbox's helper process did not start the program");
-        }
-    }
-
-    void check_limits(Clock::time_point now) {
-        const bool late = watchdog_.due() && now >= watchdog_.due();
-        // Anything that a last sample shows happened before the deadline, or the flood.
-        if (now >= sampler_.due() || late || (decision_.cause() == nullptr && flooded())) {
-            decide(sampler_.sample(now));
-        }
-        check_output();
-        decide(watchdog_.check(now));
-    }
-
-    [[nodiscard]] bool flooded() const { return outlets_[0].violation() || outlets_[1].violation(); }
-
-    void check_output() {
-        for (const Outlet& outlet : outlets_) {
-            decide(outlet.violation());
-        }
-    }
-
-    template <typename Reason>
-    void decide(const std::optional<Reason>& reason) {
-        if (reason) {
-            decision_.take(*reason);
-        }
-    }
-
-    Box& box_;
-    const Limits& limits_;
-    Decision& decision_;
-    EventLog& log_;
-    std::array<Outlet, 2> outlets_;
-    Watchdog watchdog_;
-    Sampler sampler_;
-    Enforcer enforcer_;
-    Clock::time_point requested_ = Clock::now();
-    Clock::time_point looked_ = requested_;
-    bool started_ = false;
-};
-
-} // namespace
-
-Outcome Supervisor::run(Box& box, const Command& command, const Limits& limits, const Streams& streams,
-                        EventLog& log) {
-    Decision decision;
-    Outcome outcome;
+// Calls `watch`, unless the user has interrupted already, and turns an interrupt or a failure into
+// `decision`.
+template <typename Watch>
+void guarded(const std::stop_token& interrupt, const os::Doorbell& doorbell, Decision& decision,
+             Watch watch) {
     try {
-        const std::stop_callback on_interrupt(interrupt_, [&] {
+        const std::stop_callback on_interrupt(interrupt, [&] {
             decision.take(Interrupted{});
-            doorbell_.ring();
+            doorbell.ring();
         });
         if (decision.cause() == nullptr) {
-            log_policy(log, box, command, limits);
-            Run run(box, limits, streams, cores_, decision, log);
-            run.start(command, streams);
-            run.watch(doorbell_);
-            run.conclude(command, outcome);
+            watch();
         }
     } catch (const BoxFailure& failure) {
         decision.take(Fault{.reason = failure.what(), .worth_retrying = true});
     } catch (const std::runtime_error& error) {
         decision.take(Fault{.reason = error.what()});
     }
+}
+
+void add_cause(Outcome& outcome, const Decision& decision) {
     if (const Cause* cause = decision.cause()) {
         outcome.cause = *cause;
     }
+}
+
+// One side of a dialogue. We hold both ends of each pipe. So neither side dies of SIGPIPE, and neither
+// learns of the other's end until we close the write end, which makes the order of their ends a fact.
+struct Party {
+    Party(const Job& job, unsigned cores, Decision& decision) : run(job, cores, decision) {}
+
+    Run run;
+    os::Pipe speech = make_shared_pipe();
+    bool ended = false;
+};
+
+class Conversation {
+public:
+    Conversation(const Job& program, const Job& interactor, unsigned cores,
+                 std::array<Decision, 2>& decisions)
+        : interactor_box_(interactor.box), decisions_(decisions), program_(program, cores, decisions[0]),
+          interactor_(interactor, cores, decisions[1]) {}
+
+    void hold(const os::Doorbell& doorbell, const std::function<bool(const Exit&)>& goes_on,
+              Dialogue& dialogue) {
+        interactor_.run.start(program_.speech.read.get(), {}, interactor_.speech.write.get());
+        program_.run.start(interactor_.speech.read.get(), {}, program_.speech.write.get());
+        while (!program_.ended || !interactor_.ended) {
+            std::array<pollfd, 2 * side + 1> fds{};
+            fds.back() = {.fd = doorbell.fd(), .events = POLLIN, .revents = 0};
+            const auto due = std::min(fill(program_, interactor_, std::span(fds).first<side>()),
+                                      fill(interactor_, program_, std::span(fds).subspan<side, side>()));
+            const bool settling = program_.ended && program_.speech.write;
+            os::poll(fds, std::min<Duration>(due - Clock::now(),
+                                             settling ? std::chrono::milliseconds(1) : Duration::max()));
+
+            if (attend(interactor_, std::span(fds).subspan<side, side>())) {
+                dialogue.interactor = interactor_.run.outcome();
+                dialogue.interactor_was_first = static_cast<bool>(program_.speech.write);
+                interactor_.speech.write.close();
+                if (decisions_[1].cause() != nullptr || !goes_on(dialogue.interactor.exit.value())) {
+                    dismiss(program_, decisions_[0], "the interactor has decided");
+                }
+            }
+            if (attend(program_, std::span(fds).first<side>())) {
+                dialogue.program = program_.run.outcome();
+                interactor_.run.start_clock();
+            }
+            if (program_.ended && program_.speech.write && (ended_well() || interactor_is_waiting())) {
+                program_.speech.write.close();
+            }
+            if (fds.back().revents != 0) {
+                doorbell.clear();
+                dismiss(program_, decisions_[0], "interrupted");
+                dismiss(interactor_, decisions_[1], "interrupted");
+            }
+        }
+    }
+
+private:
+    static constexpr std::size_t side = Run::descriptor_count + 1;
+
+    // Once its listener is gone, what a party says is thrown away, so that it does not block.
+    static Clock::time_point fill(const Party& party, const Party& listener, std::span<pollfd, side> fds) {
+        std::ranges::fill(fds, pollfd{.fd = -1});
+        if (party.ended) {
+            return Clock::time_point::max();
+        }
+        party.run.fill(fds.first<Run::descriptor_count>());
+        fds.back() = {.fd = listener.ended ? party.speech.read.get() : -1, .events = POLLIN, .revents = 0};
+        return party.run.next_due();
+    }
+
+    // True if it has just ended.
+    static bool attend(Party& party, std::span<pollfd, side> fds) {
+        if (party.ended) {
+            return false;
+        }
+        if (fds.back().revents != 0) {
+            // The party could take the bytes back first, through /dev/stdout.
+            std::array<char, 65536> unheard; // NOLINT(*-member-init): never read
+            ::fcntl(party.speech.read.get(), F_SETFL, O_NONBLOCK);
+            std::ignore = ::read(party.speech.read.get(), unheard.data(), unheard.size());
+        }
+        return party.ended = party.run.attend(fds.first<Run::descriptor_count>());
+    }
+
+    static void dismiss(Party& party, Decision& decision, std::string_view why) {
+        if (!party.ended) {
+            decision.take(Interrupted{});
+            party.run.hurry(why);
+        }
+    }
+
+    [[nodiscard]] bool ended_well() const {
+        return decisions_[0].cause() == nullptr && program_.run.outcome().exit == Exit(Exited{0});
+    }
+
+    // A program may print a wrong answer and crash in the same instant. So that chance does not pick the
+    // verdict, the interactor hears of a failure only once it has done all that it can without. Its threads
+    // are not read all at once, hence the two looks.
+    bool interactor_is_waiting() {
+        idle_looks_ = interactor_.ended || (interactor_.run.has_started() && interactor_box_.is_asleep())
+                          ? idle_looks_ + 1
+                          : 0;
+        return idle_looks_ >= 2;
+    }
+
+    const Box& interactor_box_;
+    std::array<Decision, 2>& decisions_;
+    Party program_;
+    Party interactor_;
+    int idle_looks_ = 0;
+};
+
+} // namespace
+
+Outcome Supervisor::run(const Job& job, const os::Fd& input, Bytes input_size) {
+    Decision decision;
+    Outcome outcome;
+    guarded(interrupt_, doorbell_, decision, [&] {
+        Run run(job, cores_, decision);
+        run.start(input.get(), input_size);
+        std::array<pollfd, Run::descriptor_count + 1> fds{};
+        const Run::Descriptors own = std::span(fds).first<Run::descriptor_count>();
+        run.fill(own);
+        fds.back() = {.fd = doorbell_.fd(), .events = POLLIN, .revents = 0};
+        do {
+            if (fds.back().revents != 0) {
+                doorbell_.clear();
+                run.hurry("interrupted");
+            }
+            os::poll(fds, run.next_due() - Clock::now());
+        } while (!run.attend(own));
+        outcome = run.outcome();
+    });
+    add_cause(outcome, decision);
     return outcome;
+}
+
+Dialogue Supervisor::converse(const Job& program, const Job& interactor,
+                              const std::function<bool(const Exit&)>& goes_on) {
+    std::array<Decision, 2> decisions;
+    // Apart from the others, since an interrupt or a failure must not hide behind a verdict that came first.
+    Decision mishap;
+    Dialogue dialogue;
+    Job patient = interactor;
+    patient.waits_for_clock = true;
+    guarded(interrupt_, doorbell_, mishap,
+            [&] { Conversation(program, patient, cores_, decisions).hold(doorbell_, goes_on, dialogue); });
+    add_cause(dialogue.program, decisions[0]);
+    add_cause(dialogue.interactor, decisions[1]);
+    add_cause(dialogue.interactor, mishap);
+    return dialogue;
 }
 
 } // namespace usbox

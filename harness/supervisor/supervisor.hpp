@@ -1,31 +1,35 @@
 #pragma once
 
-#include "harness/box/box.hpp"
-#include "harness/model/outcome.hpp"
-#include "harness/supervisor/event_log.hpp"
-#include "harness/supervisor/spool.hpp"
+#include "harness/supervisor/run.hpp"
 
 #include <stop_token>
 
 namespace usbox {
 
-struct Streams {
-    const os::Fd& input; // A sealed file in memory, or a pipe.
-    Bytes input_size;    // Of the file.
-    OutputSink& output;
-    OutputSink& errors;
+// What became of a program and its interactor.
+struct Dialogue {
+    Outcome program;
+    Outcome interactor;
+    // The interactor came to its end without having been told of the program's.
+    bool interactor_was_first = false;
 };
 
-// Watches programs from outside, in one thread's poll loop.
+// Watches programs from outside, in one thread's poll loop. Nothing that a program started is alive on
+// return, unless its box has failed, in which case destroying the box ends it. Failures are returned, as a
+// Fault.
 class Supervisor {
 public:
     // A request on `interrupt` ends the run in progress.
     Supervisor(unsigned cores, std::stop_token interrupt) : cores_(cores), interrupt_(std::move(interrupt)) {}
 
-    // Runs one program to its end in a prepared box. Nothing that it started is alive on return, unless
-    // the box has failed, in which case destroying the box ends it. Failures are returned, as a Fault.
-    Outcome run(Box& box, const Command& command, const Limits& limits, const Streams& streams,
-                EventLog& log);
+    // `input` is a sealed file in memory of that size, or a pipe.
+    Outcome run(const Job& job, const os::Fd& input, Bytes input_size = {});
+
+    // Joins each one's stdout to the other's stdin. If the interactor ends first, and not with an exit code
+    // that `goes_on` accepts, the program is ended at once, as Interrupted. The interactor's wall limit
+    // counts from the program's end.
+    Dialogue converse(const Job& program, const Job& interactor,
+                      const std::function<bool(const Exit&)>& goes_on);
 
 private:
     unsigned cores_;

@@ -5,32 +5,21 @@
 
 namespace usbox {
 
-// Keeps the wall limit, on the monotonic clock, from the program's exec.
+// Keeps the wall limit, on the monotonic clock. Time that the run lost to other work does not count.
 class Watchdog {
 public:
+    // A deadline is put off to at most this many times the limit, or `least_patience` beyond it.
+    static constexpr int most_stretch = 10;
+    static constexpr std::chrono::seconds least_patience{2};
+
     Watchdog(std::optional<Duration> limit, const EventLog& log) : limit_(limit), log_(log) {}
 
-    void arm(Clock::time_point started) {
-        started_ = started;
-        if (limit_) {
-            due_ = started + *limit_;
-            log_.write_at(started, Component::watchdog,
-                          log_.enabled() ? "deadline in " + to_string(*limit_) : "");
-        }
-    }
-
-    // Reports a passed deadline once.
-    std::optional<Violation> check(Clock::time_point now) {
-        if (!due_ || now < *due_) {
-            return std::nullopt;
-        }
-        const Duration allowed = *std::exchange(due_, std::nullopt) - started_;
-        log_.write(Component::watchdog,
-                   [&] { return fmt::format("deadline of {} passed", to_string(allowed)); });
-        return Violation{.limit = Limit::wall, .allowed = allowed, .used = now - started_};
-    }
+    void arm(Clock::time_point started);
+    // For when the deadline has come, and the run has lost `delay` so far. Reports a passed deadline once.
+    std::optional<Cause> check(Clock::time_point now, Duration delay);
 
     [[nodiscard]] std::optional<Clock::time_point> due() const { return due_; }
+    [[nodiscard]] bool is_due(Clock::time_point now) const { return due_ && now >= *due_; }
 
 private:
     std::optional<Duration> limit_;

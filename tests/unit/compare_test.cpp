@@ -1,5 +1,7 @@
 #include "harness/compare/compare.hpp"
 #include "harness/compare/pattern.hpp"
+#include "harness/os/file.hpp"
+#include "harness/package/read_data.hpp"
 #include "tests/unit/property.hpp"
 #include "tests/workspace.hpp"
 
@@ -101,6 +103,49 @@ TEST(Compare, AgreesWithThePlainRulesOnNearlyEqualTexts) {
             RC_ASSERT(!first_difference(expected, actual, {.mode = mode}) ==
                       (plain_pieces(expected, mode) == plain_pieces(actual, mode)));
         }
+    });
+}
+
+// Kattis's own vectors are not ours to distribute. Each folder has an answer, an output, flags and an exit
+// code.
+TEST(DefaultValidator, AgreesWithTheVectorsInUsboxTestValidatorVectors) {
+    const char* folder = ::secure_getenv("USBOX_TEST_VALIDATOR_VECTORS");
+    if (folder == nullptr || !std::filesystem::is_directory(folder)) {
+        GTEST_SKIP() << "set USBOX_TEST_VALIDATOR_VECTORS";
+    }
+    int count = 0;
+    for (const std::filesystem::path& vector : std::filesystem::directory_iterator(folder)) {
+        const auto read = [&](const char* name) { return os::try_read(vector / name).value_or(""); };
+        if (std::istringstream flags(read("args.txt")); is_directory(vector)) {
+            const Comparison comparison =
+                default_validator(std::vector(std::istream_iterator<std::string>(flags), {}));
+            EXPECT_EQ(first_difference(read("judge.ans"), read("user.out"), comparison) ? "43" : "42",
+                      read("expected_exit_code.txt").substr(0, 2))
+                << vector;
+            ++count;
+        }
+    }
+    EXPECT_GE(count, 24);
+}
+
+TEST(Compare, TokensMayBeSpacedInAnyWay) {
+    for_all([] {
+        const auto tokens = *rc::gen::container<std::vector<std::string>>(
+            rc::gen::element<std::string>("1", "12", "123456789012345678", "1x"));
+        const auto spaced = [](const std::vector<std::string>& words) {
+            std::string text;
+            for (const std::string& word : words) {
+                text += word + *rc::gen::element<std::string>(" ", " ", "\n", "\r\n", "  \t");
+            }
+            return text;
+        };
+        const std::string expected = spaced(tokens);
+        std::string actual = spaced(tokens);
+        RC_ASSERT(!first_difference(expected, actual, {.mode = CompareMode::tokens}));
+        actual.insert(*rc::gen::inRange<std::size_t>(0, actual.size() + 1),
+                      *rc::gen::element<std::string>(" ", "1"));
+        RC_ASSERT(!first_difference(expected, actual, {.mode = CompareMode::tokens}) ==
+                  (plain_pieces(actual, CompareMode::tokens) == tokens));
     });
 }
 

@@ -26,6 +26,7 @@ Report sample_report() {
                          .errors = "oops\n"};
     return {.suite = "demo",
             .entries = {"all"},
+            .entry_lines = {3},
             .scored = true,
             .modes = Modes{},
             .elapsed = 1500ms,

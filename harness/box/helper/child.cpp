@@ -24,8 +24,8 @@ namespace {
 // wrappers that act on a whole process.
 struct Shared {
     const ChildPlan& plan;
-    char* const* arguments;
-    char* const* environment;
+    char* const* arguments = nullptr;
+    char* const* environment = nullptr;
     const char* failed_step = nullptr;
     int error = 0;
 

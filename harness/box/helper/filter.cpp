@@ -99,7 +99,7 @@ void deny_namespaces_and_shared_state(Filter& filter) {
     filter.add(refuse, {"socket", "bind", "connect"});
     // A datagram socket can send to any address, even when it is one of a pair.
     filter.add(refuse, {"socketpair"}, {compare(0, SCMP_CMP_NE, AF_UNIX)});
-    for (const unsigned type : {SOCK_DGRAM, SOCK_RAW}) {
+    for (const auto type : {SOCK_DGRAM, SOCK_RAW}) {
         filter.add(refuse, {"socketpair"}, {is(1, type, 0xf)});
     }
     filter.add(refuse, {"shmget", "shmat", "shmctl", "semget", "semop", "semtimedop", "semctl", "msgget",
@@ -121,7 +121,7 @@ void guard_metadata(Filter& filter, const LandlockSupport& support) {
     if (!support.truncation) {
         filter.add(mediate, {"truncate"});
         filter.add(unknown, {"openat2"});
-        for (const unsigned unwritable : {O_RDONLY, O_ACCMODE}) {
+        for (const unsigned unwritable : std::array<unsigned, 2>{O_RDONLY, O_ACCMODE}) {
             filter.add(refuse, {"open"}, {is(1, O_TRUNC | unwritable, O_TRUNC | O_ACCMODE)});
             filter.add(refuse, {"openat"}, {is(2, O_TRUNC | unwritable, O_TRUNC | O_ACCMODE)});
         }

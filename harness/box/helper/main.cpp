@@ -10,7 +10,7 @@
 int main() {
     using namespace usbox;
     if (::fcntl(protocol::channel_fd, F_SETFD, FD_CLOEXEC) == -1) {
-        std::fputs("usbox-box is part of usbox-harness, which starts it\n", stderr);
+        std::ignore = std::fputs("usbox-box is part of usbox-harness, which starts it\n", stderr);
         return 2;
     }
     const protocol::Channel harness{os::Fd(protocol::channel_fd)};

@@ -3,7 +3,7 @@
 #include "harness/box/protocol.hpp"
 #include "harness/os/fd.hpp"
 
-struct seccomp_notif;
+#include <linux/seccomp.h>
 
 namespace usbox::helper {
 

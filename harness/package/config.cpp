@@ -1,0 +1,73 @@
+#include "harness/package/config.hpp"
+
+#include "harness/os/directory.hpp"
+#include "harness/os/split.hpp"
+#include "harness/suite/load.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+namespace usbox {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string source_of(const fs::path& file) {
+    // With this, a file of only comments is a document too.
+    return (fs::exists(file) ? read_source(file) : "") + "\n---\n";
+}
+
+} // namespace
+
+Config::Config(const fs::path& file)
+    : source_(source_of(file)), diagnostics_(file, source_),
+      reader_(tree_, diagnostics_, file.parent_path(), {}), root_(&tree_.parse(source_, diagnostics_)) {}
+
+std::vector<std::string> Config::words(const Node* node) {
+    std::vector<std::string> words;
+    if (node != nullptr && node->kind == Node::Kind::text) {
+        const auto parts = os::split(trim(node->text), ' ');
+        words.assign(parts.begin(), parts.end());
+    } else {
+        std::ranges::transform(reader_.list(node), std::back_inserter(words),
+                               [&](const Node* item) { return reader_.text(*item); });
+    }
+    return words;
+}
+
+void refuse_path(const fs::path& path, std::string_view reason) {
+    throw InputError(fmt::format("{}: error: {}", visible_line(path.native()), visible_line(reason)));
+}
+
+std::vector<std::string> names_in(const fs::path& folder) {
+    std::vector<std::string> names = os::list_directory(folder);
+    std::erase_if(names, [](const std::string& name) { return name.starts_with('.'); });
+    std::ranges::sort(names);
+    return names;
+}
+
+std::vector<Placement> files_of(const fs::path& path) {
+    if (!fs::is_directory(path)) {
+        return {{.name = path.filename(), .source = path}};
+    }
+    std::vector<Placement> files;
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path)) {
+        if (entry.is_regular_file()) {
+            files.push_back({.name = entry.path().lexically_relative(path), .source = entry.path()});
+        }
+    }
+    std::ranges::sort(files, {}, &Placement::name);
+    return files;
+}
+
+std::string language_for(const std::string& code) {
+    static const std::map<std::string, std::string> ours{{"python3", "python"},
+                                                         {"python3numpy", "python"},
+                                                         {"cgmp", "c"},
+                                                         {"cppgmp", "cpp"},
+                                                         {"bash", "shell"}};
+    return ours.contains(code) ? ours.at(code) : code;
+}
+
+} // namespace usbox

@@ -1,0 +1,226 @@
+#include "harness/package/read_examples.hpp"
+
+#include "harness/os/file.hpp"
+#include "harness/os/split.hpp"
+#include "harness/package/config.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+namespace usbox {
+namespace {
+
+namespace fs = std::filesystem;
+using enum Judged;
+
+// The format's languages for which there is no preset.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 28> other_languages{
+    {{".cs", "csharp"},   {".go", "go"},         {".hs", "haskell"},
+     {".kt", "kotlin"},   {".ml", "ocaml"},      {".php", "php"},
+     {".pl", "prolog"},   {".pm", "perl"},       {".rb", "ruby"},
+     {".scala", "scala"}, {".lisp", "lisp"},     {".cl", "lisp"},
+     {".pas", "pascal"},  {".m", "objectivec"},  {".fs", "fsharp"},
+     {".cob", "cobol"},   {".d", "d"},           {".dart", "dart"},
+     {".swift", "swift"}, {".ts", "typescript"}, {".vb", "visualbasic"},
+     {".zig", "zig"},     {".jl", "julia"},      {".lua", "lua"},
+     {".nim", "nim"},     {".f90", "fortran"},   {".adb", "ada"},
+     {".py2", "python2"}}};
+constexpr auto promise_keys = name_list("permitted", "required", "score", "message", "use_for_time_limit");
+constexpr auto other_keys = name_list("language", "entrypoint", "authors", "model_solution");
+
+// Empty if no file is a program.
+std::string language_of(std::span<const Placement> files, std::span<const Language> languages) {
+    for (const Placement& file : files) {
+        const std::string extension = file.name.extension();
+        if (extension == ".py") {
+            const os::Contents text = os::Contents::of(file.source);
+            if (const std::string_view line = text.bytes().substr(0, text.bytes().find('\n'));
+                line.starts_with("#!") && line.find("python2") != std::string_view::npos) {
+                return "python2";
+            }
+        }
+        for (const Language& language : languages) {
+            if (std::ranges::count(language.extensions, extension) > 0) {
+                return language.name;
+            }
+        }
+        for (const auto& [other, name] : other_languages) {
+            if (other == extension) {
+                return std::string(name);
+            }
+        }
+    }
+    return {};
+}
+
+std::optional<Promise> folder_promise(const Package& package, const std::string& folder) {
+    const bool old = package.is_legacy;
+    const std::map<std::string, Promise> promises{
+        {"accepted", {.permitted = {accepted}}},
+        {"partially_accepted", {.partial = true}},
+        {"wrong_answer", {.permitted = {accepted, wrong_answer}, .required = {wrong_answer}}},
+        {"time_limit_exceeded",
+         {.permitted =
+              old ? Judgements{accepted, wrong_answer, time_limit} : Judgements{accepted, time_limit},
+          .required = {time_limit}}},
+        {"run_time_error",
+         {.permitted = old ? any_judgement : Judgements{accepted, run_time_error},
+          .required = {run_time_error}}},
+        {"rejected", {.required = {wrong_answer, time_limit, run_time_error}}},
+        {"brute_force",
+         {.permitted = {accepted, time_limit, run_time_error}, .required = {time_limit, run_time_error}}}};
+    return promises.contains(folder) ? std::optional(promises.at(folder)) : std::nullopt;
+}
+
+std::vector<std::string> expand_braces(const std::string& pattern) {
+    constexpr std::size_t most = 1024;
+    std::vector<std::string> patterns{pattern};
+    for (std::size_t index = 0; index < patterns.size() && patterns.size() < most;) {
+        const std::string text = patterns[index];
+        const auto close = text.find('}');
+        const auto open = text.rfind('{', close);
+        if (close == std::string::npos || open == std::string::npos) {
+            ++index;
+            continue;
+        }
+        patterns.erase(patterns.begin() + static_cast<std::ptrdiff_t>(index));
+        const std::string choices = text.substr(open + 1, close - open - 1) + ",";
+        for (std::string_view rest = choices; !rest.empty();) {
+            patterns.push_back(fmt::format("{}{}{}", text.substr(0, open), os::take_field(rest, ','),
+                                           text.substr(close + 1)));
+        }
+    }
+    return patterns;
+}
+
+Judgements read_judgements(Reader& reader, const Node& node) {
+    Judgements judgements;
+    for (const Node* item : reader.one_or_list(&node)) {
+        judgements.insert(
+            static_cast<Judged>(reader.choose(*item, "verdict", name_list("ac", "wa", "tle", "rte"))));
+    }
+    return judgements;
+}
+
+// Lays the keys of `node`, if there is one, over `promise`.
+Promise read_promise(Reader& reader, const Node* node, Promise promise) {
+    const auto find = [&](std::string_view key) { return node != nullptr ? node->find(key) : nullptr; };
+    promise.permitted =
+        find("permitted") != nullptr ? read_judgements(reader, *find("permitted")) : promise.permitted;
+    promise.required =
+        find("required") != nullptr ? read_judgements(reader, *find("required")) : promise.required;
+    promise.message = find("message") != nullptr ? reader.text(*find("message")) : "";
+    if (const auto bounds = reader.one_or_list(find("score")); !bounds.empty()) {
+        promise.score = {reader.number(*bounds.front(), 1e18), reader.number(*bounds.back(), 1e18)};
+    }
+    const std::string use =
+        find("use_for_time_limit") != nullptr ? ascii_lower(find("use_for_time_limit")->text) : "true";
+    if (use == "lower") {
+        promise.permitted.erase(time_limit);
+    } else if (use == "upper") {
+        promise.required = {time_limit};
+    } else if (use != "true" && !reader.flag(*find("use_for_time_limit"))) {
+        return promise;
+    }
+    promise.bounds_below = !promise.permitted.contains(time_limit);
+    promise.bounds_above = promise.required == Judgements{time_limit};
+    return promise;
+}
+
+class ExampleReader {
+public:
+    explicit ExampleReader(Package& package)
+        : package_(package), root_(package.suite.folder / "submissions"),
+          config_(root_ / "submissions.yaml") {}
+
+    void read() {
+        for (const std::string& folder : names_in(root_)) {
+            if (fs::is_directory(root_ / folder)) {
+                std::ranges::for_each(names_in(root_ / folder),
+                                      [&](const std::string& name) { add(folder, name); });
+            } else if (folder != "submissions.yaml") {
+                ignore(folder, "is not in a folder");
+            }
+        }
+        for (const auto& [key, value] : config_.reader().members(config_.root())) {
+            if (!used_.contains(key) && !folder_promise(package_, key->text)) {
+                config_.reader().error(*key, fmt::format("no submission matches {}", quote(key->text)));
+            }
+        }
+        config_.finish();
+    }
+
+private:
+    void ignore(const std::string& path, std::string_view why) {
+        package_.notes.push_back(fmt::format("ignored submissions/{}, which {}", visible_line(path), why));
+    }
+
+    void add(const std::string& folder, const std::string& name) {
+        const std::string path = folder + "/" + name;
+        Materials materials{.files = files_of(root_ / path)};
+        Example example{.submission = {.id = visible_line(path)},
+                        .language = language_of(materials.files, package_.suite.languages)};
+        Reader& reader = config_.reader();
+        if (const auto promise = folder_promise(package_, folder)) {
+            example.promises.push_back(read_promise(reader, config_.find(folder), *promise));
+            example.promises.back().bounds_below &= !package_.is_legacy || folder == "accepted";
+        }
+        for (const auto& [key, value] : config_.root().members) {
+            if (std::ranges::none_of(expand_braces(key->text), [&](const std::string& pattern) {
+                    return matches_within(pattern, path);
+                })) {
+                continue;
+            }
+            used_.insert(key);
+            if (key->text != folder || !folder_promise(package_, folder)) {
+                example.promises.push_back(read_promise(reader, value, {}));
+            }
+            read_details(*value, example, materials);
+        }
+        if (example.language.empty() || example.promises.empty()) {
+            ignore(path, example.language.empty() ? "is no program" : "is in a folder that promises nothing");
+            return;
+        }
+        materials.language = example.language;
+        example.submission.programs.resize(package_.suite.programs.size());
+        example.submission.programs.front() = std::move(materials);
+        package_.examples.push_back(std::move(example));
+    }
+
+    void read_details(const Node& node, Example& example, Materials& materials) {
+        Reader& reader = config_.reader();
+        for (const auto& [key, value] : reader.members(node)) {
+            if (key->text == "language") {
+                example.language = language_for(reader.text(*value));
+            } else if (key->text == "entrypoint") {
+                materials.main = reader.text(*value);
+            } else if (std::ranges::count(promise_keys, key->text) +
+                           std::ranges::count(other_keys, key->text) ==
+                       0) {
+                const Promise promise{.cases = expand_braces(key->text)};
+                if (std::ranges::none_of(package_.suite.tests,
+                                         [&](const Test& test) { return promise.covers(test.name); })) {
+                    reader.error(*key, fmt::format("{} is no key, and matches no test case{}",
+                                                   quote(key->text), suggestion(key->text, promise_keys)));
+                    continue;
+                }
+                reader.check_keys(*value, promise_keys);
+                example.promises.push_back(read_promise(reader, value, promise));
+            }
+        }
+    }
+
+    Package& package_;
+    fs::path root_;
+    Config config_;
+    std::set<const Node*> used_;
+};
+
+} // namespace
+
+void read_examples(Package& package) {
+    ExampleReader(package).read();
+}
+
+} // namespace usbox

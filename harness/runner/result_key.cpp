@@ -1,0 +1,188 @@
+#include "harness/runner/result_key.hpp"
+
+#include "harness/runner/digest.hpp"
+
+#include <algorithm>
+
+#include <unistd.h>
+
+namespace usbox {
+namespace {
+
+// Raise it with any change that could give the same test another result.
+constexpr std::string_view rules_version = "1";
+
+// Each structure is taken apart by name, so that a new member does not compile until it is added here.
+class Describer {
+public:
+    std::string finish() { return digest_.finish(); }
+
+    template <typename... Values>
+    void all(const Values&... values) {
+        (add(values), ...);
+    }
+
+private:
+    template <typename Value>
+    void add(const Value& value) {
+        if constexpr (std::is_convertible_v<Value, std::string_view>) {
+            digest_.add(value);
+        } else if constexpr (std::is_enum_v<Value>) {
+            add(name_of(value));
+        } else if constexpr (std::is_arithmetic_v<Value>) {
+            add(fmt::format("{}", value));
+        } else if constexpr (requires { value.has_value(); }) {
+            value ? all(true, *value) : add(false);
+        } else if constexpr (requires { value.index(); }) {
+            std::visit([&](const auto& held) { all(value.index(), held); }, value);
+        } else if constexpr (requires { value.second; }) {
+            all(value.first, value.second);
+        } else if constexpr (!std::is_empty_v<Value>) {
+            add(value.size());
+            std::ranges::for_each(value, [&](const auto& item) { add(item); });
+        }
+    }
+
+    void add(const Template& text) { add(text.pieces()); }
+    void add(const Pattern& pattern) { add(pattern.source()); }
+    void add(Exited exited) { add(exited.code); }
+    void add(Signalled signalled) { add(signalled.signal); }
+    // Their contents are in each test's own digest, or in the plan's.
+    void add(const FileSource& /*file*/) {}
+    void add(BuiltProgram /*program*/) {}
+
+    void add(const HostBinary& binary) {
+        // Many entries may run one large program.
+        static std::mutex mutex;
+        static std::map<std::filesystem::path, std::string> digests;
+        const std::scoped_lock lock(mutex);
+        std::string& known = digests[binary.path];
+        known = known.empty() ? Digest().add_trusted(binary.path).finish() : known;
+        all(binary.path.filename().native(), known);
+    }
+    void add(const Placement& file) {
+        add(file.name.native());
+        if (file.kind != Placement::Kind::folder) {
+            digest_.add_trusted(file.source);
+            add(!file.name.empty() && ::access(file.source.c_str(), X_OK) == 0);
+        }
+    }
+    void add(const Limits& limits) {
+        all(describe(limits), limits.grace.count());
+        for (const std::optional<Bytes>& size :
+             {limits.memory, limits.output, limits.disk, limits.stack, limits.address_space}) {
+            add(size.value_or(Bytes{}).count);
+        }
+    }
+    void add(const CommandLine& command) { all(command.words, command.environment); }
+    void add(const Comparison& comparison) {
+        const auto& [mode, ignore_case, exact_spaces, absolute, relative] = comparison;
+        all(mode, ignore_case, exact_spaces, absolute, relative);
+    }
+    void add(const TextExpectation& text) {
+        const auto& [whole, contains, not_contains, patterns] = text;
+        all(whole, contains, not_contains, patterns);
+    }
+    void add(const Expectation& expect) {
+        const auto& [verdicts, ending, output, errors, files] = expect;
+        all(verdicts, ending, output, errors, files);
+    }
+    void add(const Judge& judge) {
+        const auto& [program, protocol, arguments, limits] = judge;
+        all(protocol, arguments, limits);
+    }
+    void add(const Step& step) {
+        const auto& [launch, arguments, environment, input, limits, network, comparison, expect, checker,
+                     interactor] = step;
+        all(launch, arguments, environment, input, limits, network, comparison, expect, checker, interactor);
+    }
+    void add(const UnitReport& report) { all(report.file, report.cases); }
+    void add(const Build* build) {
+        const Recipe& recipe = build->recipe;
+        all(recipe.program->name, build->digest, recipe.run != nullptr ? *recipe.run : CommandLine{},
+            recipe.bindings, recipe.environment, recipe.program->sanitizers);
+        if (const Language* language = recipe.language) {
+            const OutOfMemorySign sign = language->out_of_memory.value_or(OutOfMemorySign{});
+            all(language->time_multiplier, sign.ending, sign.text);
+        }
+    }
+
+    Digest digest_;
+};
+
+template <typename Make>
+const std::string& remembered(auto& memo, Make make) {
+    std::call_once(memo.once, [&] {
+        try {
+            memo.digest = make();
+        } catch (const std::system_error&) { // NOLINT(bugprone-empty-catch): running the test will say so
+        }
+    });
+    return memo.digest;
+}
+
+} // namespace
+
+std::string data_digest(const Suite& suite, const Test& test) {
+    const Bindings bindings = bindings_for(suite.folder, test.data);
+    Describer describer;
+    const auto add = [&](const Source& source) {
+        const std::string file = file_of(source, test.data, bindings);
+        describer.all(file.empty() ? std::nullopt : std::optional(Placement{.source = file}));
+    };
+    const auto add_whole = [&](const std::optional<TextExpectation>& text) {
+        add(text && text->whole ? *text->whole : Source());
+    };
+    for (const Step& step : suite.entries[test.entry].steps) {
+        add(step.input);
+        add_whole(step.expect.output);
+        add_whole(step.expect.errors);
+        std::ranges::for_each(step.expect.files, [&](const auto& file) { add_whole(file.second); });
+    }
+    if (test.data) {
+        describer.all(bindings.at(Slot::case_file), test.data->files);
+    }
+    return describer.finish();
+}
+
+std::string ResultKeys::for_plan(const Plan& plan) {
+    const Entry& entry = plan.entry;
+    if (plan.obstacle || entry.steps.empty()) {
+        return {};
+    }
+    const std::string& fixed =
+        remembered(entries_[static_cast<std::size_t>(&entry - suite_.entries.data())], [&] {
+            Describer describer;
+            describer.all(rules_version, modes_.isolation, modes_.accounting, entry.verdicts, entry.files);
+            return describer.finish();
+        });
+    try {
+        Describer describer;
+        // A package's limits, and a report's cases, are settled only after its first runs.
+        describer.all(fixed, entry.steps, entry.report, plan.builds, plan.stage->identity());
+        for (const Step& step : entry.steps) {
+            for (const auto& program :
+                 {std::get_if<BuiltProgram>(&step.launch) != nullptr
+                      ? std::optional(std::get<BuiltProgram>(step.launch).index)
+                      : std::nullopt,
+                  step.checker ? std::optional(step.checker->program) : std::nullopt,
+                  step.interactor ? std::optional(step.interactor->program) : std::nullopt}) {
+                describer.all(program ? suite_.programs[*program].name : "");
+            }
+        }
+        for (const auto& [program, judge] : plan.judges) {
+            describer.all(judge.first, judge.second->identity());
+        }
+        return fixed.empty() ? "" : describer.finish();
+    } catch (const std::system_error&) {
+        return {};
+    }
+}
+
+std::string ResultKeys::for_test(const std::string& plan_key, const Test& test) {
+    const std::string& data = remembered(tests_[static_cast<std::size_t>(&test - suite_.tests.data())],
+                                         [&] { return data_digest(suite_, test); });
+    return data.empty() ? "" : plan_key.substr(0, plan_key.size() / 2) + data.substr(0, data.size() / 2);
+}
+
+} // namespace usbox

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "harness/runner/plan.hpp"
+
+namespace usbox {
+
+// Digests of all that can change a test's result, and of nothing else: not its points, nor what it needs.
+// Thread-safe.
+class ResultKeys {
+public:
+    ResultKeys(const Suite& suite, Modes modes)
+        : suite_(suite), modes_(modes), entries_(suite.entries.size()), tests_(suite.tests.size()) {}
+
+    // Each is empty if there is nothing worth storing, or if a file cannot be read.
+    std::string for_plan(const Plan& plan);
+    std::string for_test(const std::string& plan_key, const Test& test);
+
+private:
+    // What the suite alone decides is worked out once, for all submissions.
+    struct Memo {
+        std::once_flag once;
+        std::string digest;
+    };
+
+    const Suite& suite_;
+    Modes modes_;
+    std::vector<Memo> entries_;
+    std::vector<Memo> tests_;
+};
+
+// Of a test's input, answers and own files.
+std::string data_digest(const Suite& suite, const Test& test);
+
+} // namespace usbox

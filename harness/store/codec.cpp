@@ -1,0 +1,177 @@
+#include "harness/store/codec.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace usbox {
+namespace {
+
+using Json = nlohmann::json;
+
+template <typename Value, typename Plain>
+concept Is = std::same_as<std::remove_const_t<Value>, Plain>;
+
+// Calls `visit(name, member)` for each stored member.
+// clang-format off
+void members(Is<Points> auto& v, auto& visit) { visit("n", v.numerator); visit("d", v.denominator); }
+void members(Is<Exited> auto& v, auto& visit) { visit("code", v.code); }
+void members(Is<Signalled> auto& v, auto& visit) { visit("signal", v.signal); }
+void members(Is<Credit> auto& v, auto& visit) { visit("value", v.value); visit("is_fraction", v.is_fraction); }
+void members(Is<FirstTry> auto& v, auto& visit) { visit("verdict", v.verdict); visit("usage", v.usage); }
+void members(Is<Modes> auto& v, auto& visit) { visit("isolation", v.isolation); visit("accounting", v.accounting); }
+void members(Is<ShardNumber> auto& v, auto& visit) { visit("index", v.index); visit("count", v.count); }
+void members(Is<TableFile> auto& v, auto& visit) { visit("name", v.name); visit("bytes", v.bytes); }
+void members(Is<Usage> auto& v, auto& visit) {
+    visit("wall", v.wall); visit("cpu", v.cpu); visit("memory", v.memory.count); visit("delay", v.delay);
+}
+void members(Is<TestResult> auto& v, auto& visit) {
+    visit("name", v.name); visit("entry", v.entry); visit("test", v.test); visit("status", v.status);
+    visit("verdict", v.verdict); visit("exit", v.exit); visit("usage", v.usage); visit("points", v.points);
+    visit("max_points", v.max_points); visit("credit", v.credit); visit("first_try", v.first_try);
+    visit("near_limit", v.near_limit); visit("reused", v.reused); visit("flaky", v.flaky); visit("hidden", v.hidden);
+    visit("counts", v.counts); visit("message", v.message); visit("staff_message", v.staff_message);
+    visit("details", v.details); visit("output", v.output); visit("errors", v.errors);
+}
+void members(Is<BuildResult> auto& v, auto& visit) {
+    visit("program", v.program); visit("verdict", v.verdict); visit("cached", v.cached); visit("hidden", v.hidden);
+    visit("wall", v.wall); visit("message", v.message); visit("log", v.log);
+}
+void members(Is<Sheet> auto& v, auto& visit) {
+    visit("id", v.id); visit("name", v.name); visit("notes", v.notes); visit("reviews", v.reviews);
+    visit("complete", v.complete); visit("builds", v.builds); visit("tests", v.tests);
+}
+void members(Is<Report> auto& v, auto& visit) {
+    visit("suite", v.suite); visit("file", v.file); visit("entries", v.entries); visit("entry_lines", v.entry_lines);
+    visit("replay", v.replay); visit("partial", v.partial); visit("scored", v.scored); visit("kind", v.kind);
+    visit("modes", v.modes); visit("started", v.started); visit("elapsed", v.elapsed); visit("notes", v.notes);
+    visit("sheets", v.sheets);
+}
+void members(Is<Submission> auto& v, auto& visit) {
+    visit("id", v.id); visit("time", v.time); visit("marked_late", v.marked_late);
+}
+void members(Is<LatePolicy> auto& v, auto& visit) {
+    visit("penalty", v.penalty); visit("period", v.period); visit("grace", v.grace); visit("at_most", v.at_most);
+}
+void members(Is<Terms> auto& v, auto& visit) {
+    visit("due", v.due); visit("late", v.late); visit("holds_if_suspect", v.holds_if_suspect);
+    visit("roster", v.roster); visit("overrides", v.overrides); visit("gradebook", v.gradebook);
+    visit("gradebook_column", v.gradebook_column); visit("gradebook_scale", v.gradebook_scale);
+}
+void members(Is<Shard> auto& v, auto& visit) {
+    visit("number", v.number); visit("fingerprint", v.fingerprint); visit("report", v.report);
+    visit("submissions", v.submissions); visit("terms", v.terms);
+}
+// clang-format on
+
+template <typename Value>
+constexpr bool is_plain = std::is_arithmetic_v<Value> || std::is_same_v<Value, std::string>;
+
+// Most members of most results are empty, and are left out.
+template <typename Value>
+bool is_blank(const Value& value) {
+    if constexpr (requires { value.has_value(); }) {
+        return !value.has_value();
+    } else if constexpr (requires { value.empty(); }) {
+        return value.empty();
+    } else {
+        return false;
+    }
+}
+
+template <typename Value>
+Json write(const Value& value) {
+    if constexpr (is_plain<Value>) {
+        return value;
+    } else if constexpr (Named<Value>) {
+        return name_of(value);
+    } else if constexpr (requires { value.has_value(); }) {
+        return write(*value);
+    } else if constexpr (requires { value.time_since_epoch(); }) {
+        return write(value.time_since_epoch());
+    } else if constexpr (requires { typename Value::period; }) {
+        return value.count();
+    } else if constexpr (std::is_same_v<Value, Exit>) {
+        return std::visit([](auto held) { return write(held); }, value);
+    } else if constexpr (std::ranges::range<Value>) {
+        Json list = Json::array();
+        for (const auto& item : value) {
+            list.push_back(write(item));
+        }
+        return list;
+    } else {
+        Json object = Json::object();
+        const auto visit = [&](const char* name, const auto& member) {
+            if (!is_blank(member)) {
+                object.emplace(name, write(member));
+            }
+        };
+        members(value, visit);
+        return object;
+    }
+}
+
+template <typename Value>
+void read(const Json& json, Value& value) {
+    if constexpr (is_plain<Value>) {
+        json.get_to(value);
+    } else if constexpr (Named<Value>) {
+        value = from_name<Value>(json.get<std::string>()).value();
+    } else if constexpr (requires { value.has_value(); }) {
+        read(json, value.emplace());
+    } else if constexpr (requires { value.time_since_epoch(); }) {
+        value = Value(typename Value::duration(json.get<std::int64_t>()));
+    } else if constexpr (requires { typename Value::period; }) {
+        value = Value(json.get<std::int64_t>());
+    } else if constexpr (std::is_same_v<Value, Exit>) {
+        json.contains("signal") ? read(json, value.template emplace<Signalled>())
+                                : read(json, value.template emplace<Exited>());
+    } else if constexpr (std::ranges::range<Value>) {
+        for (const Json& item : json) {
+            read(item, value.emplace_back());
+        }
+    } else {
+        const auto visit = [&](const char* name, auto& member) {
+            if (const auto found = json.find(name); found != json.end()) {
+                read(*found, member);
+            }
+        };
+        members(value, visit);
+    }
+}
+
+template <typename Value>
+std::string to_bytes(const Value& value) {
+    std::string bytes;
+    Json::to_cbor(write(value), bytes);
+    return bytes;
+}
+
+template <typename Value>
+Value from_bytes(std::string_view bytes) {
+    try {
+        Value value;
+        read(Json::from_cbor(bytes), value);
+        return value;
+    } catch (const std::exception& error) {
+        throw std::runtime_error(std::string("a stored result is damaged: ") + error.what());
+    }
+}
+
+} // namespace
+
+std::string encode(const std::vector<TestResult>& results) {
+    return to_bytes(results);
+}
+
+std::string encode(const Shard& shard) {
+    return to_bytes(shard);
+}
+
+std::vector<TestResult> decode_results(std::string_view bytes) {
+    return from_bytes<std::vector<TestResult>>(bytes);
+}
+
+Shard decode_shard(std::string_view bytes) {
+    return from_bytes<Shard>(bytes);
+}
+
+} // namespace usbox

@@ -1,0 +1,16 @@
+#pragma once
+
+// Stored values, as CBOR maps. A member that a stored value lacks keeps its default, so adding one needs no
+// new format; renaming one does.
+
+#include "harness/store/shard.hpp"
+
+namespace usbox {
+
+std::string encode(const std::vector<TestResult>& results);
+std::string encode(const Shard& shard);
+// These throw std::runtime_error for damaged bytes.
+std::vector<TestResult> decode_results(std::string_view bytes);
+Shard decode_shard(std::string_view bytes);
+
+} // namespace usbox

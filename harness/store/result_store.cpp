@@ -1,0 +1,77 @@
+#include "harness/store/result_store.hpp"
+
+#include "harness/store/codec.hpp"
+
+#include <fmt/core.h>
+
+namespace usbox {
+namespace {
+
+Database open_database(const std::filesystem::path& file, bool writable) {
+    Database database(file, writable);
+    const std::string version = database.run("PRAGMA user_version").value_or("");
+    // A killed process loses nothing that was written. Only a power cut could, and then a test is run again.
+    database.run("PRAGMA synchronous = OFF");
+    if (version == "0" && writable) {
+        for (const char* sql : {"PRAGMA journal_mode = WAL", "BEGIN",
+                                "CREATE TABLE results (submission BLOB, test BLOB, key BLOB, value BLOB, "
+                                "PRIMARY KEY (submission, test)) WITHOUT ROWID",
+                                "CREATE TABLE shard (value BLOB)", "PRAGMA user_version = 1", "COMMIT"}) {
+            database.run(sql);
+        }
+    } else if (version != "1") {
+        throw std::runtime_error(
+            fmt::format("{} has format {}, which this release cannot read", file.native(), version));
+    }
+    return database;
+}
+
+} // namespace
+
+ResultStore::ResultStore(const std::filesystem::path& folder, bool writable)
+    : database_(open_database(folder / file_name, writable)),
+      find_(database_.prepare("SELECT value FROM results WHERE submission = ? AND test = ? AND key = ?")),
+      put_(database_.prepare("INSERT OR REPLACE INTO results VALUES (?, ?, ?, ?)")) {}
+
+std::optional<std::vector<TestResult>> ResultStore::find(std::string_view submission, std::string_view test,
+                                                         std::string_view key) {
+    try {
+        std::unique_lock lock(mutex_);
+        const auto value = database_.run(find_, {submission, test, key});
+        lock.unlock();
+        auto results = value ? std::optional(decode_results(*value)) : std::nullopt;
+        for (TestResult& result : results ? std::span(*results) : std::span<TestResult>()) {
+            result.reused = true;
+        }
+        return results;
+    } catch (const std::runtime_error&) {
+        return std::nullopt;
+    }
+}
+
+void ResultStore::put(std::string_view submission, std::string_view test, std::string_view key,
+                      const std::vector<TestResult>& results) {
+    const std::string value = encode(results);
+    const std::scoped_lock lock(mutex_);
+    try {
+        database_.run(put_, {submission, test, key, value});
+    } catch (const std::runtime_error& error) {
+        failure_ = error.what();
+    }
+}
+
+std::optional<Shard> ResultStore::shard() {
+    const std::scoped_lock lock(mutex_);
+    const auto value = database_.run("SELECT value FROM shard");
+    return value ? std::optional(decode_shard(*value)) : std::nullopt;
+}
+
+void ResultStore::set_shard(const std::optional<Shard>& shard) {
+    const std::scoped_lock lock(mutex_);
+    database_.run("DELETE FROM shard WHERE true");
+    if (shard) {
+        database_.run("INSERT INTO shard VALUES (?)", {encode(*shard)});
+    }
+}
+
+} // namespace usbox

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "harness/store/database.hpp"
+#include "harness/store/shard.hpp"
+
+#include <mutex>
+
+namespace usbox {
+
+// The latest result of each test of each submission, in an output folder. What has been put there
+// outlives the harness being killed. Thread-safe.
+class ResultStore {
+public:
+    static constexpr const char* file_name = "results.db";
+
+    // Throws for a file that a later release wrote.
+    explicit ResultStore(const std::filesystem::path& folder, bool writable = true);
+
+    // Marked as reused. Nothing unless it was put there under the same key.
+    std::optional<std::vector<TestResult>> find(std::string_view submission, std::string_view test,
+                                                std::string_view key);
+    // A failure does not cost the run. It is kept for `failure`.
+    void put(std::string_view submission, std::string_view test, std::string_view key,
+             const std::vector<TestResult>& results);
+    [[nodiscard]] const std::optional<std::string>& failure() const { return failure_; }
+
+    // Nothing unless the last run here was a shard.
+    std::optional<Shard> shard();
+    void set_shard(const std::optional<Shard>& shard);
+
+private:
+    std::mutex mutex_;
+    Database database_;
+    Database::Statement find_;
+    Database::Statement put_;
+    std::optional<std::string> failure_;
+};
+
+} // namespace usbox

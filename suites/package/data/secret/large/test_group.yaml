@@ -1,0 +1,3 @@
+max_score: 60
+score_aggregation: sum
+require_pass: secret/small
