@@ -16,7 +16,8 @@ function(usbox_tests name)
 endfunction()
 
 usbox_tests(unit usbox_intake usbox_package usbox_reports rapidcheck)
-usbox_tests(e2e usbox_model nlohmann_json::nlohmann_json pugixml::pugixml)
+target_compile_definitions(usbox-unit-tests PRIVATE USBOX_STORED="${CMAKE_CURRENT_SOURCE_DIR}/stored")
+usbox_tests(e2e usbox_model PkgConfig::re2 nlohmann_json::nlohmann_json pugixml::pugixml)
 
 # The tests find all that they need beside themselves, so they can be copied to another host.
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/suites ${PROJECT_BINARY_DIR}/suites SYMBOLIC)

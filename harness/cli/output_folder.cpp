@@ -146,7 +146,7 @@ void OutputFolder::write(const fs::path& path, std::string_view text) {
         os::replace_file(path, text);
     } catch (const std::system_error& error) {
         // An earlier run's file must not pass for this one's.
-        ::rename(path.c_str(), (path.native() + ".outdated").c_str());
+        std::ignore = ::rename(path.c_str(), (path.native() + ".outdated").c_str());
         if (failures_.size() < most_failures || path.parent_path() == reports_) {
             failures_.emplace_back(error.what());
         }

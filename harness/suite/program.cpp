@@ -80,6 +80,11 @@ const Placement& choose_main(const Recipe& recipe, const std::optional<std::stri
         return recipe.language != nullptr && recipe.language->entry &&
                recipe.language->entry->found_in(os::Contents::of(file->source).bytes());
     });
+    narrow([&](const Placement* file) {
+        return std::ranges::none_of(recipe.program->included, [&](const auto& included) {
+            return std::ranges::count(included.second, file->source, &Placement::source) > 0;
+        });
+    });
     if (candidates.size() != 1) {
         throw std::invalid_argument(candidates.empty()
                                         ? "no source file can start the program"

@@ -231,15 +231,23 @@ TEST_F(Hosts, AnUnwritableOutputFolderIsAnErrorBeforeAnythingRuns) {
     EXPECT_EQ(finished.out, "");
 }
 
-TEST_F(Hosts, ADiskThatFillsIsAnErrorAndLeavesNoPartialReport) {
+TEST_F(Hosts, ADiskThatFillsLeavesNoPartialReportAndKeepsWhatWasStored) {
     files.write("out/junit.xml", "from an earlier run");
-    files.write("suite.yaml", "tests: [{name: t, binary: bin/act, args: [stdout, 1], expect: {stdout: "
-                              "{contains: y}}, limits: {disk: 1KiB}}]");
+    std::string suite = "defaults: {binary: bin/act, args: [stdout, 1], expect: {stdout: {contains: y}}, "
+                        "limits: {disk: 1KiB}}\ntests:\n";
+    for (int index = 0; index < 200; ++index) {
+        suite += "- name: t" + std::to_string(index) + "\n";
+    }
+    files.write("suite.yaml", suite);
     const Finished finished =
-        start({"sh", "-c", "ulimit -f 4; bin/usbox-harness suite.yaml --out out >/dev/null"}).wait();
+        start({"sh", "-c", "ulimit -f 200; bin/usbox-harness suite.yaml --out out >/dev/null"}).wait();
     EXPECT_TRUE(exits(finished, 3));
-    EXPECT_THAT(finished.err, HasSubstr("cannot write out/junit.xml"));
-    EXPECT_THAT(os::list_directory(files / "out"), IsEmpty());
+    EXPECT_THAT(finished.err, AllOf(HasSubstr("cannot write out/junit.xml"), HasSubstr("out/results.db")));
+    EXPECT_FALSE(files.has("out/junit.xml"));
+    const Finished resumed = run(suite, {"--reuse"});
+    EXPECT_TRUE(exits(resumed, 1));
+    EXPECT_EQ(resumed.at("/tests/0/reused"), "true");
+    EXPECT_EQ(resumed.at("/tests/199/reused"), "false");
 }
 
 } // namespace

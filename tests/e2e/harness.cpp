@@ -138,9 +138,9 @@ std::vector<Setting> all_settings() {
 
 Process::Process(const Workspace& workspace, const Words& command, std::string_view input,
                  std::string out_folder)
-    : workspace_(workspace), out_folder_(std::move(out_folder)), out_(os::make_memory_file("out")),
+    : workspace_(workspace), out_folder_(std::move(out_folder)), earlier_(workspace.read(out_folder_ + "/results.json")), out_(os::make_memory_file("out")),
       err_(os::make_memory_file("err")) {
-    fs::remove(workspace / (out_folder_ + "/results.json"));
+    
     const Words in_place = Words{"env", "-C", workspace.path(), "HOME=" + workspace / "home"} + command;
     pid_ = os::spawn(in_place, {os::sealed_copy(input).get(), out_.get(), err_.get()}, environ);
 }
@@ -156,7 +156,8 @@ Finished Process::wait() {
     int status = 0;
     rusage usage{};
     ::wait4(std::exchange(pid_, 0), &status, 0, &usage);
-    const std::string json = workspace_.read(out_folder_ + "/results.json");
+    const std::string latest = workspace_.read(out_folder_ + "/results.json");
+    const std::string json = latest == earlier_ ? "" : latest;
     const Json results = Json::parse(json.empty() ? R"({"tests": [], "submissions": []})" : json);
     return {.code = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
             .out = os::read_all(out_),

@@ -85,6 +85,7 @@ public:
 private:
     const Workspace& workspace_;
     std::string out_folder_;
+    std::string earlier_; // The results.json that was there already.
     os::Fd out_;
     os::Fd err_;
     pid_t pid_;

@@ -215,7 +215,7 @@ TEST_F(Packages, TheExampleIsVerifiedAndGradesAClass) {
     EXPECT_EQ(finished.at("/submissions/0/score"), "70");
     EXPECT_EQ(finished.at("/submissions/1/score"), "0");
     EXPECT_THAT(files.read("out/feedback/b.txt"),
-                AllOf(HasSubstr("secret/small/1"), Not(HasSubstr("proper divisor"))));
+                AllOf(HasSubstr("secret/1-small/1"), Not(HasSubstr("proper divisor"))));
 }
 
 } // namespace

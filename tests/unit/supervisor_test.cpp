@@ -1,5 +1,6 @@
 #include "harness/supervisor/decision.hpp"
 #include "harness/supervisor/spool.hpp"
+#include "harness/supervisor/watchdog.hpp"
 #include "tests/workspace.hpp"
 
 #include <latch>
@@ -23,6 +24,19 @@ TEST(Decision, IsTakenByExactlyOneOfRacingThreads) {
         ASSERT_NE(interrupt_won, limit_won);
         ASSERT_EQ(std::holds_alternative<Violation>(*decision.cause()), limit_won);
     }
+}
+
+TEST(Watchdog, PutsTheDeadlineOffByTheWaitAndCallsLastingStarvationAFault) {
+    using namespace std::chrono_literals;
+    const EventLog log;
+    const Clock::time_point start = Clock::now();
+    Watchdog watchdog(1s, log);
+    watchdog.arm(start);
+    EXPECT_FALSE(watchdog.check(start + 1s, 400ms));
+    EXPECT_EQ(watchdog.due(), start + 1400ms);
+    EXPECT_TRUE(std::holds_alternative<Violation>(watchdog.check(start + 1400ms, 400ms).value()));
+    watchdog.arm(start);
+    EXPECT_TRUE(std::holds_alternative<Fault>(watchdog.check(start + 10s, 9500ms).value()));
 }
 
 TEST(Spool, KeepsALongStreamWholeOnlyIfAsked) {

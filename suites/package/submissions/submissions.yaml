@@ -1,4 +1,4 @@
 partial/small_divisors.py:
   score: 70
   message: no proper divisor
-  secret/small: { permitted: [AC] }
+  secret/1-small: { permitted: [AC] }

@@ -1,3 +1,3 @@
 max_score: 60
 score_aggregation: sum
-require_pass: secret/small
+require_pass: secret/1-small

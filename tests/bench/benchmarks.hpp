@@ -1,0 +1,17 @@
+#pragma once
+
+// Each works in an empty folder, and prints a Markdown table. Times are compared only within one run.
+
+#include "tests/bench/support.hpp"
+
+namespace usbox::bench {
+
+void time_cases(const fs::path& folder, int count);
+void time_class(const fs::path& folder, int students);
+void time_stragglers(const fs::path& folder, int students);
+void time_comparison(const fs::path& folder, int rounds);
+void time_enforcement(const fs::path& folder, int count);
+void run_under_load(const fs::path& folder, int count);
+void soak(const fs::path& folder, int count, const Words& options);
+
+} // namespace usbox::bench
