@@ -155,9 +155,12 @@ CLI::App* add_grade(CLI::App& app, GradeCommand& command) {
         ->needs(gradebook);
     grade.add_flag("--gradebook-scale", command.gradebook_scale, "Scale grades to its points possible")
         ->needs(gradebook);
-    grade.add_option("--roster", command.roster, "Columns id, name, gradebook_id, group")->type_name("CSV");
+    grade.add_option("--roster", command.roster, "Columns id, name, gradebook_id, group")
+        ->type_name("CSV")
+        ->excludes("--only");
     grade.add_option("--overrides", command.overrides, "Columns id, score, extension, note")
-        ->type_name("CSV");
+        ->type_name("CSV")
+        ->excludes("--only");
     grade.add_option("--gradescope", command.gradescope, "Write Gradescope's results.json here")
         ->type_name("FILE")
         ->needs(single);

@@ -174,11 +174,17 @@ private:
     // Nothing if the class may go ahead.
     std::optional<ExitCode> check_suite(Session& session, const TerminalReporter& terminal, Report& report) {
         if (package_ != nullptr) {
-            const auto limit = Verifier(*package_, session).settle_time_limit([](const Event&) {});
+            Verifier verifier(*package_, session);
+            const auto limit = verifier.settle_time_limit([](const Event&) {});
             if (!limit) {
                 print_error("no accepted submission could be run, so there is no time limit; see "
                             "usbox-harness verify");
                 return ExitCode::not_judged;
+            }
+            if (!command_.trust_suite && !verifier.is_solved()) {
+                print_error("no accepted submission passes every case here, so nobody was graded; see "
+                            "usbox-harness verify, or add --trust-suite");
+                return ExitCode::bad_usage;
             }
             report.notes.push_back("the time limit is " + to_string(*limit));
         }
@@ -234,6 +240,9 @@ private:
 ExitCode perform(const GradeCommand& command) {
     if (command.gradescope && command.downloads.size() != 1) {
         throw UsageError("--gradescope takes one submission");
+    }
+    if (command.keep && !command.only && (!command.single || command.downloads.size() > 1)) {
+        throw UsageError("--keep takes one submission; choose it with --only");
     }
     const bool is_package = fs::is_directory(command.suite);
     Package package = is_package ? load_package(command.suite)

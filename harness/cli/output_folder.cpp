@@ -83,22 +83,36 @@ void OutputFolder::operator()(const Event& event) {
 }
 
 void OutputFolder::protect_earlier_grades(Report& report) {
+    if (!fs::is_regular_file(path_ / "grades.csv")) {
+        return;
+    }
     EarlierRun earlier;
+    std::vector<std::string> notes;
     try {
-        earlier = fs::exists(path_ / "grades.csv") ? EarlierRun::read(path_ / "results.json") : EarlierRun{};
-    } catch (const InputError&) { // NOLINT(bugprone-empty-catch): then there are no grades to lose
+        earlier = EarlierRun::read(path_ / "results.json");
+        notes = describe_regrade(earlier, report);
+    } catch (const InputError&) {
+        earlier.is_whole_class = true;
+        notes = {"the earlier results.json cannot be read, so it is not known whose grades have moved"};
     }
     if (!earlier.is_whole_class) {
         return;
     }
-    if (report.kind != Report::Kind::grade || report.partial || !report.complete()) {
+    const auto returning = std::ranges::count_if(
+        report.sheets, [&](const Sheet& sheet) { return earlier.scores.contains(sheet.id); });
+    if (report.kind != Report::Kind::grade || report.partial || !report.complete() ||
+        2 * returning < std::ssize(earlier.scores)) {
         reports_ = path_ / "partial";
         report.notes.push_back(
             fmt::format("{} holds a whole class's grades, so this run's reports are in its folder partial",
                         visible_line(path_.native())));
-    } else if (const auto notes = describe_regrade(earlier, report); !notes.empty()) {
+    } else if (!notes.empty()) {
         report.notes.insert(report.notes.end(), notes.begin(), notes.end());
-        write(path_ / "grades.previous.csv", os::Contents::of(path_ / "grades.csv").bytes());
+        fs::path copy;
+        for (int number = 1; copy.empty() || fs::exists(copy); ++number) {
+            copy = path_ / fmt::format("grades.earlier-{}.csv", number);
+        }
+        write(copy, os::Contents::of(path_ / "grades.csv").bytes());
     }
 }
 

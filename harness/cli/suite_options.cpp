@@ -84,9 +84,7 @@ std::string fingerprint_of(const SuiteOptions& options, const Suite& suite,
     for (const Test& test : suite.tests) {
         digest.add(test.name).add(data_digest(suite, test));
     }
-    std::ranges::for_each(suite.entries, [&](const Entry& entry) { digest.add(entry.files); });
-    std::ranges::for_each(suite.programs,
-                          [&](const Program& program) { digest.add(program.sources).add(program.files); });
+    digest.add(rules_digest(suite));
     const auto add_files = [&](const Submission& submission) {
         std::ranges::for_each(submission.programs,
                               [&](const Materials& materials) { digest.add(materials.files); });

@@ -15,12 +15,16 @@ namespace {
 
 // Keeps the examples that a filter names, and those that the time limit follows from.
 void select_examples(Package& package, std::span<const std::string> filters) {
+    const auto is_named = [&](const Example& example) {
+        return filters.empty() || std::ranges::any_of(filters, [&](const std::string& filter) {
+                   return names_case(filter, example.submission.id) ||
+                          matches_within(filter, example.submission.id);
+               });
+    };
+    const bool needs_a_limit = !package.timing.limit && std::ranges::any_of(package.examples, is_named);
     std::erase_if(package.examples, [&](const Example& example) {
-        const auto names = [&](const std::string& filter) {
-            return names_case(filter, example.submission.id) || matches_within(filter, example.submission.id);
-        };
-        return !filters.empty() && std::ranges::none_of(filters, names) &&
-               (package.timing.limit || std::ranges::none_of(example.promises, &Promise::bounds_below));
+        return !is_named(example) &&
+               (!needs_a_limit || std::ranges::none_of(example.promises, &Promise::bounds_below));
     });
 }
 

@@ -144,6 +144,16 @@ std::size_t alike_in_block(const char* left, const char* right) {
     return static_cast<std::size_t>(unlike[0] != 0 ? leading(unlike[0]) : 64 + leading(unlike[1])) / 8;
 }
 
+// The same, for as many whole blocks as both texts have.
+std::size_t alike_in_blocks(std::string_view left, std::string_view right) {
+    const std::size_t size = std::min(left.size(), right.size());
+    std::size_t at = 0;
+    for (std::size_t alike = sizeof(Block); alike == sizeof(Block) && at + alike <= size; at += alike) {
+        alike = alike_in_block(&left[at], &right[at]);
+    }
+    return at;
+}
+
 // Runs through what the texts share a block at a time, and takes tokens apart only where they differ.
 template <typename Equal>
 Difference compare_tokens(std::string_view expected, std::string_view actual, bool ignore_case, Equal equal) {
@@ -151,12 +161,9 @@ Difference compare_tokens(std::string_view expected, std::string_view actual, bo
     std::size_t right = 0;
     while (true) {
         const std::size_t start = left;
-        std::size_t alike = sizeof(Block);
-        while (alike == sizeof(Block) && left + alike <= expected.size() && right + alike <= actual.size()) {
-            alike = alike_in_block(&expected[left], &actual[right]);
-            left += alike;
-            right += alike;
-        }
+        const std::size_t alike = alike_in_blocks(expected.substr(left), actual.substr(right));
+        left += alike;
+        right += alike;
         const bool between_tokens = left == start || is_space(expected[left - 1]);
         const bool more_expected = between_tokens && left < expected.size() && is_space(expected[left]);
         const bool more_actual = between_tokens && right < actual.size() && is_space(actual[right]);

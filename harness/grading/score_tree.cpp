@@ -102,9 +102,9 @@ private:
         case ScoreGroup::Aggregate::mean:
             return sum / scores.size();
         case ScoreGroup::Aggregate::min:
-            return *std::min_element(scores.begin(), scores.end());
+            return *std::ranges::min_element(scores, std::less<>());
         case ScoreGroup::Aggregate::max:
-            return *std::max_element(scores.begin(), scores.end());
+            return *std::ranges::max_element(scores, std::less<>());
         case ScoreGroup::Aggregate::sum:
             break;
         }

@@ -24,6 +24,10 @@ Points points_by_pattern(const Entry& entry, const TestResult& result) {
     return one_point;
 }
 
+Points most_for(const Entry& entry, const Credit& credit) {
+    return credit.is_fraction || !entry.points ? one_point : entry.points->shared_by(entry.test_count);
+}
+
 // The part of its points that a result has earned by itself.
 Exact fraction_earned(const TestResult& result) {
     if (result.status != Status::passed || !result.credit || result.max_points.numerator == 0) {
@@ -34,7 +38,8 @@ Exact fraction_earned(const TestResult& result) {
                : std::min<Exact>(exact(result.credit->value) / exact(result.max_points), 1);
 }
 
-void award_points(const Entry& entry, std::span<TestResult> results) {
+// Returns the least part of its points that a result has earned, unless they are summed.
+Exact share_out_points(const Entry& entry, std::span<TestResult> results) {
     const auto shares = entry.report
                             ? static_cast<std::size_t>(std::ranges::count(results, true, &TestResult::counts))
                             : entry.test_count;
@@ -47,7 +52,11 @@ void award_points(const Entry& entry, std::span<TestResult> results) {
             worst = entry.scoring == Scoring::sum ? worst : std::min(worst, fraction_earned(result));
         }
     }
-    worst = entry.scoring == Scoring::all && worst < 1 ? 0 : worst;
+    return entry.scoring == Scoring::all && worst < 1 ? 0 : worst;
+}
+
+void award_points(const Entry& entry, std::span<TestResult> results) {
+    const Exact worst = share_out_points(entry, results);
     for (TestResult& result : results) {
         if (entry.scoring == Scoring::sum && !result.credit) {
             result.points = result.status == Status::passed ? result.max_points : Points{};
@@ -60,17 +69,19 @@ void award_points(const Entry& entry, std::span<TestResult> results) {
 
 } // namespace
 
+bool is_in_range(const Suite& suite, const Entry& entry, const Credit& credit) {
+    // A checker can only round a share such as a third. A package's scores have bounds of their own.
+    return (!credit.is_fraction && suite.score_tree) ||
+           exact(credit.value) <= exact(most_for(entry, credit)) + Exact(1, 1'000'000);
+}
+
 void check_credit(const Suite& suite, const Entry& entry, const Credit& credit, bool is_second) {
     if (is_second || entry.report) {
         throw std::runtime_error("a test can take only one partial score, and none if it has a report");
     }
-    const Points most =
-        credit.is_fraction || !entry.points ? one_point : entry.points->shared_by(entry.test_count);
-    // A checker can only round a share such as a third. A package's scores have bounds of their own.
-    if ((credit.is_fraction || !suite.score_tree) &&
-        exact(credit.value) > exact(most) + Exact(1, 1'000'000)) {
+    if (!is_in_range(suite, entry, credit)) {
         throw std::runtime_error(fmt::format("the judge gave a score of {}, where the most is {}",
-                                             rounded(credit.value), rounded(most)));
+                                             rounded(credit.value), rounded(most_for(entry, credit))));
     }
 }
 

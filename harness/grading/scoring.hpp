@@ -12,6 +12,7 @@ std::vector<TestResult> for_each_case(const Entry& entry, TestResult result);
 
 // Throws if a checker's score cannot stand for a test of this entry. `is_second` says that the test has one.
 void check_credit(const Suite& suite, const Entry& entry, const Credit& credit, bool is_second);
+bool is_in_range(const Suite& suite, const Entry& entry, const Credit& credit);
 
 // The results of each of a suite's tests. Those of a test that has not finished are empty.
 using ResultsByTest = std::vector<std::vector<TestResult>>;

@@ -84,6 +84,21 @@ std::optional<Duration> Verifier::settle_time_limit(const EventSink& events) {
     return timing.limit;
 }
 
+bool Verifier::is_solved() {
+    const auto solves = [](const Sheet& sheet) {
+        return !sheet.tests.empty() && std::ranges::all_of(sheet.tests, [](const TestResult& result) {
+            return result.status == Status::passed;
+        });
+    };
+    const auto is_accepted = [](const Example& example) {
+        return std::ranges::any_of(example.promises, [](const Promise& promise) {
+            return promise.cases.empty() && promise.permitted == Judgements{Judged::accepted};
+        });
+    };
+    run(is_accepted, package_.timing.limit.value(), [](const Event&) {});
+    return std::ranges::any_of(sheets_, solves);
+}
+
 std::vector<Sheet> Verifier::verify(const EventSink& events) {
     const Timing& timing = package_.timing;
     if (timing.limit) {

@@ -13,6 +13,8 @@ public:
     // Runs the examples that must be fast enough, unless the package states its limit. Leaves the suite with
     // that limit, or returns nothing if none of them could be run to its end.
     std::optional<Duration> settle_time_limit(const EventSink& events);
+    // Whether any example that is promised to pass every case does so. Needs the time limit.
+    bool is_solved();
     // Runs the rest too. A sheet for each example, in which a result fails only if it breaks a promise.
     std::vector<Sheet> verify(const EventSink& events);
 

@@ -31,6 +31,13 @@ Call call_of(Protocol protocol, const Exit& exit) {
     return is(1) || is(2) || is(4) || is(8) ? Call::reject : Call::fault;
 }
 
+// Python, Java and Node exit with 1 when they crash, which is testlib's code for a wrong answer.
+bool shows_a_crash(std::string_view errors) {
+    static const Pattern sign(
+        R"(^(Traceback \(most recent call last\):$|Exception in thread "|Node\.js v\d))");
+    return sign.found_in(errors);
+}
+
 Points read_score(std::string_view text, std::string_view where) {
     const auto value = parse_decimal(trim(text));
     if (!value || *value < 0 || *value >= 1e9) {
@@ -71,7 +78,7 @@ Ruling Referee::read_ruling(std::string_view role, const Execution& execution) c
     const Outcome& outcome = execution.outcome;
     const std::string errors = execution.errors.excerpt(message_size);
     const Call call = outcome.cause ? Call::fault : call_of(judge_.protocol, outcome.exit.value());
-    if (call == Call::fault) {
+    if (call == Call::fault || (outcome.exit == Exit(Exited{1}) && shows_a_crash(errors))) {
         throw std::runtime_error(
             fmt::format("the {} {}{}{}", role,
                         outcome.cause ? to_string(*outcome.cause) : "ended with " + to_string(*outcome.exit),

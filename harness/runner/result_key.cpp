@@ -96,6 +96,12 @@ private:
                      interactor] = step;
         all(launch, arguments, environment, input, limits, network, comparison, expect, checker, interactor);
     }
+    void add(Points points) { all(points.numerator, points.denominator); }
+    void add(const ScoreGroup& group) {
+        all(group.name, group.parts, static_cast<int>(group.aggregate), static_cast<int>(group.passes),
+            group.stops_at_failure, group.is_ignored, group.needs, group.accepted, group.rejected,
+            group.most);
+    }
     void add(const UnitReport& report) { all(report.file, report.cases); }
     void add(const Build* build) {
         const Recipe& recipe = build->recipe;
@@ -122,6 +128,18 @@ const std::string& remembered(auto& memo, Make make) {
 }
 
 } // namespace
+
+std::string rules_digest(const Suite& suite) {
+    Describer describer;
+    describer.all(rules_version, suite.score_tree);
+    for (const Entry& entry : suite.entries) {
+        describer.all(entry.steps, entry.files, entry.hidden, entry.needs);
+    }
+    for (const Program& program : suite.programs) {
+        describer.all(program.sources, program.files, program.included);
+    }
+    return describer.finish();
+}
 
 std::string data_digest(const Suite& suite, const Test& test) {
     const Bindings bindings = bindings_for(suite.folder, test.data);

@@ -28,6 +28,8 @@ private:
     std::vector<Memo> tests_;
 };
 
+// Of how the suite runs and scores its entries. Two hosts with the same files get the same.
+std::string rules_digest(const Suite& suite);
 // Of a test's input, answers and own files.
 std::string data_digest(const Suite& suite, const Test& test);
 

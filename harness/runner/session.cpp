@@ -283,10 +283,13 @@ private:
 
     std::vector<TestResult> find_or_run(const Submission& submission, const Attempt::EntryState& entry,
                                         const Test& test, Crew& crew) {
-        const bool is_stored = options_.store != nullptr && !entry.key.empty() && !submission.is_idle;
+        const bool is_stored = options_.store != nullptr && !entry.key.empty() && !submission.is_idle &&
+                               !options_.update_expected;
         const std::string key = is_stored ? session_.keys_.for_test(entry.key, test) : "";
         if (auto stored = options_.reuse && !key.empty() ? options_.store->find(submission.id, test.name, key)
-                                                         : std::nullopt) {
+                                                         : std::nullopt;
+            stored &&
+            (!stored->front().credit || is_in_range(suite_, entry.plan->entry, *stored->front().credit))) {
             return std::move(*stored);
         }
         std::vector<TestResult> results;
@@ -329,6 +332,9 @@ private:
         } else if (entry.plan) {
             results = find_or_run(submissions_[submission], entry, test, crew);
         } else {
+            if (options_.keep_folder) {
+                std::filesystem::remove_all(*options_.keep_folder);
+            }
             TestResult skipped = entry.skipped;
             skipped.name = test.name;
             results = for_each_case(suite_.entries[test.entry], std::move(skipped));

@@ -20,8 +20,10 @@ Database::Database(std::filesystem::path file, bool writable)
 
 void Database::check(int status) const {
     if (status != SQLITE_OK && status != SQLITE_ROW && status != SQLITE_DONE) {
-        throw std::runtime_error(
-            fmt::format("cannot use {}: {}", file_.native(), ::sqlite3_errmsg(connection_.get())));
+        throw std::runtime_error(fmt::format(
+            "cannot use {}: {}{}", file_.native(), ::sqlite3_errmsg(connection_.get()),
+            status == SQLITE_NOTADB || status == SQLITE_CORRUPT ? "; delete it, and everything will run again"
+                                                                : ""));
     }
 }
 

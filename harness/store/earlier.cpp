@@ -18,8 +18,15 @@ void take_test(const Json& test, EarlierRun& run) {
     run.results[submission.is_null() ? "" : submission.get<std::string>()][test.at("name")] = {
         .status = from_name<Status>(test.at("status").get<std::string>()).value(),
         .points = points.is_null() ? 0 : points.get<double>(),
+        .max_points = test.at("max_points").get<double>(),
         .cpu = std::chrono::round<Duration>(std::chrono::duration<double>(test.at("cpu_s").get<double>())),
         .memory = {test.at("memory_bytes").get<std::uint64_t>()}};
+}
+
+// Points are stored to two decimals.
+bool earns_less(const TestResult& result, const EarlierRun::Result& before) {
+    return result.credit && before.max_points > 0 &&
+           rounded(result.points) + 0.005 < before.points * (rounded(result.max_points) / before.max_points);
 }
 
 std::string shown(std::optional<double> score) {
@@ -111,6 +118,8 @@ Changes compare_with_baseline(const EarlierRun::Results& baseline, const Sheet& 
             changes.worse.push_back(name + " passed, and is now skipped");
         } else if (result.status == Status::passed && was == Status::failed) {
             changes.fixed.push_back(name);
+        } else if (was == Status::passed && earns_less(result, before.mapped())) {
+            changes.worse.push_back(name + " earns less");
         }
     }
     for (const auto& [name, result] : unmet) {

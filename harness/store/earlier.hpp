@@ -14,6 +14,7 @@ struct EarlierRun {
     struct Result {
         Status status{};
         double points = 0;
+        double max_points = 0;
         Duration cpu{};
         Bytes memory;
     };

@@ -45,6 +45,17 @@ TEST_F(Gates, GrowthFailsOnlyPastAGivenThreshold) {
     }
 }
 
+TEST_F(Gates, ALowerScoreFromACheckerIsWorse) {
+    const std::string yaml =
+        "programs: {check: {source: check.sh}}\n"
+        "tests: [{name: t, run: echo, compare: {checker: check, protocol: kattis}, points: 5}]";
+    files.write("check.sh", "echo 4 >$3/score.txt; exit 42");
+    files.write("base.json", run(yaml).json);
+    EXPECT_TRUE(exits(run(yaml, {"--baseline", "base.json"}), 0));
+    files.write("check.sh", "echo 3 >$3/score.txt; exit 42");
+    EXPECT_TRUE(exits(run(yaml, {"--baseline", "base.json"}), 1));
+}
+
 TEST_F(Gates, ABadBaselineIsRefused) {
     for (const char* text : {"", "{}", "[1]", R"({"format": 1, "suite": "other", "tests": []})"}) {
         files.write("base.json", text);
@@ -71,7 +82,8 @@ TEST_F(Gates, GitHubGetsAnnotationsAndASummaryInWhichNamesStayText) {
                                      "bin/usbox-harness", "suite.yaml"})
                                   .wait();
     EXPECT_THAT(finished.out, HasSubstr("\n::error file=suite.yaml,line=2,title=a%2C<b>|::runtime_error: "));
-    EXPECT_THAT(files.read("summary.md"), AllOf(StartsWith("earlier\n"), HasSubstr("| a,&#60;b&#62;&#124; |")));
+    EXPECT_THAT(files.read("summary.md"),
+                AllOf(StartsWith("earlier\n"), HasSubstr("| a,&#60;b&#62;&#124; |")));
 }
 
 } // namespace

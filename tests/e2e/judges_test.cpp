@@ -117,6 +117,15 @@ tests: [{name: right, run: 'read n; echo $((n + 1))'}, {name: wrong, run: 'read 
     EXPECT_EQ(finished["wrong"].verdict, "wrong_answer");
 }
 
+TEST_F(Judges, AnUncaughtExceptionIsNoRejection) {
+    SKIP_WITHOUT("/usr/bin/python3");
+    files.write("check.py", "raise ValueError");
+    const Finished finished =
+        run("programs: {check: {source: check.py}}\n"
+            "tests: [{name: t, run: echo, compare: {checker: check, protocol: testlib}}]");
+    EXPECT_EQ(finished["t"].verdict, "harness_error");
+}
+
 TEST_F(Judges, TheGuessingExamplePasses) {
     SKIP_WITHOUT("/usr/bin/python3");
     copy_example("guessing");
@@ -192,6 +201,15 @@ TEST_F(Packages, OldGroupsAreScoredByTheirGraderFlags) {
     EXPECT_TRUE(exits(finished, 0));
     EXPECT_EQ(finished.at("/submissions/0/score"), "35");
     EXPECT_EQ(finished.at("/submissions/1/score"), "30");
+}
+
+TEST_F(Packages, OneThatItsOwnSolutionsFailGradesNobody) {
+    files.write("class/a.sh", right);
+    files.write("class/b.sh", right);
+    EXPECT_TRUE(exits(harness({"grade", "p", "class", "--out", "good"}), 0));
+    add_case("secret/1", "2", "a slip of the pen");
+    EXPECT_TRUE(exits(harness({"grade", "p", "class", "--out", "out"}), 2));
+    EXPECT_FALSE(files.has("out/grades.csv"));
 }
 
 TEST_F(Packages, AFeatureThatIsLackingIsAnError) {

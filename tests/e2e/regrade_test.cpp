@@ -75,7 +75,8 @@ tests:
 
 TEST_F(Regrading, TwentyKillsLoseNothing) {
     for (int id = 10; id < 40; ++id) {
-        files.write(fmt::format("class/{}/main.sh", id), fmt::format("sleep 0.05; {} # {}", id % 3 != 0 ? right : half, id));
+        files.write(fmt::format("class/{}/main.sh", id),
+                    fmt::format("sleep 0.05; {} # {}", id % 3 != 0 ? right : half, id));
     }
     const Words command{"bin/usbox-harness", "grade", "hw.yaml", "class", "--reuse", "--out"};
     const auto began = std::chrono::steady_clock::now();
@@ -97,7 +98,7 @@ TEST_F(Regrading, ARegradeSaysWhoseGradeMoved) {
     const std::string before = files.read("out/grades.csv");
     files.write("class/b/main.sh", right);
     EXPECT_THAT(regrade().out, AllOf(HasSubstr("b moved from 4 to 10, on two"), Not(HasSubstr("a moved"))));
-    EXPECT_EQ(files.read("out/grades.previous.csv"), before);
+    EXPECT_EQ(files.read("out/grades.earlier-1.csv"), before);
 }
 
 TEST_F(Regrading, APartOfAClassLeavesItsFullGradesAlone) {
@@ -109,8 +110,35 @@ TEST_F(Regrading, APartOfAClassLeavesItsFullGradesAlone) {
     }
 }
 
+TEST_F(Regrading, NeitherALateComerNorALostReportCostsTheClassItsGrades) {
+    ASSERT_TRUE(exits(grade("class"), 0));
+    const std::string before = files.read("out/grades.csv");
+    files.write("late/c/main.sh", right);
+    files.write("late/d/main.sh", half);
+    EXPECT_THAT(grade("late").out, HasSubstr("out/partial"));
+    std::filesystem::remove(files / "out/results.json");
+    EXPECT_THAT(grade("class", {"--filter", "one"}).out, HasSubstr("out/partial"));
+    EXPECT_EQ(files.read("out/grades.csv"), before);
+}
+
+TEST_F(Regrading, APassThatOnlyAnUpdateOrOtherPointsAllowedIsNotReused) {
+    files.write("e.ans", "old");
+    files.write("check.sh", "echo 4 >$3/score.txt; exit 42");
+    const std::string yaml = R"(programs: {check: {source: check.sh}}
+tests:
+- {name: updated, run: echo new, expect: {stdout: {file: e.ans}}}
+- {name: scored, run: echo, compare: {checker: check, protocol: kattis}, points: )";
+    ASSERT_TRUE(exits(run(yaml + "5}", {"--filter", "scored"}), 0));
+    ASSERT_TRUE(exits(run(yaml + "5}", {"--filter", "updated", "--update-expected"}), 0));
+    files.write("e.ans", "old");
+    const Finished finished = run(yaml + "2}", {"--reuse"});
+    EXPECT_EQ(finished["updated"].verdict, "wrong_answer");
+    EXPECT_EQ(finished["scored"].verdict, "harness_error");
+}
+
 TEST_F(Regrading, ASecondHarnessOnOneFolderIsRefused) {
-    const Process first = start_suite("tests: [{name: slow, binary: bin/act, args: [sleep, 60000], limits: {wall: 60s}}]");
+    const Process first =
+        start_suite("tests: [{name: slow, binary: bin/act, args: [sleep, 60000], limits: {wall: 60s}}]");
     ASSERT_TRUE(eventually([&] { return files.has("out/results.db"); }));
     const Finished second = grade("class");
     EXPECT_TRUE(exits(second, 2));

@@ -11,12 +11,14 @@ class Shards : public Grading {
 protected:
     Shards() {
         for (int id = 1; id <= 7; ++id) {
-            files.write(fmt::format("class/{}/main.sh", id), fmt::format("{} # {}", id % 3 != 0 ? right : half, id));
+            files.write(fmt::format("class/{}/main.sh", id),
+                        fmt::format("{} # {}", id % 3 != 0 ? right : half, id));
         }
     }
 
     void run_shard(const Words& command, int index, const std::string& out) const {
-        const Finished finished = harness(command + Words{"--shard", fmt::format("{}/3", index), "--out", out});
+        const Finished finished =
+            harness(command + Words{"--shard", fmt::format("{}/3", index), "--out", out});
         ASSERT_LE(finished.code, 1) << finished.err;
     }
     void run_shards(const Words& command) const {
@@ -40,7 +42,8 @@ protected:
 private:
     [[nodiscard]] std::string unmeasured(const std::string& report) const {
         std::string text = files.read(report);
-        RE2::GlobalReplace(&text, R"re(,"(\w+_s|memory_bytes|started)":[^,}]+| --out=\w+| (time|timestamp)="[^"]*")re", "");
+        RE2::GlobalReplace(
+            &text, R"re(,"(\w+_s|memory_bytes|started)":[^,}]+| --out=\w+| (time|timestamp)="[^"]*")re", "");
         return text;
     }
 };
@@ -62,6 +65,15 @@ tests:
 - {name: e, needs: [b]}
 - {name: f})");
     expect_as_one_run({"suite.yaml"}, {"results.json", "junit.xml"});
+}
+
+TEST_F(Shards, ThatRanDifferentBinariesAreRefused) {
+    files.write("suite.yaml", "tests: [{name: t, binary: ./p}]");
+    files.write("p", "#!/bin/sh\n", 0755);
+    run_shards({"suite.yaml"});
+    files.write("p", "#!/bin/sh\nfalse", 0755);
+    run_shard({"suite.yaml"}, 1, "s1");
+    EXPECT_TRUE(exits(merge({"s1", "s2", "s3"}), 2));
 }
 
 TEST_F(Shards, ThatAreMissingRepeatedOrMismatchedAreRefused) {
