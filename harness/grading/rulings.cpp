@@ -61,7 +61,10 @@ std::optional<Points> read_score(const Cell& cell, Diagnostics& diagnostics) {
 
 std::string id_key(std::string_view id) {
     id.remove_prefix(id.starts_with('#') ? 1 : 0);
-    if (!id.empty() && id.find_first_not_of("0123456789") == std::string_view::npos) {
+    const std::size_t digits = std::min(id.find_first_not_of("0123456789"), id.size());
+    if (const std::string_view rest = id.substr(digits);
+        digits > 0 && (rest.empty() || rest == ".0" || rest == ".00")) {
+        id.remove_suffix(rest.size());
         id.remove_prefix(std::min(id.find_first_not_of('0'), id.size() - 1));
     }
     return ascii_lower(id);

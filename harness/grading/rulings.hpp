@@ -9,8 +9,8 @@
 
 namespace usbox {
 
-// What spellings of one id have in common: letter case, Brightspace's # and leading zeros, which
-// spreadsheets drop, do not count.
+// What spellings of one id have in common: letter case and Brightspace's # do not count, nor do the
+// leading zeros that spreadsheets drop and the .0 that they add.
 std::string id_key(std::string_view id);
 
 struct RosterLine {

@@ -156,9 +156,7 @@ public:
             } else if (is_folder) {
                 has_groups = has_groups || fs::exists(config_in(folder / child));
                 if (ScoreGroup part = read(inner, settings, depth + 1); !part.parts.empty()) {
-                    part.is_ignored =
-                        inner == "sample" &&
-                        (!old_scoring_ || std::ranges::count(settings.grader_flags, "ignore_sample") > 0);
+                    part.is_ignored = inner == "sample" && ignores_sample(settings);
                     group.parts.push_back(std::move(part));
                 }
                 entry.reset();
@@ -168,8 +166,7 @@ public:
         }
         if (package_.is_scoring && old_scoring_) {
             apply_grader_flags(config, settings, group);
-        } else if (package_.is_scoring && (name == "secret" || (depth == 2 && name.starts_with("secret/") &&
-                                                                fs::exists(config_in(folder))))) {
+        } else if (package_.is_scoring && is_scored_group(name, depth)) {
             apply_aggregation(config, has_groups, group);
             check_needs(config, group);
         }
@@ -181,6 +178,15 @@ public:
 private:
     static fs::path config_in(const fs::path& folder) {
         return folder / (fs::exists(folder / "test_group.yaml") ? "test_group.yaml" : "testdata.yaml");
+    }
+
+    [[nodiscard]] bool is_scored_group(const std::string& name, int depth) const {
+        return name == "secret" ||
+               (depth == 2 && name.starts_with("secret/") && fs::exists(config_in(data_ / name)));
+    }
+
+    [[nodiscard]] bool ignores_sample(const Settings& settings) const {
+        return !old_scoring_ || std::ranges::count(settings.grader_flags, "ignore_sample") > 0;
     }
 
     static bool has_new_keys(const fs::path& file) {

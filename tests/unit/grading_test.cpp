@@ -34,6 +34,14 @@ void expect_filled(std::string export_text, const std::string& grade, std::optio
     EXPECT_EQ(filled(export_text.erase(place, 1), column, possible), expected);
 }
 
+TEST(Ids, AreTheSameHoweverASpreadsheetSpellsThem) {
+    for (const char* spelling : {"#101", "00101", "101.0"}) {
+        EXPECT_EQ(id_key(spelling), "101");
+    }
+    EXPECT_NE(id_key("101.5"), "101");
+    EXPECT_NE(id_key("a.0"), "a");
+}
+
 TEST(Gradebook, FillsOneCellOfEachLmsExport) {
     expect_filled("Student,ID,SIS User ID,Quiz (1),HW 1 (2)\n,,,Manual Posting,\n    Points "
                   "Possible,,,5.00,10.00\n\"L, A\",42,7,42,@\nB,7,42,,3\n",
