@@ -60,8 +60,8 @@ std::string label_of(const Sheet& sheet) {
 }
 
 std::string review_of(const TerminalStyle& style, const Report& report, const Sheet& sheet) {
-    std::string text = heading(style, Colour::magenta, "REVIEW") +
-                       fmt::format("{}: {}\n", label_of(sheet), fmt::join(sheet.reviews, "; "));
+    const std::string text = heading(style, Colour::magenta, "REVIEW") +
+                             fmt::format("{}: {}\n", label_of(sheet), fmt::join(sheet.reviews, "; "));
     const std::vector<TestResult>& tests = report.work_of(sheet).tests;
     const auto error = std::ranges::find(tests, Status::error, &TestResult::status);
     return error != tests.end() ? text + block("", error->message + "\n" +

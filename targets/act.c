@@ -99,7 +99,7 @@ static void* rest(void* unused) {
 }
 
 static void start_threads(long count) {
-    for (pthread_t thread; count-- > 0;) {
+    for (pthread_t thread = 0; count-- > 0;) {
         pthread_create(&thread, NULL, rest, NULL);
     }
 }

@@ -22,7 +22,7 @@ static void* echo(void* value) {
 }
 
 static bool threads(void) {
-    pthread_t thread;
+    pthread_t thread = 0;
     void* result = NULL;
     return pthread_create(&thread, NULL, echo, &thread) == 0 && pthread_join(thread, &result) == 0 &&
            result == &thread;

@@ -117,6 +117,7 @@ void OutputFolder::protect_earlier_grades(Report& report) {
 }
 
 void OutputFolder::publish(Report& report) {
+    store_->commit();
     protect_earlier_grades(report);
     if (report.kind == Report::Kind::grade) {
         write_grades(report);

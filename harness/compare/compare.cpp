@@ -1,13 +1,11 @@
 #include "harness/compare/compare.hpp"
 
+#include "harness/compare/block.hpp"
 #include "harness/model/text.hpp"
 
 #include <algorithm>
-#include <array>
-#include <bit>
 #include <charconv>
 #include <cmath>
-#include <cstring>
 #include <functional>
 #include <unordered_map>
 
@@ -21,6 +19,13 @@ using Piece = std::optional<std::string_view>; // Empty at the end of a text.
 
 constexpr bool is_space(char character) {
     return character == ' ' || (character >= '\t' && character <= '\r');
+}
+
+std::size_t past_spaces(std::string_view text, std::size_t at) {
+    while (at < text.size() && is_space(text[at])) {
+        ++at;
+    }
+    return at;
 }
 
 std::string_view without_trailing_space(std::string_view text) {
@@ -57,10 +62,11 @@ public:
         return line ? Piece(without_trailing_space(*line)) : line;
     }
     Piece token() {
-        while (next_ < text_.size() && is_space(text_[next_])) {
-            ++next_;
-        }
+        next_ = past_spaces(text_, next_);
         std::size_t end = next_;
+        if (end + sizeof(Block) <= text_.size()) {
+            end += leading(~spaces_in(block_at(&text_[end])));
+        }
         while (end < text_.size() && !is_space(text_[end])) {
             ++end;
         }
@@ -127,21 +133,11 @@ Difference compare_pieces(std::string_view expected, std::string_view actual, st
     }
 }
 
-using Block = unsigned char __attribute__((vector_size(16)));
-
 // How many of the next 16 bytes are the same in both texts, or white space in both.
 std::size_t alike_in_block(const char* left, const char* right) {
-    Block first;
-    Block second;
-    std::memcpy(&first, left, sizeof first);
-    std::memcpy(&second, right, sizeof second);
-    const auto spaces = [](Block bytes) { return (bytes == ' ') | (bytes - '\t' <= '\r' - '\t'); };
-    const auto unlike =
-        std::bit_cast<std::array<std::uint64_t, 2>>(~((first == second) | (spaces(first) & spaces(second))));
-    const auto leading = [](std::uint64_t mask) {
-        return std::endian::native == std::endian::little ? std::countr_zero(mask) : std::countl_zero(mask);
-    };
-    return static_cast<std::size_t>(unlike[0] != 0 ? leading(unlike[0]) : 64 + leading(unlike[1])) / 8;
+    const Block first = block_at(left);
+    const Block second = block_at(right);
+    return leading((first == second) | (spaces_in(first) & spaces_in(second)));
 }
 
 // The same, for as many whole blocks as both texts have.
@@ -154,6 +150,16 @@ std::size_t alike_in_blocks(std::string_view left, std::string_view right) {
     return at;
 }
 
+// How many bytes at the end of the text are not white space.
+std::size_t token_tail(std::string_view text) {
+    std::size_t size =
+        text.size() >= sizeof(Block) ? trailing(~spaces_in(block_at(text.end() - sizeof(Block)))) : 0;
+    while (size < text.size() && !is_space(text[text.size() - size - 1])) {
+        ++size;
+    }
+    return size;
+}
+
 // Runs through what the texts share a block at a time, and takes tokens apart only where they differ.
 template <typename Equal>
 Difference compare_tokens(std::string_view expected, std::string_view actual, bool ignore_case, Equal equal) {
@@ -164,17 +170,17 @@ Difference compare_tokens(std::string_view expected, std::string_view actual, bo
         const std::size_t alike = alike_in_blocks(expected.substr(left), actual.substr(right));
         left += alike;
         right += alike;
-        const bool between_tokens = left == start || is_space(expected[left - 1]);
-        const bool more_expected = between_tokens && left < expected.size() && is_space(expected[left]);
-        const bool more_actual = between_tokens && right < actual.size() && is_space(actual[right]);
-        if (more_expected || more_actual) {
-            left += more_expected ? 1 : 0;
-            right += more_actual ? 1 : 0;
-            continue;
+        if (left == start || is_space(expected[left - 1])) {
+            const std::size_t before = left + right;
+            left = past_spaces(expected, left);
+            right = past_spaces(actual, right);
+            if (left + right > before) {
+                continue;
+            }
         }
-        for (; left > start && !is_space(expected[left - 1]); --left) {
-            --right;
-        }
+        const std::size_t shared = token_tail(expected.substr(start, alike));
+        left -= shared;
+        right -= shared;
         Cursor wanted(expected, left);
         Cursor got(actual, right);
         const Piece first = wanted.token();

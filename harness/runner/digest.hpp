@@ -6,7 +6,7 @@
 #include <span>
 #include <string>
 
-struct crypto_generichash_blake2b_state;
+struct crypto_generichash_blake2b_state; // NOLINT(readability-identifier-naming): libsodium's
 
 namespace usbox {
 

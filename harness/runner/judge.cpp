@@ -39,7 +39,7 @@ os::Contents contents_of(const Source& source, const std::optional<Case>& data, 
 std::optional<std::string> OutputJudge::check_whole(const Source& source, std::string_view actual) const {
     const std::string file = proposals_ != nullptr ? file_of(source, data_, bindings_) : "";
     if (std::error_code missing;
-        !file.empty() && !std::holds_alternative<CaseInput>(source) &&
+        proposals_ != nullptr && !file.empty() && !std::holds_alternative<CaseInput>(source) &&
         !std::filesystem::equivalent(file, file_of(step_.input, data_, bindings_), missing)) {
         proposals_->push_back({.file = file, .text = std::string(actual), .comparison = step_.comparison});
         return std::nullopt;

@@ -47,6 +47,17 @@ Points read_score(std::string_view text, std::string_view where) {
             .denominator = 1'000'000'000};
 }
 
+Ruling testlib_ruling(std::string_view role, Call call, std::string_view errors) {
+    Ruling ruling{.accepted = call != Call::reject};
+    ruling.message = call == Call::accept ? "" : headline(errors);
+    if (call == Call::points) {
+        errors.remove_prefix(errors.starts_with("points ") ? std::string_view("points ").size() : 0);
+        ruling.credit = {.value = read_score(errors.substr(0, errors.find_first_of(" \n")),
+                                             fmt::format("the {}'s stderr", role))};
+    }
+    return ruling;
+}
+
 } // namespace
 
 Command Referee::set_up(const std::vector<std::pair<const char*, std::string_view>>& texts,
@@ -84,16 +95,10 @@ Ruling Referee::read_ruling(std::string_view role, const Execution& execution) c
                         outcome.cause ? to_string(*outcome.cause) : "ended with " + to_string(*outcome.exit),
                         errors.empty() ? "" : ": ", headline(errors)));
     }
-    Ruling ruling{.accepted = call != Call::reject};
     if (judge_.protocol == Protocol::testlib) {
-        ruling.message = call == Call::accept ? "" : headline(errors);
-        if (std::string_view rest = errors; call == Call::points) {
-            rest.remove_prefix(rest.starts_with("points ") ? std::string_view("points ").size() : 0);
-            ruling.credit = {.value = read_score(rest.substr(0, rest.find_first_of(" \n")),
-                                                 fmt::format("the {}'s stderr", role))};
-        }
-        return ruling;
+        return testlib_ruling(role, call, errors);
     }
+    Ruling ruling{.accepted = call != Call::reject};
     for (const std::string& name : os::list_directory(os::open(
              worker_.box().scratch().work().get(), "feedback", O_RDONLY | O_DIRECTORY | O_NOFOLLOW))) {
         const std::string text = read_file(feedback_name + name).value_or("");

@@ -259,6 +259,7 @@ private:
         Attempt::EntryState& state = attempt.entries[index];
         const bool is_idle = submissions_[submission].is_idle;
         std::vector<const Build*> builds;
+        builds.reserve(entry.programs.size());
         for (const std::size_t program : entry.programs) {
             builds.push_back(build_of(attempt, program));
         }
@@ -286,8 +287,9 @@ private:
         const bool is_stored = options_.store != nullptr && !entry.key.empty() && !submission.is_idle &&
                                !options_.update_expected;
         const std::string key = is_stored ? session_.keys_.for_test(entry.key, test) : "";
-        if (auto stored = options_.reuse && !key.empty() ? options_.store->find(submission.id, test.name, key)
-                                                         : std::nullopt;
+        if (auto stored = is_stored && options_.reuse && !key.empty()
+                              ? options_.store->find(submission.id, test.name, key)
+                              : std::nullopt;
             stored &&
             (!stored->front().credit || is_in_range(suite_, entry.plan->entry, *stored->front().credit))) {
             return std::move(*stored);
@@ -310,7 +312,7 @@ private:
         if (std::ranges::count(results, Status::error, &TestResult::status) > 0) {
             return results;
         }
-        if (!key.empty()) {
+        if (is_stored && !key.empty()) {
             options_.store->put(submission.id, test.name, key, results);
         }
         if (options_.keep_folder && entry.plan->stage && !entry.plan->entry.steps.empty() &&

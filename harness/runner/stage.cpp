@@ -132,6 +132,7 @@ std::shared_ptr<const Stage> Stages::get(const StageRequest& request) {
         host_.check_readable(mount);
     }
     std::vector<Exposure> exposures;
+    exposures.reserve(request.binaries.size());
     for (const fs::path& binary : request.binaries) {
         exposures.push_back(host_.expose(binary));
     }

@@ -55,8 +55,8 @@ void absorb(UnitCase& result, const pugi::xml_node& node) {
     for (const auto& [tag, state] :
          {std::pair("skipped", State::skipped), {"failure", State::failed}, {"error", State::errored}}) {
         if (const pugi::xml_node child = node.child(tag); !child.empty() && state > result.state) {
-            const std::string_view body = child.text().get();
-            const std::string_view message = trim(child.attribute("message").as_string(body.data()));
+            const char* body = child.text().get();
+            const std::string_view message = trim(child.attribute("message").as_string(body));
             result.state = state;
             result.message = headline(message);
             result.details = excerpt(body, details_size);

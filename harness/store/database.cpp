@@ -27,6 +27,10 @@ void Database::check(int status) const {
     }
 }
 
+bool Database::in_transaction() const {
+    return ::sqlite3_get_autocommit(connection_.get()) == 0;
+}
+
 Database::Statement Database::prepare(const char* sql) const {
     sqlite3_stmt* statement = nullptr;
     check(::sqlite3_prepare_v2(connection_.get(), sql, -1, &statement, nullptr));

@@ -26,6 +26,8 @@ public:
         return run(prepare(sql), values);
     }
 
+    [[nodiscard]] bool in_transaction() const;
+
 private:
     void check(int status) const;
 

@@ -7,15 +7,19 @@
 namespace usbox {
 namespace {
 
+// A commit costs a fifth as much as a small test, so results that come this close together share one.
+constexpr std::chrono::milliseconds commit_interval(10);
+constexpr const char* results_table =
+    "CREATE TABLE results (submission BLOB, test BLOB, key BLOB, value BLOB, "
+    "PRIMARY KEY (submission, test)) WITHOUT ROWID";
+
 Database open_database(const std::filesystem::path& file, bool writable) {
     Database database(file, writable);
     const std::string version = database.run("PRAGMA user_version").value_or("");
     // A killed process loses nothing that was written. Only a power cut could, and then a test is run again.
     database.run("PRAGMA synchronous = OFF");
     if (version == "0" && writable) {
-        for (const char* sql : {"PRAGMA journal_mode = WAL", "BEGIN",
-                                "CREATE TABLE results (submission BLOB, test BLOB, key BLOB, value BLOB, "
-                                "PRIMARY KEY (submission, test)) WITHOUT ROWID",
+        for (const char* sql : {"PRAGMA journal_mode = WAL", "BEGIN", results_table,
                                 "CREATE TABLE shard (value BLOB)", "PRAGMA user_version = 1", "COMMIT"}) {
             database.run(sql);
         }
@@ -54,10 +58,27 @@ void ResultStore::put(std::string_view submission, std::string_view test, std::s
     const std::string value = encode(results);
     const std::scoped_lock lock(mutex_);
     try {
+        if (!database_.in_transaction()) {
+            database_.run("BEGIN");
+        }
         database_.run(put_, {submission, test, key, value});
     } catch (const std::runtime_error& error) {
         failure_ = error.what();
     }
+    if (Clock::now() - committed_at_ >= commit_interval) {
+        commit();
+    }
+}
+
+void ResultStore::commit() {
+    try {
+        if (database_.in_transaction()) {
+            database_.run("COMMIT");
+        }
+    } catch (const std::runtime_error& error) {
+        failure_ = error.what();
+    }
+    committed_at_ = Clock::now();
 }
 
 std::optional<Shard> ResultStore::shard() {
@@ -68,6 +89,7 @@ std::optional<Shard> ResultStore::shard() {
 
 void ResultStore::set_shard(const std::optional<Shard>& shard) {
     const std::scoped_lock lock(mutex_);
+    commit();
     database_.run("DELETE FROM shard WHERE true");
     if (shard) {
         database_.run("INSERT INTO shard VALUES (?)", {encode(*shard)});

@@ -7,8 +7,8 @@
 
 namespace usbox {
 
-// The latest result of each test of each submission, in an output folder. What has been put there
-// outlives the harness being killed. Thread-safe.
+// The latest result of each test of each submission, in an output folder. If the harness is killed, only
+// the results of some 10 ms are lost. Thread-safe.
 class ResultStore {
 public:
     static constexpr const char* file_name = "results.db";
@@ -22,6 +22,8 @@ public:
     // A failure does not cost the run. It is kept for `failure`.
     void put(std::string_view submission, std::string_view test, std::string_view key,
              const std::vector<TestResult>& results);
+    // For when no thread is putting any more.
+    void commit();
     [[nodiscard]] const std::optional<std::string>& failure() const { return failure_; }
 
     // Nothing unless the last run here was a shard.
@@ -33,6 +35,7 @@ private:
     Database database_;
     Database::Statement find_;
     Database::Statement put_;
+    Clock::time_point committed_at_;
     std::optional<std::string> failure_;
 };
 

@@ -53,13 +53,12 @@ std::vector<Template> plain_words(const Template& script) {
             words.back().append(*slot);
         } else {
             for (const char character : std::get<std::string>(piece)) {
-                if (character != ' ' && character != '\n') {
-                    if (ended || !is_plain(character)) {
-                        return {};
-                    }
-                    words.back().append({&character, 1});
-                } else if (!words.back().pieces().empty()) {
+                if (character == ' ' || character == '\n') {
                     words.emplace_back();
+                } else if (ended || !is_plain(character)) {
+                    return {};
+                } else {
+                    words.back().append({&character, 1});
                 }
                 ended = ended || character == '\n';
             }

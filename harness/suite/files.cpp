@@ -89,7 +89,7 @@ fs::path Files::require_executable(const Node& origin, const fs::path& path) {
 }
 
 fs::path Files::inner_name(const Node& origin, const fs::path& name) {
-    const fs::path normal = (name / "").lexically_normal().parent_path();
+    fs::path normal = (name / "").lexically_normal().parent_path();
     if (name.empty() || name.is_absolute() || (!normal.empty() && *normal.begin() == "..")) {
         reader_.error(origin,
                       fmt::format("{} is not a name inside the working folder", quote(name.native())));

@@ -9,9 +9,9 @@ namespace usbox {
 struct NamedFile {
     enum class Role : std::uint8_t { input, answer, output };
 
-    const Node* origin;
+    const Node* origin = nullptr;
     Template path;
-    Role role;
+    Role role{};
 };
 
 // Each takes a missing node as the default.

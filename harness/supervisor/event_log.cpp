@@ -14,7 +14,7 @@ void EventLog::write_at(Clock::time_point time, Component component, std::string
     const auto calendar = system_clock::now() - (Clock::now() - time);
     const std::time_t seconds = system_clock::to_time_t(calendar);
     std::tm local{};
-    ::localtime_r(&seconds, &local);
+    std::ignore = ::localtime_r(&seconds, &local);
     const auto milliseconds =
         std::chrono::floor<std::chrono::milliseconds>(calendar.time_since_epoch()) % 1000;
     sink_(fmt::format("[{:02}:{:02}:{:02}.{:03}] [+{:.3f}s] [{}] {}{}{}\n", local.tm_hour, local.tm_min,

@@ -42,7 +42,7 @@ fs::path programs_folder() {
 
 template <typename Value>
 Value field(const Json& test, const char* key, Value otherwise) {
-    return test.contains(key) && !test.at(key).is_null() ? test.at(key).get<Value>() : otherwise;
+    return test.contains(key) && !test.at(key).is_null() ? test.at(key).get<Value>() : std::move(otherwise);
 }
 
 std::vector<Student> read_students(const Json& results) {
@@ -138,9 +138,10 @@ std::vector<Setting> all_settings() {
 
 Process::Process(const Workspace& workspace, const Words& command, std::string_view input,
                  std::string out_folder)
-    : workspace_(workspace), out_folder_(std::move(out_folder)), earlier_(workspace.read(out_folder_ + "/results.json")), out_(os::make_memory_file("out")),
+    : workspace_(workspace), out_folder_(std::move(out_folder)),
+      earlier_(workspace.read(out_folder_ + "/results.json")), out_(os::make_memory_file("out")),
       err_(os::make_memory_file("err")) {
-    
+
     const Words in_place = Words{"env", "-C", workspace.path(), "HOME=" + workspace / "home"} + command;
     pid_ = os::spawn(in_place, {os::sealed_copy(input).get(), out_.get(), err_.get()}, environ);
 }

@@ -61,8 +61,8 @@ void imitate_container(scmp_filter_ctx filter) {
         answer(filter, call, EPERM);
     }
     answer(filter, "clone3", ENOSYS);
-    for (const unsigned flag :
-         {CLONE_NEWUSER, CLONE_NEWNS, CLONE_NEWPID, CLONE_NEWNET, CLONE_NEWIPC, CLONE_NEWUTS}) {
+    for (const unsigned flag : std::initializer_list<unsigned>{CLONE_NEWUSER, CLONE_NEWNS, CLONE_NEWPID,
+                                                               CLONE_NEWNET, CLONE_NEWIPC, CLONE_NEWUTS}) {
         answer(
             filter, "clone", EPERM,
             std::array{scmp_arg_cmp{.arg = 0, .op = SCMP_CMP_MASKED_EQ, .datum_a = flag, .datum_b = flag}});

@@ -1,4 +1,5 @@
 #include "harness/grading/gradebook.hpp"
+#include "harness/grading/rulings.hpp"
 #include "harness/intake/layouts.hpp"
 #include "harness/intake/matching.hpp"
 #include "tests/unit/property.hpp"
