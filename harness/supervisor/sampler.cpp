@@ -31,8 +31,10 @@ bool exceeds(Value used, const std::optional<Value>& limit) {
 } // namespace
 
 Sampler::Sampler(Box& box, const Limits& limits, unsigned cores, const EventLog& log)
-    : box_(box), limits_(limits), cores_(cores), log_(log), due_(Clock::now() + safe_interval({}, {})),
-      next_line_(Clock::now() + line_interval) {}
+    : box_(box), limits_(limits), cores_(cores), log_(log), due_(Clock::now()),
+      next_line_(due_ + line_interval) {
+    due_ += safe_interval({}, {});
+}
 
 Duration Sampler::safe_interval(const Sample& sample, Duration cost) const {
     Duration interval =
