@@ -123,7 +123,12 @@ std::optional<Points> parse_cell_number(std::string_view text) {
 Table::Table(std::string file, std::string_view bytes) : file_(std::move(file)), text_(bytes) {
     if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
         encoding_ = bytes.front() == '\xff' ? "UTF-16LE" : "UTF-16BE";
-        text_ = convert(text_, encoding_, "UTF-8").value_or(text_);
+        auto converted = convert(text_, encoding_, "UTF-8");
+        if (!converted) {
+            throw InputError(fmt::format("{}: error: it starts as UTF-16, but is damaged; save it again",
+                                         visible_line(file_)));
+        }
+        text_ = std::move(*converted);
     }
     if (text_.find('\0') != std::string::npos) {
         throw InputError(fmt::format("{}: error: this is not text; save it as CSV, not as a workbook",

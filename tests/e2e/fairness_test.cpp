@@ -35,11 +35,12 @@ TEST_F(Fairness, FourWorkersAndAHogOnOneCoreChangeNoVerdict) {
 }
 
 TEST_F(Fairness, AProgramBuysNoTimeByStarvingItself) {
-    const Finished finished = run_crowded(
-        "tests: [{name: crowd, binary: bin/act, args: [fork, 8, burn, 400, wait, 0], limits: {wall: 500ms}}]", {});
+    const Finished finished = run_crowded("tests: [{name: crowd, binary: bin/act, args: [fork, 8, burn, "
+                                          "1000, wait, 0], limits: {wall: 500ms}}]",
+                                          {});
     EXPECT_TRUE(exits(finished, 1));
     EXPECT_EQ(finished["crowd"].verdict, "wall_limit");
-    EXPECT_LT(finished["crowd"].cpu_s, 1);
+    EXPECT_LT(finished["crowd"].cpu_s, 3); // Of the 5 s that the longest put-off would allow.
 }
 
 TEST_F(Fairness, AnEndlessLoopAndASleeperRunOnce) {

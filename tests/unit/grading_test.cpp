@@ -35,6 +35,10 @@ void expect_filled(std::string export_text, const std::string& grade, std::optio
     EXPECT_EQ(filled(export_text.erase(place, 1), column, possible), expected);
 }
 
+TEST(Tables, DamagedUtf16IsRefused) {
+    EXPECT_THROW(Table("t.csv", "\xff\xfe,,}"), InputError);
+}
+
 TEST(Ids, AreTheSameHoweverASpreadsheetSpellsThem) {
     for (const char* spelling : {"#101", "00101", "101.0"}) {
         EXPECT_EQ(id_key(spelling), "101");
