@@ -282,16 +282,24 @@ private:
         }
     }
 
+    [[nodiscard]] std::optional<std::vector<TestResult>>
+    reusable(const Submission& submission, const Plan& plan, const Test& test, const std::string& key) const {
+        auto stored = options_.reuse && options_.store != nullptr && !key.empty()
+                          ? options_.store->find(submission.id, test.name, key)
+                          : std::nullopt;
+        // The test's points may have been lowered since.
+        if (stored && stored->front().credit && !is_in_range(suite_, plan.entry, *stored->front().credit)) {
+            stored.reset();
+        }
+        return stored;
+    }
+
     std::vector<TestResult> find_or_run(const Submission& submission, const Attempt::EntryState& entry,
                                         const Test& test, Crew& crew) {
         const bool is_stored = options_.store != nullptr && !entry.key.empty() && !submission.is_idle &&
                                !options_.update_expected;
         const std::string key = is_stored ? session_.keys_.for_test(entry.key, test) : "";
-        if (auto stored = is_stored && options_.reuse && !key.empty()
-                              ? options_.store->find(submission.id, test.name, key)
-                              : std::nullopt;
-            stored &&
-            (!stored->front().credit || is_in_range(suite_, entry.plan->entry, *stored->front().credit))) {
+        if (auto stored = reusable(submission, *entry.plan, test, key)) {
             return std::move(*stored);
         }
         std::vector<TestResult> results;

@@ -2,6 +2,8 @@
 
 #include "tests/e2e/harness.hpp"
 
+#include <csignal>
+
 #include <fmt/core.h>
 
 namespace usbox::testing {
@@ -152,6 +154,21 @@ TEST_P(Limits, AForkLoopIsStoppedAndItsWholeTreeIsGone) {
 TEST_P(Limits, ADetachedChildThatHoldsStdoutEndsWithTheProgram) {
     EXPECT_EQ(act("detach, 50, sleep, 30000, print, " + marker(), "wall: 20s").verdict, "ok");
     EXPECT_THAT(processes_with(marker()), IsEmpty());
+}
+
+TEST_P(Limits, ADetachedChildIsGoneBeforeTheNextTestStarts) {
+    const std::string next = marker() + "-next";
+    Process running = start_suite("defaults: {binary: bin/act, limits: {wall: 20s}}\ntests:\n"
+                                  "- {name: first, args: [detach, 50, sleep, 30000, print, " +
+                                      marker() +
+                                      "]}\n"
+                                      "- {name: next, args: [sleep, 20000, print, " +
+                                      next + "]}",
+                                  {"-j1"});
+    ASSERT_TRUE(eventually([&] { return !processes_with(next).empty(); }));
+    EXPECT_THAT(processes_with(marker()), IsEmpty());
+    ::kill(running.pid(), SIGINT);
+    EXPECT_EQ(running.wait()["first"].verdict, "ok");
 }
 
 TEST_P(Limits, OutputIsLimitedOnEachStreamAndExactlyAtTheLimitIsFine) {
