@@ -70,7 +70,8 @@ void soak(const fs::path& folder, int count, const Words& options) {
     int done = -1;
     Clock::time_point since;
     for (std::string line; std::getline(lines, line);) {
-        if (++done % stride == 0 && done > 0 && done < count) {
+        ++done;
+        if (done % stride == 0 && done > 0 && done < count) {
             fmt::print("| {} | {:.3f} | {} |\n", done, to_seconds(Clock::now() - since) * 1000 / stride,
                        resources_of(pid));
         }
