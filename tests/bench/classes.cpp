@@ -28,8 +28,9 @@ void grade_bare(const fs::path& folder, int students) {
 
 void write_class(const fs::path& folder, int students) {
     write_cases(folder, cases);
-    write(folder / "suite.yaml", "programs: {p: {submission: main.c}}\n"
-                                 "tests: [{name: add, program: p, cases: '*.in', limits: {cpu: 250ms, wall: 500ms}}]\n");
+    write(folder / "suite.yaml",
+          "programs: {p: {submission: main.c}}\n"
+          "tests: [{name: add, program: p, cases: '*.in', limits: {cpu: 250ms, wall: 500ms}}]\n");
     for (int student = 0; student < students; ++student) {
         fs::create_directories(folder / fmt::format("class/{}", student));
         write(folder / fmt::format("class/{}/main.c", student),
@@ -49,10 +50,11 @@ void time_class(const fs::path& folder, int students) {
     write(folder / "0.in", "1 2\n");
     write(folder / "0.ans", "3\n");
     const double again = seconds_for([&] { run(grader(folder, {"--reuse"})); });
-    fmt::print("| C submissions x {} cases | Bare, s | Graded, s | Ratio | Largest process | Regrade after one case "
-               "changed, s | Ratio to the first |\n|---|---|---|---|---|---|---|\n"
-               "| {} | {:.2f} | {:.2f} | {:.2f} | {} | {:.2f} | {:.3f} |\n",
-               cases, students, bare, first, first / bare, to_string(peak), again, again / first);
+    fmt::print(
+        "| C submissions x {} cases | Bare, s | Graded, s | Ratio | Largest process | Regrade after one case "
+        "changed, s | Ratio to the first |\n|---|---|---|---|---|---|---|\n"
+        "| {} | {:.2f} | {:.2f} | {:.2f} | {} | {:.2f} | {:.3f} |\n",
+        cases, students, bare, first, first / bare, to_string(peak), again, again / first);
 }
 
 void time_stragglers(const fs::path& folder, int students) {
@@ -63,7 +65,8 @@ void time_stragglers(const fs::path& folder, int students) {
                                      {"one more loops", "for (volatile long n = 0; n < 20000000000; ++n) {}"},
                                      {"one more sleeps", "sleep(20);"}}) {
         fs::create_directories(folder / "class/odd");
-        write(folder / "class/odd/main.c", fmt::format("#include <unistd.h>\nint main(void) {{ {} }}\n", body));
+        write(folder / "class/odd/main.c",
+              fmt::format("#include <unistd.h>\nint main(void) {{ {} }}\n", body));
         fs::remove_all(folder / "out");
         const double seconds = seconds_for([&] { run(grader(folder)); });
         plain = plain == 0 ? seconds : plain;

@@ -28,8 +28,8 @@ void dispatch(const Words& arguments) {
     } else if (what == "latency") {
         time_enforcement(folder.path(), count(21));
     } else {
-        throw std::runtime_error(
-            "usage: usbox-bench cases|class|stragglers|compare|load|latency|soak [COUNT] [options for the harness, with soak]");
+        throw std::runtime_error("usage: usbox-bench cases|class|stragglers|compare|load|latency|soak "
+                                 "[COUNT] [options for the harness, with soak]");
     }
 }
 

@@ -17,7 +17,9 @@ protected:
 TEST_F(FormatOne, ResultsOpenWhole) {
     ResultStore store(files.path());
     const TestResult result =
-        store.find("b", "two", "63e7f10ab2de444dc6eacc6c76d57da692cb46d47a4d222a5536bfde0b012c90").value().at(0);
+        store.find("b", "two", "63e7f10ab2de444dc6eacc6c76d57da692cb46d47a4d222a5536bfde0b012c90")
+            .value()
+            .at(0);
     EXPECT_EQ(result.verdict, Verdict::wrong_answer);
     EXPECT_EQ(result.message, R"(stdout line 1: expected "2", got "1")");
     EXPECT_EQ(result.output, "1\n");
