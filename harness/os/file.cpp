@@ -1,6 +1,7 @@
 #include "harness/os/file.hpp"
 
 #include "harness/os/error.hpp"
+#include "harness/os/process.hpp"
 
 #include <algorithm>
 #include <array>
@@ -64,12 +65,15 @@ void write_setting(int directory, const std::string& name, std::string_view valu
 
 void copy_file(const Fd& original, int directory, const std::string& name) {
     constexpr std::size_t chunk = std::size_t{1} << 30;
-    const Fd copy = open(directory, name, O_WRONLY | O_CREAT | O_EXCL, 0);
+    Fd copy = open(directory, name, O_WRONLY | O_CREAT | O_EXCL, 0);
     const auto send = [&] { return ::sendfile(copy.get(), original.get(), nullptr, chunk); };
     while (check(retry(send), "cannot write", name) > 0) {
     }
     const bool runs = (status_of(original.get()).st_mode & S_IXUSR) != 0;
     check(::fchmod(copy.get(), runs ? 0755 : 0644), "cannot set the mode of", name);
+    // The kernel will not run a file that is open for writing, even in a child that only inherited it.
+    copy.close();
+    await_spawns();
 }
 
 void replace_file(const std::filesystem::path& path, std::string_view bytes) {

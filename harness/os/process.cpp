@@ -3,6 +3,8 @@
 #include "harness/os/error.hpp"
 
 #include <csignal>
+#include <mutex>
+#include <shared_mutex>
 
 #include <spawn.h>
 #include <sys/fsuid.h>
@@ -11,6 +13,12 @@
 #include <unistd.h>
 
 namespace usbox::os {
+namespace {
+
+// Held from before a child takes its copy of our descriptors until it has closed them.
+std::shared_mutex spawning;
+
+} // namespace
 
 std::vector<char*> c_strings(std::span<const std::string> strings) {
     std::vector<char*> pointers;
@@ -48,6 +56,7 @@ pid_t spawn(std::span<const std::string> command, std::initializer_list<int> des
                                POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
 
     pid_t child = 0;
+    const std::scoped_lock lock(spawning);
     const int error =
         ::posix_spawnp(&child, arguments[0], &actions, &attributes, arguments.data(), environment);
     ::posix_spawnattr_destroy(&attributes);
@@ -56,6 +65,10 @@ pid_t spawn(std::span<const std::string> command, std::initializer_list<int> des
         throw std::system_error(error, std::generic_category(), "cannot start " + command[0]);
     }
     return child;
+}
+
+void await_spawns() {
+    const std::shared_lock lock(spawning);
 }
 
 int wait_for(pid_t child) {

@@ -18,6 +18,8 @@ std::vector<char*> c_strings(std::span<const std::string> strings);
 // It gets `descriptors` as 0, 1, 2... and no others; -1 stands for /dev/null.
 pid_t spawn(std::span<const std::string> command, std::initializer_list<int> descriptors,
             char* const* environment);
+// Returns once no child of `spawn` can still hold a file that we have closed.
+void await_spawns();
 
 // The wait status of a child.
 int wait_for(pid_t child);

@@ -1,7 +1,11 @@
 #include "harness/box/view.hpp"
 #include "harness/os/directory.hpp"
+#include "harness/os/file.hpp"
 #include "harness/os/own_cgroup.hpp"
+#include "harness/os/process.hpp"
 #include "tests/workspace.hpp"
+
+#include <thread>
 
 namespace usbox::testing {
 namespace {
@@ -56,6 +60,24 @@ TEST(View, ShowsAMountButNotItsSecretsByAnyLink) {
     EXPECT_FALSE(view.shows(files / "mount/data/answer"));
     EXPECT_FALSE(view.shows(files / "mount/alias"));
     EXPECT_FALSE(view.shows("/etc/shadow"));
+}
+
+TEST(CopyFile, GivesAProgramThatRunsWhileAnotherThreadSpawns) {
+    const Workspace files;
+    const auto run = [](const std::string& program) {
+        return os::wait_for(os::spawn({&program, 1}, {}, environ));
+    };
+    const std::jthread other([&](const std::stop_token& stop) {
+        while (!stop.stop_requested()) {
+            run("/bin/true");
+        }
+    });
+    for (int round = 0; round < 300; ++round) {
+        const std::string copy = files / std::to_string(round);
+        os::copy_file(os::open("/bin/true", O_RDONLY), AT_FDCWD, copy);
+        // The kernel grants this only if nobody has the file open for writing.
+        ASSERT_EQ(::fcntl(os::open(copy, O_RDONLY).get(), F_SETLEASE, F_RDLCK), 0) << round;
+    }
 }
 
 } // namespace
