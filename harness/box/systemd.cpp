@@ -21,6 +21,7 @@ std::filesystem::path enter_delegated_scope(const std::filesystem::path& own) {
         fmt::format("usbox-{}-{}.scope", ::getpid(), Clock::now().time_since_epoch().count());
     // Unlike systemd-run, a call leaves us running if it fails. OOMPolicy is left alone: with
     // delegation, systemd does not stop a scope when one of its processes runs out of memory.
+    // Delegating cpuset too would, before Linux 6.2, undo the CPU affinity of every process in the slice.
     const std::vector<std::string> call{"busctl",
                                         root ? "--system" : "--user",
                                         "--timeout=10",
@@ -37,9 +38,11 @@ std::filesystem::path enter_delegated_scope(const std::filesystem::path& own) {
                                         "au",
                                         "1",
                                         std::to_string(::getpid()),
-                                        "Delegate",
-                                        "b",
-                                        "true",
+                                        "DelegateControllers",
+                                        "as",
+                                        "2",
+                                        "memory",
+                                        "pids",
                                         "TasksMax",
                                         "t",
                                         std::to_string(UINT64_MAX),
