@@ -51,7 +51,7 @@ endif()
 # One library for each folder, from every source file in it, so that the linker holds the direction of
 # dependence.
 function(usbox_library name folder)
-    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/html/*.cpp)
     add_library(usbox_${name} STATIC ${sources})
     target_link_libraries(usbox_${name} PUBLIC usbox_sanitizers ${ARGN})
 endfunction()
@@ -95,6 +95,13 @@ add_dependencies(usbox-harness usbox-box)
 usbox_embed(usbox_suite harness/suite/languages.yaml)
 usbox_embed(usbox_intake harness/intake/gradescope_run.sh)
 usbox_embed(usbox_intake harness/intake/gradescope_setup.sh)
+foreach(file page.css report.css report.js)
+    usbox_embed(usbox_reports reports/html/${file})
+endforeach()
+foreach(file suite.yaml solution/sum.sh cases/large.in cases/large.ans cases/negative.in cases/negative.ans)
+    usbox_embed(usbox-harness suites/starter/${file})
+endforeach()
+usbox_embed(usbox-harness harness/suite/suite.schema.json)
 
 # Static and never sanitized: a program's peak memory starts at that of the process that spawns it.
 file(GLOB helper_sources CONFIGURE_DEPENDS harness/box/helper/*.cpp harness/os/*.cpp)

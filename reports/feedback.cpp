@@ -1,6 +1,7 @@
 #include "reports/feedback.hpp"
 
 #include "harness/model/text.hpp"
+#include "reports/wording.hpp"
 
 #include <algorithm>
 
@@ -35,6 +36,8 @@ std::string section(std::string_view title, std::string_view text) {
     return trim(text).empty() ? "" : fmt::format("{}:\n{}", title, indented(text, "    "));
 }
 
+} // namespace
+
 std::string title_of(const Feedback& feedback) {
     return fmt::format("{}: {}{}", feedback.suite, feedback.id,
                        feedback.name.empty() ? "" : " (" + feedback.name + ")");
@@ -54,23 +57,6 @@ std::string score_line(const Feedback& feedback) {
     return fmt::format("Score: {} of {}{}", *grade.score, grade.max_score, late);
 }
 
-std::string points_of(const TestResult& result) {
-    return fmt::format("{} of {}",
-                       result.status == Status::error ? "?" : fmt::format("{}", rounded(result.points)),
-                       rounded(result.max_points));
-}
-
-std::string html(std::string_view text) {
-    std::string escaped;
-    for (const char character : text) {
-        const bool special = std::string_view("&<>\"'").find(character) != std::string_view::npos;
-        escaped += special ? fmt::format("&#{};", static_cast<int>(character)) : std::string(1, character);
-    }
-    return escaped;
-}
-
-} // namespace
-
 Feedback feedback_for(std::string_view suite, const Sheet& sheet, const Sheet& work) {
     Feedback feedback{.suite = visible_line(suite),
                       .id = sheet.id,
@@ -86,9 +72,8 @@ Feedback feedback_for(std::string_view suite, const Sheet& sheet, const Sheet& w
     return feedback;
 }
 
-std::string preamble_of(const Feedback& feedback) {
-    std::string text = score_line(feedback) + "\n";
-    text += section("Why", fmt::format("{}", fmt::join(feedback.reviews, "\n")));
+std::string notes_of(const Feedback& feedback) {
+    std::string text = section("Why", fmt::format("{}", fmt::join(feedback.reviews, "\n")));
     text += section("Notes", fmt::format("{}", fmt::join(feedback.notes, "\n")));
     for (const BuildResult& build : feedback.builds) {
         const bool built = build.verdict == Verdict::ok;
@@ -106,47 +91,20 @@ std::string account_of(const TestResult& result) {
         return result.credit && !result.message.empty() ? result.message + "\n" : "";
     }
     const std::string_view verdict = result.verdict ? name_of(*result.verdict) : "skipped";
-    return fmt::format("{}{}{}{}\n", verdict, result.message.empty() ? "" : ": ", result.message,
+    return fmt::format("{}{}{}{}\n", verdict, result.message.empty() ? "" : ": ", result.summary(),
                        result.hidden ? " (a hidden test)" : "") +
-           section("details", result.details) + section("your stdout", result.output) +
+           diff_text(result) + section("details", result.details) + section("your stdout", result.output) +
            section("your stderr", result.errors);
 }
 
 std::string feedback_text(const Feedback& feedback) {
-    std::string text = fmt::format("{}\n{}\n", title_of(feedback), preamble_of(feedback));
+    std::string text =
+        fmt::format("{}\n{}\n{}\n", title_of(feedback), score_line(feedback), notes_of(feedback));
     for (const TestResult& result : feedback.tests) {
         text += fmt::format("{:<7} {} [{}]\n{}", name_of(result.status), visible_line(result.name),
                             points_of(result), indented(account_of(result), "        "));
     }
     return text;
-}
-
-std::string feedback_html(const Feedback& feedback) {
-    std::string page = fmt::format(R"(<!DOCTYPE html>
-<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>{0}</title>
-<style>
-:root {{ color-scheme: light dark; font-family: system-ui, sans-serif }}
-body {{ max-width: 60rem; margin: 2rem auto; padding: 0 1rem }}
-table {{ border-collapse: collapse; width: 100% }}
-th, td {{ border-top: 1px solid #8884; padding: .4rem; text-align: left; vertical-align: top }}
-td:first-child, td:last-child {{ white-space: nowrap }}
-pre {{ white-space: pre-wrap; overflow-wrap: anywhere; margin: .4rem 0 }}
-.passed {{ color: #1a8f3c }} .failed, .error {{ color: #d9363e }}
-</style>
-<h1>{0}</h1>
-<pre>{1}</pre>
-<table><tr><th>Result<th>Test<th>Points
-)",
-                                   html(title_of(feedback)), html(preamble_of(feedback)));
-    for (const TestResult& result : feedback.tests) {
-        const std::string account = account_of(result);
-        page += fmt::format("<tr><td class=\"{0}\">{0}<td>{1}{2}<td>{3}\n", name_of(result.status),
-                            html(visible_line(result.name)),
-                            account.empty() ? "" : "<pre>" + html(account) + "</pre>", points_of(result));
-    }
-    return page + "</table></html>\n";
 }
 
 } // namespace usbox

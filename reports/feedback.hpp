@@ -21,12 +21,13 @@ struct Feedback {
 // `work` is the sheet that holds the tests: `sheet` itself, or a group member's.
 Feedback feedback_for(std::string_view suite, const Sheet& sheet, const Sheet& work);
 
-// The score, the notes and the builds' messages.
-std::string preamble_of(const Feedback& feedback);
+std::string title_of(const Feedback& feedback);
+std::string score_line(const Feedback& feedback);
+// The reviews, the notes and the builds' messages.
+std::string notes_of(const Feedback& feedback);
 // What happened in one test, and why.
 std::string account_of(const TestResult& result);
 
 std::string feedback_text(const Feedback& feedback);
-std::string feedback_html(const Feedback& feedback);
 
 } // namespace usbox

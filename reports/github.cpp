@@ -51,7 +51,7 @@ std::string github_annotations(const Report& report) {
             const auto property = [](std::string_view text) { return escaped(text, "%:,", "%{:02X}"); };
             return fmt::format("::error file={},line={},title={}::{}: {}\n", property(report.file),
                                std::max<std::size_t>(report.entry_lines.at(result.entry), 1), property(name),
-                               verdict, escaped(result.message, "%", "%{:02X}"));
+                               verdict, escaped(result.summary(), "%", "%{:02X}"));
         });
 }
 
@@ -62,7 +62,7 @@ std::string github_summary(const Report& report) {
                     report.count(Status::failed), report.count(Status::error), report.count(Status::skipped));
     const std::string rows = for_each_failure(report, [](const TestResult& result, const std::string& name,
                                                          std::string_view verdict) {
-        return fmt::format("| {} | `{}` | {} |\n", as_markdown(name), verdict, as_markdown(result.message));
+        return fmt::format("| {} | `{}` | {} |\n", as_markdown(name), verdict, as_markdown(result.summary()));
     });
     text += rows.empty() ? "" : "| Test | Verdict | Message |\n|---|---|---|\n" + rows + "\n";
     for (const std::string& note : std::span(report.notes).first(std::min(report.notes.size(), most_shown))) {

@@ -1,6 +1,7 @@
 #include "reports/json.hpp"
 
 #include "harness/model/text.hpp"
+#include "reports/wording.hpp"
 
 #include <fmt/chrono.h>
 #include <nlohmann/json.hpp>
@@ -50,7 +51,7 @@ Json to_json(const TestResult& result, const Sheet& sheet, const Report& report)
     test["memory_bytes"] = result.usage.memory.count;
     test["points"] = result.status == Status::error ? Json() : number(rounded(result.points));
     test["max_points"] = number(rounded(result.max_points));
-    test["message"] = result.message;
+    test["message"] = result.summary();
     test["reused"] = result.reused;
     if (result.usage.delay > Duration{}) {
         test["delay_s"] = seconds(result.usage.delay);
@@ -70,6 +71,8 @@ Json to_json(const TestResult& result, const Sheet& sheet, const Report& report)
     if (result.hidden) {
         test["hidden"] = true;
     }
+    add_unless_empty(test, "hint", result.why().hint);
+    add_unless_empty(test, "diff", diff_text(result));
     add_unless_empty(test, "judge_message", result.staff_message);
     add_unless_empty(test, "details", result.details);
     add_unless_empty(test, "stdout", result.output);
@@ -185,7 +188,9 @@ std::string gradescope_json(const Feedback& feedback) {
             test["status"] = name_of(result.status);
         }
     }
-    Json results{{"output", preamble_of(feedback)}, {"output_format", "text"}, {"tests", std::move(tests)}};
+    Json results{{"output", score_line(feedback) + "\n" + notes_of(feedback)},
+                 {"output_format", "text"},
+                 {"tests", std::move(tests)}};
     // Exact, where the platform's own sum of rounded shares is not.
     if (feedback.grade.score) {
         results["score"] = number(*feedback.grade.score);

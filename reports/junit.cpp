@@ -1,6 +1,7 @@
 #include "reports/junit.hpp"
 
 #include "harness/model/text.hpp"
+#include "reports/wording.hpp"
 
 #include <algorithm>
 
@@ -39,10 +40,11 @@ void add_case(pugi::xml_node& suite, const std::string& group, const TestResult&
         const std::string verdict(name_of(result.verdict.value_or(Verdict::harness_error)));
         pugi::xml_node fault = node.append_child(result.status == Status::error ? "error" : "failure");
         set(fault, "type", verdict);
-        set(fault, "message", result.message.empty() ? verdict : result.message);
-        fault.text().set(fmt::format("{}: {}\n{}", verdict, result.message,
-                                     excerpt(result.staff_message + result.details, limit))
-                             .c_str());
+        set(fault, "message", result.message.empty() ? verdict : result.summary());
+        fault.text().set(
+            fmt::format("{}: {}\n{}", verdict, result.summary(),
+                        excerpt(diff_text(result) + result.staff_message + result.details, limit))
+                .c_str());
         add_text(node, "system-out", result.output, limit);
         add_text(node, "system-err", result.errors, limit);
     }
@@ -117,7 +119,8 @@ std::string junit_xml(std::span<const Report> reports) {
             texts += sheet.builds.size();
             for (const TestResult& result : sheet.tests) {
                 texts += 3 -
-                         static_cast<std::size_t>(result.details.empty() && result.staff_message.empty()) -
+                         static_cast<std::size_t>(result.details.empty() && result.staff_message.empty() &&
+                                                  !result.why().diff) -
                          static_cast<std::size_t>(result.output.empty()) -
                          static_cast<std::size_t>(result.errors.empty());
             }

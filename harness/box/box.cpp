@@ -5,11 +5,9 @@
 #include "harness/os/directory.hpp"
 #include "harness/os/error.hpp"
 #include "harness/os/file.hpp"
-#include "harness/os/process_tree.hpp"
 
 #include <algorithm>
 
-#include <sched.h>
 #include <sys/sysinfo.h>
 #include <unistd.h>
 
@@ -149,36 +147,6 @@ Sample Box::sample() {
             .memory = held.private_memory + (held.shared_memory - files),
             .tasks = held.tasks,
             .disk = disk};
-}
-
-bool Box::is_asleep() const {
-    const std::vector<pid_t> threads = os::threads_beneath(board().helper);
-    return !threads.empty() && std::ranges::all_of(threads, [](pid_t thread) {
-        return os::process_status(thread).value_or(os::ProcessStatus{}).state == 'S';
-    });
-}
-
-Delay Box::delay() const {
-    const std::vector<pid_t> threads = os::threads_beneath(board().helper);
-    Delay delay;
-    cpu_set_t allowed;
-    CPU_ZERO(&allowed);
-    for (const pid_t thread : threads) {
-        // A thread that has asked to yield to others has no claim to the time.
-        if (os::process_status(thread).value_or(os::ProcessStatus{}).is_niced ||
-            ::sched_getscheduler(thread) == SCHED_IDLE) {
-            continue;
-        }
-        const std::string times = os::try_read(os::proc_path(thread, "schedstat")).value_or("");
-        delay.longest_wait =
-            std::max(delay.longest_wait, Duration(os::leading_number(times.substr(times.find(' ') + 1))));
-        if (cpu_set_t own; ::sched_getaffinity(thread, sizeof own, &own) == 0) {
-            CPU_OR(&allowed, &allowed, &own);
-        }
-    }
-    delay.cores = static_cast<unsigned>(
-        std::max(std::min<std::ptrdiff_t>(CPU_COUNT(&allowed), std::ssize(threads)), std::ptrdiff_t{1}));
-    return delay;
 }
 
 void Box::signal(int number) const {

@@ -34,12 +34,6 @@ struct Sample {
     std::optional<Bytes> disk; // Empty if its folders are nested too deeply to measure.
 };
 
-// How far other work has kept a run's living threads from the CPUs.
-struct Delay {
-    Duration longest_wait{}; // That one thread has spent runnable, but not running.
-    unsigned cores = 1;      // That its threads could have used at once.
-};
-
 struct BoxRecipe {
     Modes modes;
     bool own_uid = false;
@@ -63,9 +57,8 @@ public:
     // Empty until the program's exec.
     [[nodiscard]] std::optional<Clock::time_point> started_at() const;
     Sample sample();
-    // Whether every thread of the run is waiting for something.
-    [[nodiscard]] bool is_asleep() const;
-    [[nodiscard]] Delay delay() const;
+    // The parent of every process of the run.
+    [[nodiscard]] pid_t helper() const { return board().helper; }
     void signal(int number) const;
     // Readable when `finish` would not block.
     [[nodiscard]] int end_fd() const { return keeper_.channel().fd(); }

@@ -113,8 +113,8 @@ void add_threshold(CLI::App& app, const std::string& name, const std::string& he
     app.add_option_function<std::string>(name, take, help)->type_name("PERCENT")->needs("--baseline");
 }
 
-CLI::App* add_run(CLI::App& app, RunCommand& command) {
-    CLI::App& run = *app.add_subcommand("run", "Run suites; the word run may be left out");
+void add_run(CLI::App& run, Request& request) {
+    auto& command = request.emplace<RunCommand>();
     run.add_option("SUITE", command.suites, "YAML files")->required()->type_name("");
     add_suite_options(run, command);
     run.add_flag("--fail-fast", command.fail_fast, "Start no more tests after one fails");
@@ -131,11 +131,10 @@ CLI::App* add_run(CLI::App& app, RunCommand& command) {
         ->excludes("--fail-fast");
     add_threshold(run, "--max-cpu-growth", "CPU time past this is worse too", command.cpu_growth);
     add_threshold(run, "--max-memory-growth", "Memory past this is worse too", command.memory_growth);
-    return &run;
 }
 
-CLI::App* add_grade(CLI::App& app, GradeCommand& command) {
-    CLI::App& grade = *app.add_subcommand("grade", "Run a suite on each submission of a class");
+void add_grade(CLI::App& grade, Request& request) {
+    auto& command = request.emplace<GradeCommand>();
     grade.add_option("SUITE", command.suite, "A YAML file, or a Kattis package")->required()->type_name("");
     grade.add_option("SUBMISSIONS", command.downloads, "An LMS download: a folder or an archive")
         ->required()
@@ -166,64 +165,36 @@ CLI::App* add_grade(CLI::App& app, GradeCommand& command) {
         ->needs(single);
     grade.add_flag("--trust-suite", command.trust_suite,
                    "Give grades even if the whole class fails a test alike");
-    return &grade;
 }
 
-CLI::App* add_verify(CLI::App& app, VerifyCommand& command) {
-    CLI::App& verify = *app.add_subcommand(
-        "verify", "Check that a Kattis package's submissions get their promised verdicts");
+void add_verify(CLI::App& verify, Request& request) {
+    auto& command = request.emplace<VerifyCommand>();
     verify.add_option("PACKAGE", command.packages, "Folders with a problem.yaml")->required()->type_name("");
     add_suite_options(verify, command);
     verify.remove_option(verify.get_option("--set"));
     verify.get_option("--filter")
         ->description("Run only these submissions, and those that set the time limit");
-    return &verify;
 }
 
-CLI::App* add_merge(CLI::App& app, MergeCommand& command) {
-    CLI::App& merge = *app.add_subcommand("merge", "Join the output folders of shards");
+void add_merge(CLI::App& merge, Request& request) {
+    auto& command = request.emplace<MergeCommand>();
     merge.add_option("DIR", command.folders, "One for each shard")->required()->type_name("");
     merge.add_option("--out", command.out, "Folder for the reports")->required()->type_name("DIR");
     merge.add_option("--junit", command.junit, "Write the JUnit XML here too")->type_name("FILE");
-    return &merge;
 }
 
-CLI::App* add_pack(CLI::App& app, PackCommand& command) {
-    CLI::App& pack = *app.add_subcommand("pack", "Make a Gradescope autograder from a suite");
+void add_pack(CLI::App& pack, Request& request) {
+    auto& command = request.emplace<PackCommand>();
     pack.add_option("SUITE", command.suite, "A YAML file")->required()->type_name("");
     pack.add_option("--setup", command.setup, "A Bash script that installs what the suite needs")
         ->type_name("FILE");
     pack.add_option("--out", command.out, "The zip to write (default: autograder.zip)")->type_name("FILE");
-    return &pack;
 }
 
 struct SandboxWords {
     std::array<std::string, 3> numbers;
     std::map<std::string, std::string> limits;
 };
-
-CLI::App* add_sandbox(CLI::App& app, SandboxCommand& command, SandboxWords& words) {
-    CLI::App& sandbox = *app.add_subcommand("sandbox", "Supervise one program, with the event log on stderr");
-    // Leaves PROGRAM and all after it as they were typed.
-    sandbox.prefix_command();
-    sandbox.footer("PROGRAM [ARGS...] follow the three numbers.");
-    sandbox.add_option("WALL_S", words.numbers[0], "Seconds on the clock, or 0 for no limit")
-        ->required()
-        ->type_name("");
-    sandbox.add_option("CPU_S", words.numbers[1], "Seconds of CPU time, or 0")->required()->type_name("");
-    sandbox.add_option("MEM_MB", words.numbers[2], "MiB of memory, or 0")->required()->type_name("");
-    add_assignments(sandbox, "--limit", "Another limit, as in a suite: processes=16", words.limits);
-    add_assignments(sandbox, "--env", "Set an environment variable", command.environment);
-    add_list(sandbox, "--mount", "DIR", "Show a host folder, read-only", command.mounts);
-    add_list(sandbox, "--file", "FILE", "Copy a file into the working folder", command.files);
-    const auto network = [&command](const std::string& word) {
-        command.network = parse_choice<Network>("--network", word);
-    };
-    sandbox.add_option_function<std::string>("--network", network, "none (default) or loopback")
-        ->type_name("MODE");
-    add_modes(sandbox, command.modes);
-    return &sandbox;
-}
 
 Limits read_limits(SandboxWords words) {
     for (std::size_t index = 0; index < words.numbers.size(); ++index) {
@@ -241,44 +212,100 @@ Limits read_limits(SandboxWords words) {
     return limits;
 }
 
+void add_sandbox(CLI::App& sandbox, Request& request) {
+    auto& command = request.emplace<SandboxCommand>();
+    const auto owner = std::make_shared<SandboxWords>();
+    SandboxWords& words = *owner;
+    // Leaves PROGRAM and all after it as they were typed.
+    sandbox.prefix_command();
+    sandbox.add_option("WALL_S", words.numbers[0], "Seconds on the clock, or 0 for no limit")
+        ->required()
+        ->type_name("");
+    sandbox.add_option("CPU_S", words.numbers[1], "Seconds of CPU time, or 0")->required()->type_name("");
+    sandbox.add_option("MEM_MB", words.numbers[2], "MiB of memory, or 0")->required()->type_name("");
+    add_assignments(sandbox, "--limit", "Another limit, as in a suite: processes=16", words.limits);
+    add_assignments(sandbox, "--env", "Set an environment variable", command.environment);
+    add_list(sandbox, "--mount", "DIR", "Show a host folder, read-only", command.mounts);
+    add_list(sandbox, "--file", "FILE", "Copy a file into the working folder", command.files);
+    const auto network = [&command](const std::string& word) {
+        command.network = parse_choice<Network>("--network", word);
+    };
+    sandbox.add_option_function<std::string>("--network", network, "none (default) or loopback")
+        ->type_name("MODE");
+    add_modes(sandbox, command.modes);
+    sandbox.callback([&sandbox, &command, owner] {
+        command.words = sandbox.remaining();
+        if (command.words.empty() || command.words.front().starts_with('-')) {
+            throw UsageError(
+                "expected [OPTIONS] WALL_S CPU_S MEM_MB PROGRAM [ARGS...]; see usbox-harness sandbox --help");
+        }
+        command.limits = read_limits(*owner);
+    });
+}
+
+void add_doctor(CLI::App& doctor, Request& request) {
+    doctor.add_flag("--json", request.emplace<DoctorCommand>().json, "Print JSON");
+}
+
+void add_init(CLI::App& init, Request& request) {
+    init.add_option("DIR", request.emplace<InitCommand>().folder, "Where to write it (default: here)")
+        ->type_name("");
+}
+
+struct Verb {
+    const char* name;
+    const char* job;
+    const char* examples;
+    void (*declare)(CLI::App&, Request&);
+};
+
+constexpr std::array<Verb, 8> verbs{{
+    {"init", "Write a starter suite that passes", "init hw1", add_init},
+    {"run", "Run suites; the word run may be left out",
+     "hw1/suite.yaml\nsuite.yaml --filter 'data/*' --logs\nsuite.yaml --baseline main/results.json", add_run},
+    {"grade", "Run a suite on each submission of a class",
+     "grade hw.yaml submissions.zip --gradebook export.csv\ngrade hw.yaml submissions.zip --list\n"
+     "grade hw.yaml submissions.zip --reuse --overrides appeals.csv",
+     add_grade},
+    {"verify", "Check that a Kattis package's submissions get their promised verdicts", "verify problems/*/",
+     add_verify},
+    {"merge", "Join the output folders of shards", "merge part1 part2 --out whole", add_merge},
+    {"pack", "Make a Gradescope autograder from a suite", "pack hw.yaml --out autograder.zip", add_pack},
+    {"sandbox", "Supervise the PROGRAM [ARGS...] that follow the numbers, with the event log on stderr",
+     "sandbox 5 2 64 ./a.out < input.txt\nsandbox --file main.py 5 2 64 python3 main.py", add_sandbox},
+    {"doctor", "Say what this host enforces, and how to get the rest", "doctor", add_doctor},
+}};
+
 } // namespace
 
 Request parse_arguments(const std::string& program, std::vector<std::string> arguments) {
+    if (arguments.empty()) {
+        throw UsageError("name a suite to run, or a command; see usbox-harness --help");
+    }
+    const bool is_about_all =
+        std::ranges::count(name_list("-h", "--help", "--version"), arguments.front()) > 0;
+    if (!is_about_all && std::ranges::count(verbs, arguments.front(), &Verb::name) == 0) {
+        arguments.insert(arguments.begin(), "run");
+    }
     CLI::App app("Runs programs under limits in a sandbox, and judges what they do.", "usbox-harness");
     app.set_version_flag("--version", "usbox-harness " USBOX_VERSION);
     app.require_subcommand(1);
     app.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
-    app.footer("Examples:\n"
-               "  usbox-harness suites/coursework.yaml -j 4 --logs\n"
-               "  usbox-harness grade hw.yaml submissions.zip --gradebook export.csv\n"
-               "  usbox-harness sandbox 5 2 64 ./a.out < input.txt\n"
-               "  usbox-harness run --help");
-    RunCommand run;
-    GradeCommand grade;
-    VerifyCommand verify;
-    MergeCommand merge;
-    run.program = grade.program = program;
-    PackCommand pack;
-    SandboxCommand sandbox;
-    SandboxWords sandbox_words;
-    DoctorCommand doctor;
-    const CLI::App* run_app = add_run(app, run);
-    const CLI::App* grade_app = add_grade(app, grade);
-    const CLI::App* verify_app = add_verify(app, verify);
-    const CLI::App* merge_app = add_merge(app, merge);
-    const CLI::App* pack_app = add_pack(app, pack);
-    const CLI::App* sandbox_app = add_sandbox(app, sandbox, sandbox_words);
-    app.add_subcommand("doctor", "Say what this host enforces, and how to get the rest")
-        ->add_flag("--json", doctor.json, "Print JSON");
-
-    const auto is_first = [&](const CLI::App* command) { return command->get_name() == arguments.front(); };
-    if (arguments.empty()) {
-        throw UsageError("name a suite to run, or a command; see usbox-harness --help");
+    // Declaring every command's options would add a tenth to a small run.
+    Request request;
+    const std::string chosen = arguments.front();
+    std::string examples;
+    for (const Verb& verb : verbs) {
+        const std::string own = indented(verb.examples, "  usbox-harness ");
+        examples += own.substr(0, own.find('\n') + 1);
+        if (is_about_all || verb.name == chosen) {
+            CLI::App& command = *app.add_subcommand(verb.name, verb.job)->footer("Examples:\n" + own);
+            if (!is_about_all) {
+                verb.declare(command, request);
+            }
+        }
     }
-    if (app.get_subcommands(is_first).empty() &&
-        std::ranges::count(name_list("-h", "--help", "--version"), arguments.front()) == 0) {
-        arguments.insert(arguments.begin(), "run");
-    }
+    app.footer("Examples:\n" + examples + "  usbox-harness COMMAND --help");
     try {
         std::ranges::reverse(arguments);
         app.parse(std::move(arguments));
@@ -287,34 +314,16 @@ Request parse_arguments(const std::string& program, std::vector<std::string> arg
         return ExitCode::success;
     } catch (const CLI::ParseError& error) {
         throw UsageError(
-            fmt::format("{}; see usbox-harness {} --help", error.what(),
-                        app.get_subcommands().empty() ? "run" : app.get_subcommands().front()->get_name()));
+            fmt::format("{}; see usbox-harness {}--help", error.what(), is_about_all ? "" : chosen + " "));
     }
-    if (run_app->parsed()) {
-        return run;
-    }
-    if (grade_app->parsed()) {
-        return grade;
-    }
-    if (verify_app->parsed()) {
-        return verify;
-    }
-    if (merge_app->parsed()) {
-        return merge;
-    }
-    if (pack_app->parsed()) {
-        return pack;
-    }
-    if (sandbox_app->parsed()) {
-        sandbox.words = sandbox_app->remaining();
-        if (sandbox.words.empty() || sandbox.words.front().starts_with('-')) {
-            throw UsageError(
-                "expected [OPTIONS] WALL_S CPU_S MEM_MB PROGRAM [ARGS...]; see usbox-harness sandbox --help");
-        }
-        sandbox.limits = read_limits(sandbox_words);
-        return sandbox;
-    }
-    return doctor;
+    std::visit(
+        [&](auto& command) {
+            if constexpr (requires { command.program; }) {
+                command.program = program;
+            }
+        },
+        request);
+    return request;
 }
 
 } // namespace usbox

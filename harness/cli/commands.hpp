@@ -87,6 +87,11 @@ struct DoctorCommand {
     bool json = false;
 };
 
+struct InitCommand {
+    std::string folder = ".";
+    std::string program;
+};
+
 ExitCode perform(const RunCommand& command);
 ExitCode perform(const GradeCommand& command);
 ExitCode perform(const VerifyCommand& command);
@@ -94,10 +99,11 @@ ExitCode perform(const MergeCommand& command);
 ExitCode perform(const PackCommand& command);
 ExitCode perform(const SandboxCommand& command);
 ExitCode perform(const DoctorCommand& command);
+ExitCode perform(const InitCommand& command);
 
 // An ExitCode stands for a request that is already answered, such as --help. Throws UsageError.
 using Request = std::variant<ExitCode, RunCommand, GradeCommand, VerifyCommand, MergeCommand, PackCommand,
-                             SandboxCommand, DoctorCommand>;
+                             SandboxCommand, DoctorCommand, InitCommand>;
 Request parse_arguments(const std::string& program, std::vector<std::string> arguments);
 
 } // namespace usbox

@@ -62,10 +62,13 @@ void tell_github(const Report& report) {
 
 TerminalStyle style_of_stdout() {
     const bool interactive = ::isatty(STDOUT_FILENO) == 1 && variable("TERM") != "dumb";
+    if (!interactive) {
+        return {};
+    }
     winsize size{};
     ::ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
-    return {.interactive = interactive,
-            .colour = interactive && variable("NO_COLOR").empty(),
+    return {.interactive = true,
+            .colour = variable("NO_COLOR").empty(),
             .width = size.ws_col > 0 ? size.ws_col : 80U};
 }
 

@@ -1,8 +1,9 @@
 #pragma once
 
 #include "harness/box/host.hpp"
+#include "harness/model/result.hpp"
 #include "harness/suite/diagnostics.hpp"
-#include "reports/terminal.hpp"
+#include "reports/style.hpp"
 
 namespace usbox {
 

@@ -1,6 +1,7 @@
 #include "harness/cli/commands.hpp"
 #include "harness/cli/console.hpp"
 #include "harness/runner/doctor.hpp"
+#include "reports/doctor_text.hpp"
 #include "reports/json.hpp"
 
 #include <algorithm>

@@ -1,6 +1,7 @@
 #include "harness/cli/console.hpp"
 #include "harness/cli/gradescope_file.hpp"
 #include "harness/cli/interrupts.hpp"
+#include "harness/cli/live_terminal.hpp"
 #include "harness/cli/output_folder.hpp"
 #include "harness/cli/suite_options.hpp"
 #include "harness/intake/intake.hpp"
@@ -8,6 +9,7 @@
 #include "harness/package/verifier.hpp"
 #include "harness/runner/suite_check.hpp"
 #include "harness/suite/load.hpp"
+#include "reports/summary.hpp"
 
 #include <algorithm>
 
@@ -100,13 +102,13 @@ public:
         if (command_.gradescope) {
             gradescope_.emplace(*command_.gradescope, suite_);
         }
-        TerminalReporter terminal(print, style_of_stdout());
+        LiveTerminal terminal(command_);
         const EventSink events = [&](const Event& event) {
             if (gradescope_) {
                 (*gradescope_)(event);
             }
             folder(event);
-            show_log(command_, event);
+
             terminal(event);
         };
 
@@ -114,12 +116,13 @@ public:
         if (Sandboxes sandboxes(command_.modes); sandboxes.host) {
             report.modes = sandboxes.host->modes();
             Session session(suite_, *sandboxes.host, options_, interrupt);
-            if (const auto code = check_suite(session, terminal, report)) {
+            if (const auto code = check_suite(session, report)) {
                 return interrupt.stop_requested() ? ExitCode::interrupted
                                                   : give_up("the autograder failed its own check", *code);
             }
             settlement_.check_points_possible(max_score(report.modes->isolation));
             report.sheets = session.run(chosen_, events);
+            terminal.erase_progress();
         } else {
             std::ranges::transform(chosen_, std::back_inserter(report.sheets),
                                    [&](const Submission& one) { return sandboxes.refuse(suite_, one); });
@@ -128,8 +131,9 @@ public:
         settle(report, folder);
         folder.publish(report);
         if (command_.replay) {
-            std::ranges::for_each(report.sheets,
-                                  [&](const Sheet& sheet) { print(terminal.failures_of({}, sheet)); });
+            std::ranges::for_each(report.sheets, [&](const Sheet& sheet) {
+                print(failures_text(style_of_stdout(), {}, sheet));
+            });
         }
         events(SuiteFinished{report});
         const ExitCode code = std::max(exit_code_of(report), folder.conclude());
@@ -172,7 +176,7 @@ private:
     }
 
     // Nothing if the class may go ahead.
-    std::optional<ExitCode> check_suite(Session& session, const TerminalReporter& terminal, Report& report) {
+    std::optional<ExitCode> check_suite(Session& session, Report& report) {
         if (package_ != nullptr) {
             Verifier verifier(*package_, session);
             const auto limit = verifier.settle_time_limit([](const Event&) {});
@@ -194,7 +198,7 @@ private:
         const Sheet reference = run_reference(session, suite_);
         if (std::ranges::any_of(reference.tests, &TestResult::falls_short) ||
             reference.grade.score < reference.grade.max_score) {
-            print(terminal.failures_of({}, reference));
+            print(failures_text(style_of_stdout(), {}, reference));
             print_error("the reference does not get full marks, so nobody was graded");
             return reference.count(Status::error) > 0 ? ExitCode::not_judged : ExitCode::bad_usage;
         }

@@ -2,6 +2,7 @@
 #include "harness/cli/output_folder.hpp"
 #include "harness/cli/suite_options.hpp"
 #include "harness/model/text.hpp"
+#include "reports/summary.hpp"
 
 #include <fmt/core.h>
 
@@ -32,7 +33,7 @@ ExitCode perform(const MergeCommand& command) {
             Settlement(shards.front().terms, shards.front().submissions, report.suite).settle(report));
     }
     folder.publish(report);
-    TerminalReporter(print, style_of_stdout()).summarise(report);
+    print(summary_text(style_of_stdout(), report));
     const ExitCode code = std::max(exit_code_of(report), folder.conclude());
     const bool complete = report.complete();
     junit.add(std::move(report));

@@ -9,6 +9,8 @@
 #include "harness/runner/digest.hpp"
 #include "harness/store/earlier.hpp"
 #include "reports/csv.hpp"
+#include "reports/html/feedback_page.hpp"
+#include "reports/html/report_page.hpp"
 #include "reports/json.hpp"
 #include "reports/junit.hpp"
 
@@ -122,6 +124,7 @@ void OutputFolder::publish(Report& report) {
     if (report.kind == Report::Kind::grade) {
         write_grades(report);
     }
+    write(reports_ / "report.html", html::report_page(report));
     write(reports_ / "junit.xml", junit_xml({&report, 1}));
     write(reports_ / "results.json", results_json(report));
     tell_github(report);
@@ -138,7 +141,7 @@ void OutputFolder::write_grades(const Report& report) {
     for (const Sheet& sheet : report.sheets) {
         const Feedback feedback = feedback_for(report.suite, sheet, report.work_of(sheet));
         write(reports_ / "feedback" / (file_name_for(sheet.id) + ".txt"), feedback_text(feedback));
-        write(reports_ / "feedback" / (file_name_for(sheet.id) + ".html"), feedback_html(feedback));
+        write(reports_ / "feedback" / (file_name_for(sheet.id) + ".html"), html::feedback_page(feedback));
     }
 }
 
@@ -150,7 +153,12 @@ ExitCode OutputFolder::conclude() const {
     if (!failures_.empty() || store_->failure()) {
         return ExitCode::not_judged;
     }
-    print(fmt::format("{:>8} {}\n", "Reports", visible_line(reports_.native())));
+    std::string paths;
+    for (const std::string& path : written_) {
+        paths += heading(style_of_stdout(), Colour::green, paths.empty() ? "Reports" : "") +
+                 visible_line(path) + "\n";
+    }
+    print(paths);
     return ExitCode::success;
 }
 
@@ -159,6 +167,9 @@ void OutputFolder::write(const fs::path& path, std::string_view text) {
     try {
         fs::create_directories(path.parent_path());
         os::replace_file(path, text);
+        const fs::path& top = path.native().starts_with((reports_ / "").native()) ? reports_ : path_;
+        const fs::path inner = path.lexically_relative(top);
+        written_.insert(inner.has_parent_path() ? top / *inner.begin() / "" : path);
     } catch (const std::system_error& error) {
         // An earlier run's file must not pass for this one's.
         std::ignore = ::rename(path.c_str(), (path.native() + ".outdated").c_str());

@@ -5,6 +5,8 @@
 #include "harness/os/fd.hpp"
 #include "harness/store/result_store.hpp"
 
+#include <set>
+
 namespace usbox {
 
 // A file name that stands for `name` and for no other. Nothing in it leads out of a folder.
@@ -42,6 +44,7 @@ private:
     os::Fd lock_;
     std::unique_ptr<ResultStore> store_;
     std::optional<std::string> gradebook_;
+    std::set<std::string> written_; // A folder stands for all that is in it.
     std::vector<std::string> failures_;
 };
 

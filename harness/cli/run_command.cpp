@@ -1,6 +1,7 @@
 #include "harness/cli/baseline_gate.hpp"
 #include "harness/cli/console.hpp"
 #include "harness/cli/interrupts.hpp"
+#include "harness/cli/live_terminal.hpp"
 #include "harness/cli/output_folder.hpp"
 #include "harness/cli/suite_options.hpp"
 #include "harness/grading/scoring.hpp"
@@ -105,7 +106,7 @@ public:
         ExitCode code = ExitCode::success;
         for (std::size_t index = 0; index < suites_.size(); ++index) {
             options_.has_failed = code != ExitCode::success;
-            TerminalReporter terminal(print, style_of_stdout());
+            LiveTerminal terminal(command_);
             Report report = run_suite(suites_[index], sandboxes, folders[index], terminal, interrupt);
             ExitCode own = exit_code_of(report);
             if (gate_) {
@@ -123,8 +124,8 @@ public:
     }
 
 private:
-    Report run_suite(const Suite& suite, Sandboxes& sandboxes, OutputFolder& folder,
-                     TerminalReporter& terminal, const std::stop_token& interrupt) {
+    Report run_suite(const Suite& suite, Sandboxes& sandboxes, OutputFolder& folder, LiveTerminal& terminal,
+                     const std::stop_token& interrupt) {
         const Clock::time_point started = Clock::now();
         Report report = begin_report(suite);
         report.replay = replay_prefix(command_, {"run", fs::proximate(suite.file)});
@@ -135,9 +136,10 @@ private:
             report.sheets = Session(suite, *sandboxes.host, options_, interrupt)
                                 .run({&suite.reference, 1}, [&](const Event& event) {
                                     folder(event);
-                                    show_log(command_, event);
+
                                     terminal(event);
                                 });
+            terminal.erase_progress();
             if (gate_) {
                 gate_->confirm_growth(suite, *sandboxes.host, options_, interrupt, report.sheets.front());
             }

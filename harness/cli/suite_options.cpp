@@ -26,6 +26,7 @@ RunOptions run_options(const SuiteOptions& options) {
     // Only the last test's working folder is kept, and that is the one asked for, which needs the others.
     return {.workers = options.replay ? 1 : options.workers,
             .logs = options.logs || options.replay,
+            .announces_work = style_of_stdout().interactive,
             .reuse = options.reuse};
 }
 
@@ -65,12 +66,6 @@ std::string replay_prefix(const SuiteOptions& options, const std::vector<std::st
         add("--out=" + *options.out);
     }
     return command;
-}
-
-void show_log(const SuiteOptions& options, const Event& event) {
-    if (const auto* logged = std::get_if<TestLogged>(&event); logged != nullptr && options.replay) {
-        print(logged->log);
-    }
 }
 
 std::string fingerprint_of(const SuiteOptions& options, const Suite& suite,
@@ -119,6 +114,7 @@ void CombinedJunit::write() const {
     if (path_) {
         os::replace_file(std::filesystem::weakly_canonical(std::filesystem::absolute(*path_)),
                          junit_xml(reports_));
+        print(fmt::format("{}{}\n", margin, visible_line(*path_)));
     }
 }
 

@@ -20,8 +20,6 @@ void select_tests(Suite& suite, const SuiteOptions& options);
 
 // `words` are the command's own, such as "grade", the suite and the download.
 std::string replay_prefix(const SuiteOptions& options, const std::vector<std::string>& words);
-// With --replay, prints the logs too.
-void show_log(const SuiteOptions& options, const Event& event);
 
 // Of all that the shards of a run must have in common. `suite` has all the selected tests.
 std::string fingerprint_of(const SuiteOptions& options, const Suite& suite,

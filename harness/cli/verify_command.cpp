@@ -1,5 +1,6 @@
 #include "harness/cli/console.hpp"
 #include "harness/cli/interrupts.hpp"
+#include "harness/cli/live_terminal.hpp"
 #include "harness/cli/output_folder.hpp"
 #include "harness/cli/suite_options.hpp"
 #include "harness/grading/scoring.hpp"
@@ -38,7 +39,7 @@ Report verify(Package& package, Host& host, const RunOptions& options, OutputFol
 
     // Until the time limit is known, there is only progress to show.
     const TerminalStyle style = style_of_stdout();
-    TerminalReporter terminal(print, style);
+    LiveTerminal terminal({});
     const EventSink events = [&](const Event& event) {
         folder(event);
         if (style.interactive) {
@@ -54,7 +55,7 @@ Report verify(Package& package, Host& host, const RunOptions& options, OutputFol
             "no submission that must pass could be run here, so there is no time limit");
     }
     report.elapsed = Clock::now() - started;
-    terminal.erase_bar();
+    terminal.erase_progress();
     folder.publish(report);
     print(promise_table(report, style));
     return report;

@@ -1,7 +1,6 @@
 #include "harness/compare/compare.hpp"
 
-#include "harness/compare/block.hpp"
-#include "harness/model/text.hpp"
+#include "harness/compare/cursor.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -14,109 +13,16 @@
 namespace usbox {
 namespace {
 
-using Difference = std::optional<std::string>;
-using Piece = std::optional<std::string_view>; // Empty at the end of a text.
-
-constexpr bool is_space(char character) {
-    return character == ' ' || (character >= '\t' && character <= '\r');
-}
-
-std::size_t past_spaces(std::string_view text, std::size_t at) {
-    while (at < text.size() && is_space(text[at])) {
-        ++at;
-    }
-    return at;
-}
-
-std::string_view without_trailing_space(std::string_view text) {
-    return text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
-}
-
-std::size_t common_prefix(std::string_view left, std::string_view right, bool ignore_case) {
-    constexpr std::size_t block = 256;
-    const std::size_t size = std::min(left.size(), right.size());
-    std::size_t at = 0;
-    while (at + block <= size && left.substr(at, block) == right.substr(at, block)) {
-        at += block;
-    }
-    while (at < size &&
-           (left[at] == right[at] || (ignore_case && ascii_lower(left[at]) == ascii_lower(right[at])))) {
-        ++at;
-    }
-    return at;
-}
+using Found = std::optional<Difference>;
 
 bool same(std::string_view left, std::string_view right, bool ignore_case) {
     return left.size() == right.size() && common_prefix(left, right, ignore_case) == left.size();
 }
 
-// Walks a text by lines or by tokens.
-class Cursor {
-public:
-    explicit Cursor(std::string_view text, std::size_t offset = 0) : text_(text), next_(offset) {}
-
-    // With its line feed, if it has one.
-    Piece raw_line() { return take(std::min(text_.find('\n', next_), text_.size() - 1) + 1); }
-    Piece line() {
-        const Piece line = raw_line();
-        return line ? Piece(without_trailing_space(*line)) : line;
-    }
-    Piece token() {
-        next_ = past_spaces(text_, next_);
-        std::size_t end = next_;
-        if (end + sizeof(Block) <= text_.size()) {
-            end += leading(~spaces_in(block_at(&text_[end])));
-        }
-        while (end < text_.size() && !is_space(text_[end])) {
-            ++end;
-        }
-        return take(end);
-    }
-
-    // A token, or all the white space before one.
-    Piece token_or_space() {
-        std::size_t end = next_;
-        while (end < text_.size() && is_space(text_[end]) == is_space(text_[next_])) {
-            ++end;
-        }
-        return take(end);
-    }
-
-    [[nodiscard]] std::size_t offset() const { return next_; }
-    // Of the piece last taken.
-    [[nodiscard]] std::size_t line_number() const {
-        const std::string_view before = text_.substr(0, start_);
-        return static_cast<std::size_t>(std::ranges::count(before, '\n')) + 1;
-    }
-
-private:
-    Piece take(std::size_t end) {
-        start_ = next_;
-        next_ = std::max(end, next_);
-        return start_ < text_.size() ? Piece(text_.substr(start_, next_ - start_)) : std::nullopt;
-    }
-
-    std::string_view text_;
-    std::size_t next_;
-    std::size_t start_ = 0;
-};
-
-// Long pieces are shown from shortly before the place where they part.
-std::string describe(std::size_t line, Piece expected, Piece actual, bool ignore_case) {
-    constexpr std::size_t context = 30;
-    constexpr std::size_t width = 80;
-    const std::size_t column = common_prefix(expected.value_or(""), actual.value_or(""), ignore_case);
-    const std::size_t from = column > 2 * context ? character_start(*expected, column - context) : 0;
-    const auto show = [&](Piece piece) {
-        return piece ? (from > 0 ? "..." : "") + quote(piece->substr(from), width) : "the end of the output";
-    };
-    return fmt::format("line {}: expected {}, got {}", line, show(expected), show(actual));
-}
-
 // Compares the pieces that `next` takes, starting after the last separator in what the texts share.
 template <typename Next, typename Equal>
-Difference compare_pieces(std::string_view expected, std::string_view actual, std::string_view separators,
-                          bool ignore_case, Next next, Equal equal) {
+Found compare_pieces(std::string_view expected, std::string_view actual, std::string_view separators,
+                     bool ignore_case, Next next, Equal equal) {
     const std::size_t start =
         expected.substr(0, common_prefix(expected, actual, false)).find_last_of(separators) + 1;
     Cursor wanted(expected, start);
@@ -128,7 +34,7 @@ Difference compare_pieces(std::string_view expected, std::string_view actual, st
             return std::nullopt;
         }
         if (!left || !right || !(same(*left, *right, ignore_case) || equal(*left, *right))) {
-            return describe((right ? got : wanted).line_number(), left, right, ignore_case);
+            return Difference{.expected = left, .actual = right};
         }
     }
 }
@@ -162,7 +68,7 @@ std::size_t token_tail(std::string_view text) {
 
 // Runs through what the texts share a block at a time, and takes tokens apart only where they differ.
 template <typename Equal>
-Difference compare_tokens(std::string_view expected, std::string_view actual, bool ignore_case, Equal equal) {
+Found compare_tokens(std::string_view expected, std::string_view actual, bool ignore_case, Equal equal) {
     std::size_t left = 0;
     std::size_t right = 0;
     while (true) {
@@ -189,7 +95,7 @@ Difference compare_tokens(std::string_view expected, std::string_view actual, bo
             return std::nullopt;
         }
         if (!first || !second || !(equal(*first, *second) || same(*first, *second, ignore_case))) {
-            return describe((second ? got : wanted).line_number(), first, second, ignore_case);
+            return Difference{.expected = first, .actual = second};
         }
         left = wanted.offset();
         right = got.offset();
@@ -236,7 +142,7 @@ bool within_tolerance(std::string_view expected, std::string_view actual, const 
     return quick ? *quick : within<long double>(expected, actual, comparison).value_or(false);
 }
 
-Difference compare_unordered(std::string_view expected, std::string_view actual, bool ignore_case) {
+Found compare_unordered(std::string_view expected, std::string_view actual, bool ignore_case) {
     const auto hash = [&](std::string_view line) {
         return ignore_case ? std::hash<std::string>()(ascii_lower(line))
                            : std::hash<std::string_view>()(line);
@@ -248,21 +154,22 @@ Difference compare_unordered(std::string_view expected, std::string_view actual,
     for (Cursor wanted(expected); const Piece line = wanted.line();) {
         ++owed[*line];
     }
+    Difference difference;
     for (Cursor got(actual); const Piece line = got.line();) {
         const auto found = owed.find(*line);
         if (found != owed.end() && found->second > 0) {
             --found->second;
-        } else {
-            return fmt::format("line {}: {} {}", got.line_number(), quote(*line, 80),
-                               found == owed.end() ? "was not expected" : "comes once too often");
+        } else if (!difference.actual) {
+            difference = {.actual = line, .is_repeat = found != owed.end()};
         }
     }
     for (Cursor wanted(expected); const Piece line = wanted.line();) {
         if (owed[*line] > 0) {
-            return fmt::format("the line {} is missing", quote(*line, 80));
+            difference.expected = line;
+            break;
         }
     }
-    return std::nullopt;
+    return difference.expected || difference.actual ? Found(difference) : std::nullopt;
 }
 
 } // namespace
@@ -271,8 +178,14 @@ std::optional<double> parse_decimal(std::string_view text) {
     return parse_as<double>(text);
 }
 
-Difference first_difference(std::string_view expected, std::string_view actual,
-                            const Comparison& comparison) {
+void drop_byte_order_marks(std::string_view& expected, std::string_view& actual) {
+    if (expected.starts_with(byte_order_mark)) {
+        expected.remove_prefix(byte_order_mark.size());
+        actual.remove_prefix(actual.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
+    }
+}
+
+Found find_difference(std::string_view expected, std::string_view actual, const Comparison& comparison) {
     const bool ignore_case = comparison.ignore_case;
     const auto never = [](std::string_view, std::string_view) { return false; };
     if (expected == actual) {
@@ -281,10 +194,7 @@ Difference first_difference(std::string_view expected, std::string_view actual,
     if (comparison.mode == CompareMode::exact) {
         return compare_pieces(expected, actual, "\n", ignore_case, &Cursor::raw_line, never);
     }
-    if (expected.starts_with(byte_order_mark)) {
-        expected.remove_prefix(byte_order_mark.size());
-        actual.remove_prefix(actual.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
-    }
+    drop_byte_order_marks(expected, actual);
     const auto close_enough = [&](std::string_view left, std::string_view right) {
         return within_tolerance(left, right, comparison);
     };
@@ -301,6 +211,28 @@ Difference first_difference(std::string_view expected, std::string_view actual,
     default:
         return compare_pieces(expected, actual, "\n", ignore_case, &Cursor::line, never);
     }
+}
+
+std::string describe(const Difference& difference, std::string_view expected, std::string_view actual,
+                     const Comparison& comparison) {
+    constexpr std::size_t context = 30;
+    constexpr std::size_t width = 80;
+    const Piece wanted = difference.expected;
+    const Piece got = difference.actual;
+    const std::size_t line = got ? line_number(actual, offset_of(got, actual))
+                                 : line_number(expected, offset_of(wanted, expected));
+    if (comparison.mode == CompareMode::unordered) {
+        return got ? fmt::format("line {}: {} {}", line, quote(*got, width),
+                                 difference.is_repeat ? "comes once too often" : "was not expected")
+                   : fmt::format("the line {} is missing", quote(wanted.value(), width));
+    }
+    // Long pieces are shown from shortly before the place where they part.
+    const std::size_t column = common_prefix(wanted.value_or(""), got.value_or(""), comparison.ignore_case);
+    const std::size_t from = column > 2 * context ? character_start(*wanted, column - context) : 0;
+    const auto show = [&](Piece piece) {
+        return piece ? (from > 0 ? "..." : "") + quote(piece->substr(from), width) : "the end of the output";
+    };
+    return fmt::format("line {}: expected {}, got {}", line, show(wanted), show(got));
 }
 
 } // namespace usbox

@@ -21,10 +21,22 @@ struct Comparison {
     std::optional<double> relative_tolerance;
 };
 
-// Nothing if the texts match, or else their first difference as one line of visible text. Takes linear
-// time, and no memory that grows with `actual`.
-std::optional<std::string> first_difference(std::string_view expected, std::string_view actual,
-                                            const Comparison& comparison);
+// The first lines or tokens that do not match, as parts of the texts. One is empty if its text has no more.
+struct Difference {
+    std::optional<std::string_view> expected;
+    std::optional<std::string_view> actual;
+    bool is_repeat = false; // Where order does not count: `actual` was wanted, but not so often.
+};
+
+// Nothing if the texts match. Takes linear time, and no memory that grows with `actual`.
+std::optional<Difference> find_difference(std::string_view expected, std::string_view actual,
+                                          const Comparison& comparison);
+// As one line of visible text.
+std::string describe(const Difference& difference, std::string_view expected, std::string_view actual,
+                     const Comparison& comparison);
+
+// An editor may have put one before the expected text. Then the output may have one too.
+void drop_byte_order_marks(std::string_view& expected, std::string_view& actual);
 
 // A finite number in decimal notation, with an optional sign and exponent.
 std::optional<double> parse_decimal(std::string_view text);

@@ -180,12 +180,12 @@ void remove_title(std::vector<Delivery>& deliveries) {
     }
 }
 
-Parcel take_latest(std::vector<Delivery> deliveries, const Allowance& allowance) {
+Parcel take_latest(std::vector<Delivery> deliveries, const Quota& quota) {
     const Claim latest =
         std::ranges::max(deliveries, {}, [](const Delivery& delivery) { return delivery.claim.time; }).claim;
     Parcel parcel{
         .submission = {.id = visible_line(latest.id), .name = visible_line(latest.name), .time = latest.time},
-        .allowance = allowance};
+        .quota = quota};
     std::set<std::string> attempts;
     bool dated = true;
     for (auto& [claim, item] : deliveries) {
@@ -237,7 +237,7 @@ public:
         std::vector<Item> items =
             is_folder ? read_folder(path) : read_archive(path, store_, [](const Item&) { return nullptr; });
         const Sorter sorter(suite_, items, stem_of(name));
-        std::map<std::string, Allowance> allowances;
+        std::map<std::string, Quota> allowances;
         if (!is_folder) {
             items = read_archive(path, store_, [&](const Item& item) {
                 const auto claim = litter_in(item.path).empty() ? sorter.claim(item) : std::nullopt;
@@ -245,7 +245,7 @@ public:
             });
         }
         std::vector<Delivery> deliveries;
-        std::vector<Allowance> left;
+        std::vector<Quota> left;
         std::set<std::string> strays;
         for (Item& item : items) {
             if (auto claim = sorter.claim(item)) {
@@ -288,7 +288,7 @@ private:
     const Suite& suite_;
     Store& store_;
     std::map<std::string, std::vector<Delivery>> deliveries_;
-    std::map<std::string, Allowance> allowances_;
+    std::map<std::string, Quota> allowances_;
     std::vector<std::string> notes_;
 };
 

@@ -108,21 +108,20 @@ private:
             return;
         }
         try {
-            if (nesting == Allowance::most_nesting) {
-                throw BadArchive(
-                    fmt::format("archives are nested more than {} deep", Allowance::most_nesting));
+            if (nesting == Quota::most_nesting) {
+                throw BadArchive(fmt::format("archives are nested more than {} deep", Quota::most_nesting));
             }
             const auto allowance_for = [&](const Item&) {
-                if (parcel_.allowance.exceeded) {
+                if (parcel_.quota.exceeded) {
                     throw BadArchive("");
                 }
-                return &parcel_.allowance;
+                return &parcel_.quota;
             };
             add(read_archive(item.source, store_, allowance_for), item.path.substr(0, name_start),
                 nesting + 1);
             parcel_.note("unpacked " + item.path);
         } catch (const BadArchive& error) {
-            if (!parcel_.allowance.exceeded) {
+            if (!parcel_.quota.exceeded) {
                 parcel_.review(fmt::format("{} cannot be unpacked: {}", quote(item.path), error.what()));
             }
         }
@@ -151,10 +150,9 @@ void open_parcel(Parcel& parcel, Store& store, const std::function<bool(std::str
     for (const Item& item : parcel.items) {
         size.count += fs::file_size(item.source);
     }
-    if (parcel.allowance.exceeded || size > Allowance::most_bytes ||
-        parcel.items.size() > Allowance::most_items) {
-        parcel.review(fmt::format("it unpacks to more than {} or {} files", to_string(Allowance::most_bytes),
-                                  Allowance::most_items));
+    if (parcel.quota.exceeded || size > Quota::most_bytes || parcel.items.size() > Quota::most_items) {
+        parcel.review(fmt::format("it unpacks to more than {} or {} files", to_string(Quota::most_bytes),
+                                  Quota::most_items));
     }
 }
 

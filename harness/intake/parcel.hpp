@@ -10,7 +10,7 @@ struct Parcel {
     Submission submission; // Without its programs' files yet.
     std::vector<Item> items;
     std::vector<std::string> superseded; // The files of earlier attempts.
-    Allowance allowance;
+    Quota quota;
 
     // Each takes any bytes, and says the same thing only once.
     void note(const std::string& text);

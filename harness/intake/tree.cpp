@@ -98,19 +98,19 @@ public:
         return item;
     }
 
-    void unpack(Item& item, const fs::path& target, Allowance& allowance) {
+    void unpack(Item& item, const fs::path& target, Quota& quota) {
         const os::Fd file = os::open(target, O_WRONLY | O_CREAT | O_EXCL,
                                      (::archive_entry_perm(entry_) & S_IXUSR) != 0 ? 0700 : 0600);
         std::array<char, 65536> buffer; // NOLINT(*-member-init): only what is read is used
         la_ssize_t size = 0;
         while ((size = ::archive_read_data(archive_.get(), buffer.data(), buffer.size())) > 0) {
             const Bytes arrived{static_cast<std::size_t>(size)};
-            if (arrived > allowance.bytes) {
-                allowance.exceeded = true;
+            if (arrived > quota.bytes) {
+                quota.exceeded = true;
                 ::unlink(target.c_str());
                 return;
             }
-            allowance.bytes = allowance.bytes - arrived;
+            quota.bytes = quota.bytes - arrived;
             os::write_all(file.get(), {buffer.data(), arrived.count});
         }
         item.source = target;
@@ -203,11 +203,11 @@ std::vector<Item> read_archive(const fs::path& file, Store& store, const Allowan
         if (items.size() == most_entries) {
             throw BadArchive("it has more than " + counted(most_entries, "entry", "entries"));
         }
-        Allowance* allowance = allowance_for(*item);
-        if (allowance != nullptr && !allowance->exceeded) {
-            allowance->exceeded = allowance->items-- == 0;
-            if (item->kind == Kind::file && !allowance->exceeded) {
-                reader.unpack(*item, store.new_path(), *allowance);
+        Quota* quota = allowance_for(*item);
+        if (quota != nullptr && !quota->exceeded) {
+            quota->exceeded = quota->items-- == 0;
+            if (item->kind == Kind::file && !quota->exceeded) {
+                reader.unpack(*item, store.new_path(), *quota);
             }
         }
         if (!item->path.empty()) {

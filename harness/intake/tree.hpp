@@ -22,7 +22,7 @@ struct Item {
 };
 
 // What one submission may unpack to.
-struct Allowance {
+struct Quota {
     static constexpr Bytes most_bytes = mebibytes(256);
     static constexpr std::size_t most_items = 20'000;
     static constexpr int most_nesting = 4;
@@ -62,8 +62,8 @@ std::string_view litter_in(std::string_view path);
 // Follows no link. Of a folder that is litter, only the folder itself is listed.
 std::vector<Item> read_folder(const std::filesystem::path& folder);
 
-// Gives the allowance that an entry is unpacked against, or null to list it without its bytes.
-using AllowanceFor = std::function<Allowance*(const Item&)>;
+// Gives the quota that an entry is unpacked against, or null to list it without its bytes.
+using AllowanceFor = std::function<Quota*(const Item&)>;
 std::vector<Item> read_archive(const std::filesystem::path& file, Store& store,
                                const AllowanceFor& allowance_for);
 

@@ -14,6 +14,13 @@ struct SuiteStarted {
     std::size_t tests;       // For each submission.
     std::size_t submissions; // 0 unless it is a class.
     unsigned workers;
+    std::size_t longest_name; // Of a test, in bytes.
+};
+// A worker takes up a test or a build. An empty name says that it has none.
+struct WorkerBusy {
+    unsigned worker;
+    std::string_view submission;
+    std::string_view name;
 };
 struct BuildFinished {
     const BuildResult& result;
@@ -41,7 +48,7 @@ struct SuiteFinished {
     const Report& report;
 };
 
-using Event = std::variant<SuiteStarted, BuildFinished, TestFinished, TestLogged, ExpectedUpdated,
+using Event = std::variant<SuiteStarted, WorkerBusy, BuildFinished, TestFinished, TestLogged, ExpectedUpdated,
                            SheetFinished, SuiteFinished>;
 using EventSink = std::function<void(const Event&)>;
 

@@ -47,11 +47,15 @@ struct Usage {
     Duration delay{}; // Of `wall`, what other work cost it. Known only if it came near a time limit.
 };
 
+// What a run was waiting for when its wall deadline passed.
+enum class Idling : std::uint8_t { unknown, sleeping, reading };
+
 struct Outcome {
     std::optional<Cause> cause; // Empty if the program ended by itself within its limits.
     std::optional<Exit> exit;   // Empty only beside a cause.
     Usage usage;
     bool was_killed = false; // By the sandbox.
+    Idling idling = Idling::unknown;
 
     template <typename Kind>
     [[nodiscard]] const Kind* caused_by() const {

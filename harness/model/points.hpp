@@ -11,6 +11,8 @@ struct Points {
     std::uint64_t numerator = 0;
     std::uint64_t denominator = 1;
 
+    // Of the terms, not of the values.
+    bool operator==(const Points&) const = default;
     [[nodiscard]] constexpr Points shared_by(std::uint64_t count) const {
         return {numerator, denominator * count};
     }

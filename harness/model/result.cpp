@@ -7,6 +7,15 @@
 
 namespace usbox {
 
+const Explanation& TestResult::why() const {
+    static const Explanation none;
+    return explanation ? *explanation : none;
+}
+
+std::string TestResult::summary() const {
+    return why().hint.empty() ? message : message + "; " + why().hint;
+}
+
 std::size_t Sheet::count(Status status) const {
     return static_cast<std::size_t>(std::ranges::count(tests, status, &TestResult::status));
 }
@@ -24,11 +33,17 @@ std::size_t Report::count(Status status) const {
 }
 
 std::string replay_command(const Report& report, const Sheet& sheet, const TestResult& result) {
-    if (report.replay.empty() || result.status == Status::passed || result.status == Status::skipped) {
-        return {};
-    }
-    return report.replay + (sheet.id.empty() ? "" : " " + shell_word("--only=" + sheet.id)) + " " +
-           shell_word("--replay=" + result.name);
+    return !report.replay.empty() && result.went_wrong()
+               ? report.replay + submission_option(sheet) + test_option(result)
+               : "";
+}
+
+std::string submission_option(const Sheet& sheet) {
+    return sheet.id.empty() ? "" : " " + shell_word("--only=" + sheet.id);
+}
+
+std::string test_option(const TestResult& result) {
+    return " " + shell_word("--replay=" + result.name);
 }
 
 std::vector<Subtotal> subtotals(const Sheet& sheet) {

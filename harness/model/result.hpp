@@ -2,11 +2,13 @@
 
 // What reporters are told. Every string but a name is already visible text (see text.hpp).
 
+#include "harness/model/diff.hpp"
 #include "harness/model/modes.hpp"
 #include "harness/model/outcome.hpp"
 #include "harness/model/points.hpp"
 #include "harness/model/verdict.hpp"
 
+#include <memory>
 #include <vector>
 
 namespace usbox {
@@ -23,6 +25,22 @@ struct FirstTry {
     Usage usage;
 };
 
+// The limits that a result's usage was held to, with its steps' times summed. Zero is no limit.
+struct Allowance {
+    Duration wall{};
+    Duration cpu{};
+    Bytes memory;
+
+    bool operator==(const Allowance&) const = default;
+};
+
+// Why a test did not pass, beyond its message.
+struct Explanation {
+    std::string hint; // The likely cause, in one line.
+    std::optional<Diff> diff;
+    std::uint64_t answer = 0; // A hash of the text that was wrong.
+};
+
 struct TestResult {
     std::string name;
     std::size_t entry = 0; // In Report::entries.
@@ -30,6 +48,7 @@ struct TestResult {
     std::optional<Verdict> verdict; // Empty if it was skipped.
     std::optional<Exit> exit;
     Usage usage;
+    Allowance allowance;
     Points points;
     Points max_points;
     std::optional<Credit> credit;
@@ -47,7 +66,13 @@ struct TestResult {
     std::string details; // A compiler's, sanitizer's or test framework's own words.
     std::string output;
     std::string errors;
+    std::shared_ptr<const Explanation> explanation; // Apart, so that a result that passed stays small.
 
+    // Empty if it has none.
+    [[nodiscard]] const Explanation& why() const;
+    // The message, and the hint after it.
+    [[nodiscard]] std::string summary() const;
+    [[nodiscard]] bool went_wrong() const { return status == Status::failed || status == Status::error; }
     [[nodiscard]] bool falls_short() const { return counts && status != Status::passed; }
 };
 
@@ -94,6 +119,8 @@ struct Sheet {
     std::optional<PromiseKept> promise;
 
     [[nodiscard]] std::size_t count(Status status) const;
+    // "ID (NAME)"
+    [[nodiscard]] std::string label() const { return name.empty() ? id : id + " (" + name + ")"; }
 };
 
 struct Report {
@@ -127,6 +154,9 @@ struct Report {
 
 // The whole command that reruns a test. Empty if there is none.
 std::string replay_command(const Report& report, const Sheet& sheet, const TestResult& result);
+// What follows Report::replay in that command, each with a space before it.
+std::string submission_option(const Sheet& sheet);
+std::string test_option(const TestResult& result);
 
 // The points of each entry's results together, or nothing for one that could not be judged.
 struct Subtotal {

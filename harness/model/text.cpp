@@ -8,35 +8,45 @@
 namespace usbox {
 namespace {
 
-bool is_invisible(std::int32_t code) {
+enum class Spelling : std::uint8_t { lines, one_line, odd_spaces_too };
+
+// The first character and its size. The size is at most 1 for ASCII and for a byte that is not UTF-8.
+std::pair<std::int32_t, utf8proc_ssize_t> first_character(std::string_view bytes) {
+    std::int32_t code = 0;
+    const utf8proc_ssize_t length =
+        ::utf8proc_iterate(reinterpret_cast<const std::uint8_t*>(bytes.data()), std::ssize(bytes), &code);
+    return {code, length};
+}
+
+bool is_invisible(std::int32_t code, Spelling spelling) {
     const utf8proc_category_t category = ::utf8proc_category(code);
     const bool noncharacter = (code & 0xfffe) == 0xfffe || (code >= 0xfdd0 && code <= 0xfdef);
     return noncharacter || category == UTF8PROC_CATEGORY_CC || category == UTF8PROC_CATEGORY_CF ||
-           category == UTF8PROC_CATEGORY_ZL || category == UTF8PROC_CATEGORY_ZP;
+           category == UTF8PROC_CATEGORY_ZL || category == UTF8PROC_CATEGORY_ZP ||
+           (category == UTF8PROC_CATEGORY_ZS && spelling == Spelling::odd_spaces_too);
 }
 
-std::string escape(std::string_view bytes, bool one_line) {
+std::string escape(std::string_view bytes, Spelling spelling) {
+    const auto is_plain = [&](char byte) {
+        return (byte >= ' ' && byte <= '~') ||
+               (spelling == Spelling::lines && (byte == '\n' || byte == '\t'));
+    };
     std::string text;
     text.reserve(bytes.size());
     while (!bytes.empty()) {
-        const auto first = static_cast<unsigned char>(bytes.front());
-        std::int32_t code = 0;
-        utf8proc_ssize_t length = 1;
-        if ((first >= ' ' && first <= '~') || (!one_line && (first == '\n' || first == '\t'))) {
-            text += bytes.front();
+        auto size = static_cast<std::size_t>(std::ranges::find_if_not(bytes, is_plain) - bytes.begin());
+        if (size > 0) {
+            text += bytes.substr(0, size);
         } else if (const auto known = std::string_view("\n\t\r").find(bytes.front()); known < 3) {
             text += {'\\', "ntr"[known]};
-        } else if (length = ::utf8proc_iterate(reinterpret_cast<const std::uint8_t*>(bytes.data()),
-                                               std::ssize(bytes), &code);
-                   length <= 1) {
-            length = 1;
-            text += fmt::format("\\x{:02x}", first);
-        } else if (is_invisible(code)) {
-            text += fmt::format("\\u{{{:04x}}}", code);
+        } else if (const auto [code, length] = first_character(bytes); length <= 1) {
+            text += fmt::format("\\x{:02x}", static_cast<unsigned char>(bytes.front()));
         } else {
-            text += bytes.substr(0, static_cast<std::size_t>(length));
+            size = static_cast<std::size_t>(length);
+            text += is_invisible(code, spelling) ? fmt::format("\\u{{{:04x}}}", code)
+                                                 : std::string(bytes.substr(0, size));
         }
-        bytes.remove_prefix(static_cast<std::size_t>(length));
+        bytes.remove_prefix(std::max<std::size_t>(size, 1));
     }
     return text;
 }
@@ -44,16 +54,39 @@ std::string escape(std::string_view bytes, bool one_line) {
 } // namespace
 
 std::string visible(std::string_view bytes) {
-    return escape(bytes, false);
+    return escape(bytes, Spelling::lines);
 }
 
 std::string visible_line(std::string_view bytes) {
-    return escape(bytes, true);
+    return escape(bytes, Spelling::one_line);
+}
+
+std::string spelled_out(std::string_view bytes) {
+    return escape(bytes, Spelling::odd_spaces_too);
+}
+
+std::string code_point_name(std::string_view bytes) {
+    const auto [code, length] = first_character(bytes);
+    return length > 1 ? fmt::format("U+{:04X}", code) : visible_line(bytes.substr(0, 1));
+}
+
+Fit fit(std::string_view text, std::size_t columns) {
+    Fit part;
+    while (part.bytes < text.size()) {
+        const auto [code, length] = first_character(text.substr(part.bytes));
+        const auto width = static_cast<std::size_t>(length > 1 ? ::utf8proc_charwidth(code) : 1);
+        if (part.columns + width > columns) {
+            break;
+        }
+        part.bytes += static_cast<std::size_t>(std::max<utf8proc_ssize_t>(length, 1));
+        part.columns += width;
+    }
+    return part;
 }
 
 std::string quote(std::string_view bytes, std::size_t limit) {
     const std::size_t end = character_start(bytes, limit);
-    return fmt::format("\"{}\"{}", visible_line(bytes.substr(0, end)), end < bytes.size() ? "..." : "");
+    return fmt::format("\"{}\"{}", spelled_out(bytes.substr(0, end)), end < bytes.size() ? "..." : "");
 }
 
 std::string shell_word(std::string_view bytes) {

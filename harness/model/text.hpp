@@ -15,13 +15,24 @@ inline constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
 std::string visible(std::string_view bytes);
 // The same on one line, with \n and \t spelled out.
 std::string visible_line(std::string_view bytes);
-// `visible_line` in double quotes, cut to about `limit` bytes.
+// The same, with every kind of space but the plain one spelled out too.
+std::string spelled_out(std::string_view bytes);
+// Of the first character: "U+2019", or "\x00".
+std::string code_point_name(std::string_view bytes);
+// `spelled_out` in double quotes, cut to about `limit` bytes.
 std::string quote(std::string_view bytes, std::size_t limit = 200);
 
 // Visible text that a shell reads as one word of exactly these bytes.
 std::string shell_word(std::string_view bytes);
 // The start of a message, with each run of white space as one space, as visible text.
 std::string headline(std::string_view bytes);
+
+// The longest start of a visible line that a terminal shows in so many columns.
+struct Fit {
+    std::size_t bytes = 0;
+    std::size_t columns = 0;
+};
+Fit fit(std::string_view text, std::size_t columns = SIZE_MAX);
 
 // The nearest position at or before `offset` that does not split a UTF-8 sequence.
 std::size_t character_start(std::string_view bytes, std::size_t offset);

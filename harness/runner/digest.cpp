@@ -85,4 +85,8 @@ std::string Digest::finish() {
     return fmt::format("{:02x}", fmt::join(hash, ""));
 }
 
+std::uint64_t quick_hash(std::string_view bytes) {
+    return ::XXH3_64bits(bytes.data(), bytes.size());
+}
+
 } // namespace usbox

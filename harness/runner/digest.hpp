@@ -36,4 +36,7 @@ private:
     std::unique_ptr<crypto_generichash_blake2b_state> state_;
 };
 
+// For telling texts apart where a collision would do no harm.
+std::uint64_t quick_hash(std::string_view bytes);
+
 } // namespace usbox

@@ -1,8 +1,11 @@
 #include "harness/runner/judge.hpp"
 
+#include "harness/compare/diff.hpp"
+#include "harness/compare/near_miss.hpp"
 #include "harness/model/overloaded.hpp"
 #include "harness/model/text.hpp"
 #include "harness/os/directory.hpp"
+#include "harness/runner/digest.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -36,67 +39,91 @@ os::Contents contents_of(const Source& source, const std::optional<Case>& data, 
                            : os::Contents::of(file_of(source, data, bindings));
 }
 
-std::optional<std::string> OutputJudge::check_whole(const Source& source, std::string_view actual) const {
+Judgement OutputJudge::wrong(const Text& actual, std::string_view fault, std::string_view hint) {
+    return {.verdict = Verdict::wrong_answer,
+            .message = fmt::format("{} {}", actual.name, fault),
+            .explanation = {.hint = std::string(hint), .answer = quick_hash(trim(actual.bytes))}};
+}
+
+std::optional<Judgement> OutputJudge::compare(std::string_view expected, const Text& actual) const {
+    if (checker_) {
+        const auto fault = checker_(expected, actual.bytes);
+        return fault ? std::optional(wrong(actual, *fault)) : std::nullopt;
+    }
+    const Comparison& comparison = step_.comparison;
+    const auto difference = find_difference(expected, actual.bytes, comparison);
+    if (!difference) {
+        return std::nullopt;
+    }
+    const bool strayed =
+        !trim(actual.elsewhere).empty() && !find_difference(expected, actual.elsewhere, comparison);
+    Judgement judgement = wrong(actual, describe(*difference, expected, actual.bytes, comparison),
+                                strayed ? std::string(on_the_wrong_stream)
+                                        : near_miss(*difference, expected, actual.bytes, comparison));
+    judgement.explanation.diff = diff_around(*difference, expected, actual.bytes, comparison);
+    judgement.explanation.diff->subject = actual.name;
+    return judgement;
+}
+
+std::optional<Judgement> OutputJudge::check_whole(const Source& source, const Text& actual) const {
     const std::string file = proposals_ != nullptr ? file_of(source, data_, bindings_) : "";
     if (std::error_code missing;
         proposals_ != nullptr && !file.empty() && !std::holds_alternative<CaseInput>(source) &&
         !std::filesystem::equivalent(file, file_of(step_.input, data_, bindings_), missing)) {
-        proposals_->push_back({.file = file, .text = std::string(actual), .comparison = step_.comparison});
+        proposals_->push_back(
+            {.file = file, .text = std::string(actual.bytes), .comparison = step_.comparison});
         return std::nullopt;
     }
     const os::Contents expected = contents_of(source, data_, bindings_);
-    if (checker_) {
-        return checker_(expected.bytes(), actual);
-    }
-    auto difference = first_difference(expected.bytes(), actual, step_.comparison);
-    if (difference && step_.comparison.mode != CompareMode::exact &&
+    auto fault = compare(expected.bytes(), actual);
+    if (fault && !checker_ && step_.comparison.mode != CompareMode::exact &&
         (expected.bytes().starts_with("\xff\xfe") || expected.bytes().starts_with("\xfe\xff"))) {
         throw std::runtime_error(fmt::format("{} is saved as UTF-16; save it as UTF-8, or use compare: exact",
                                              file_of(source, data_, bindings_)));
     }
-    return difference;
+    return fault;
 }
 
-std::optional<std::string> OutputJudge::check(const TextExpectation& expected,
-                                              std::string_view actual) const {
-    if (auto difference = expected.whole ? check_whole(*expected.whole, actual) : std::nullopt) {
-        return difference;
+std::optional<Judgement> OutputJudge::check(const TextExpectation& expected, const Text& actual) const {
+    if (auto fault = expected.whole ? check_whole(*expected.whole, actual) : std::nullopt) {
+        return fault;
     }
     for (const Template& part : expected.contains) {
-        if (const std::string text = part.fill(bindings_); !contains(actual, text)) {
-            return "does not contain " + quote(text);
+        if (const std::string text = part.fill(bindings_); !contains(actual.bytes, text)) {
+            return wrong(actual, "does not contain " + quote(text),
+                         contains(actual.elsewhere, text) ? on_the_wrong_stream : "");
         }
     }
     for (const Template& part : expected.not_contains) {
-        if (const std::string text = part.fill(bindings_); contains(actual, text)) {
-            return "must not contain " + quote(text);
+        if (const std::string text = part.fill(bindings_); contains(actual.bytes, text)) {
+            return wrong(actual, "must not contain " + quote(text));
         }
     }
     for (const Pattern& pattern : expected.patterns) {
-        if (!pattern.found_in(actual)) {
-            return "has no match for " + quote(pattern.source());
+        if (!pattern.found_in(actual.bytes)) {
+            return wrong(actual, "has no match for " + quote(pattern.source()),
+                         pattern.found_in(actual.elsewhere) ? on_the_wrong_stream : "");
         }
     }
     return std::nullopt;
 }
 
-std::optional<std::string> OutputJudge::find_fault(Execution& execution, const os::Fd& working_folder) const {
+std::optional<Judgement> OutputJudge::find_fault(Execution& execution, const os::Fd& working_folder) const {
     const Expectation& expect = step_.expect;
+    const Text errors{.name = "stderr", .bytes = execution.errors.bytes()};
+    const Text output{.name = "stdout", .bytes = execution.output.bytes(), .elsewhere = errors.bytes};
     const auto is_whole = [](const auto& file) { return file.second.whole.has_value(); };
     // A checker needs no answer.
-    if (checker_ && !step_.interactor && !(expect.output && expect.output->whole) &&
-        std::ranges::none_of(expect.files, is_whole)) {
-        if (const auto fault = checker_("", execution.output.bytes())) {
-            return "stdout " + *fault;
-        }
+    const bool lacks_an_answer =
+        !(expect.output && expect.output->whole) && std::ranges::none_of(expect.files, is_whole);
+    if (auto fault = checker_ && !step_.interactor && lacks_an_answer ? compare("", output) : std::nullopt) {
+        return fault;
     }
-    if (const auto fault = expect.output && !step_.interactor
-                               ? check(*expect.output, execution.output.bytes())
-                               : std::nullopt) {
-        return "stdout " + *fault;
+    if (auto fault = expect.output && !step_.interactor ? check(*expect.output, output) : std::nullopt) {
+        return fault;
     }
-    if (const auto fault = expect.errors ? check(*expect.errors, execution.errors.bytes()) : std::nullopt) {
-        return "stderr " + *fault;
+    if (auto fault = expect.errors ? check(*expect.errors, errors) : std::nullopt) {
+        return fault;
     }
     for (const auto& [written, expected] : expect.files) {
         const std::string name = std::filesystem::path(written.fill(bindings_)).lexically_normal();
@@ -106,10 +133,11 @@ std::optional<std::string> OutputJudge::find_fault(Execution& execution, const o
         }
         if (!file) {
             const char* problem = errno == ENOENT ? "was not written" : "is not a regular file";
-            return fmt::format("{} {}", visible_line(name), problem);
+            return wrong({.name = visible_line(name)}, problem);
         }
-        if (const auto fault = check(expected, os::Contents(file).bytes())) {
-            return fmt::format("{} {}", visible_line(name), *fault);
+        const os::Contents contents(file);
+        if (auto fault = check(expected, {.name = visible_line(name), .bytes = contents.bytes()})) {
+            return fault;
         }
     }
     return std::nullopt;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "harness/model/result.hpp"
 #include "harness/runner/worker.hpp"
 #include "harness/suite/suite.hpp"
 
@@ -9,6 +10,7 @@ struct Judgement {
     Verdict verdict = Verdict::ok;
     std::string message;
     std::string details;
+    Explanation explanation;
 };
 
 // What a program printed, which --update-expected may write to an expected file.
@@ -36,14 +38,22 @@ public:
         : step_(step), data_(data), bindings_(bindings), proposals_(proposals), checker_(std::move(checker)) {
     }
 
-    // The first thing that is wrong, as one line.
-    [[nodiscard]] std::optional<std::string> find_fault(Execution& execution,
-                                                        const os::Fd& working_folder) const;
+    // The first thing that is wrong, as a wrong answer.
+    [[nodiscard]] std::optional<Judgement> find_fault(Execution& execution,
+                                                      const os::Fd& working_folder) const;
 
 private:
-    [[nodiscard]] std::optional<std::string> check(const TextExpectation& expected,
-                                                   std::string_view actual) const;
-    [[nodiscard]] std::optional<std::string> check_whole(const Source& source, std::string_view actual) const;
+    // A stream or a file.
+    struct Text {
+        std::string name;
+        std::string_view bytes;
+        std::string_view elsewhere; // Where the program may have printed it instead.
+    };
+
+    [[nodiscard]] std::optional<Judgement> check(const TextExpectation& expected, const Text& actual) const;
+    [[nodiscard]] std::optional<Judgement> check_whole(const Source& source, const Text& actual) const;
+    [[nodiscard]] std::optional<Judgement> compare(std::string_view expected, const Text& actual) const;
+    static Judgement wrong(const Text& actual, std::string_view fault, std::string_view hint = {});
 
     const Step& step_;
     const std::optional<Case>& data_;

@@ -25,6 +25,13 @@ unsigned workers_that_fit(const Suite& suite, const os::Capacity& capacity) {
         std::clamp<std::uint64_t>(capacity.memory_bytes / hungriest.count, 1, capacity.cpus));
 }
 
+std::size_t longest_name(const Suite& suite) {
+    std::size_t longest = 0;
+    std::ranges::for_each(suite.tests,
+                          [&](const Test& test) { longest = std::max(longest, test.name.size()); });
+    return longest;
+}
+
 // One submission on its way through the suite. A job writes only its own item of these lists, and reads
 // only those of the jobs that it waited for.
 struct Attempt {
@@ -74,11 +81,14 @@ public:
             .modes = session_.host_.modes(),
             .tests = suite_.tests.size(),
             .submissions = submissions_.empty() || submissions_.front().id.empty() ? 0 : submissions_.size(),
-            .workers = threads});
+            .workers = threads,
+            .longest_name = longest_name(suite_)});
         if (!options_.fail_fast || !options_.has_failed) {
             const std::stop_callback on_interrupt(session_.interrupt_, [&] { scheduler_.stop(); });
             scheduler_.run(threads, [&](unsigned thread, Scheduler::Job job) {
+                announce(jobs_[job], thread);
                 perform(jobs_[job], session_.crews_[thread]);
+                announce({.kind = Kind::close}, thread);
             });
         }
         for (std::size_t index = 0; index < sheets_.size(); ++index) {
@@ -160,6 +170,22 @@ private:
             scheduler_.order(jobs.second, closing);
         }
         scheduler_.order(opening, closing);
+    }
+
+    void announce(const Job& job, unsigned worker) {
+        if (!options_.announces_work) {
+            return;
+        }
+        std::string name;
+        if (job.kind == Kind::test) {
+            name = suite_.tests[job.index].name;
+        } else if (job.kind == Kind::build || job.kind == Kind::build_own) {
+            name = "building " + suite_.programs[job.index].name;
+        }
+        const bool is_submitted = job.kind == Kind::test || job.kind == Kind::build;
+        events_(WorkerBusy{.worker = worker,
+                           .submission = is_submitted ? submissions_[job.submission].id : std::string_view(),
+                           .name = name});
     }
 
     void perform(const Job& job, Crew& crew) {
@@ -320,7 +346,7 @@ private:
         if (std::ranges::count(results, Status::error, &TestResult::status) > 0) {
             return results;
         }
-        if (is_stored && !key.empty()) {
+        if (!key.empty()) {
             options_.store->put(submission.id, test.name, key, results);
         }
         if (options_.keep_folder && entry.plan->stage && !entry.plan->entry.steps.empty() &&

@@ -14,6 +14,7 @@ struct RunOptions {
     bool fail_fast = false;
     bool has_failed = false; // In an earlier suite, which with `fail_fast` leaves this one unrun.
     bool logs = false;
+    bool announces_work = false; // With WorkerBusy events.
     bool update_expected = false;
     unsigned repeat = 1;
     bool reuse = false;

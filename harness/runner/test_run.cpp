@@ -1,5 +1,6 @@
 #include "harness/runner/test_run.hpp"
 
+#include "harness/compare/post_mortem.hpp"
 #include "harness/grading/scoring.hpp"
 #include "harness/model/overloaded.hpp"
 #include "harness/model/text.hpp"
@@ -37,6 +38,9 @@ void record(TestResult& result, Judgement judgement, const std::set<Verdict>& ex
     result.status = status_of(judgement.verdict, as_expected);
     result.message = std::move(judgement.message);
     result.details = std::move(judgement.details);
+    if (result.status == Status::failed) {
+        result.explanation = std::make_shared<Explanation>(std::move(judgement.explanation));
+    }
     if (result.status == Status::failed && !expected.contains(judgement.verdict) &&
         expected != std::set{Verdict::ok}) {
         const auto wanted = std::views::transform(expected, name_of<Verdict>);
@@ -92,7 +96,8 @@ public:
             if (as_expected && step.expect.ending && judgement.verdict == Verdict::runtime_error) {
                 if (auto fault = find_fault(step, execution, nullptr)) {
                     as_expected = false;
-                    judgement.message += "; " + *fault;
+                    judgement.message += "; " + fault->message;
+                    judgement.explanation = std::move(fault->explanation);
                 }
             }
             if (as_expected && !is_last) {
@@ -143,8 +148,8 @@ private:
                     "checker");
     }
 
-    std::optional<std::string> find_fault(const Step& step, Execution& execution,
-                                          std::vector<Proposal>* proposals) {
+    std::optional<Judgement> find_fault(const Step& step, Execution& execution,
+                                        std::vector<Proposal>* proposals) {
         OutputJudge::Checker checker;
         if (step.checker) {
             checker = [&](std::string_view expected, std::string_view actual) {
@@ -222,6 +227,21 @@ private:
         return command;
     }
 
+    void add_step(const Outcome& outcome, const Limits& limits) {
+        const Usage& used = result_.usage;
+        const Allowance& allowed = result_.allowance;
+        result_.exit = outcome.exit;
+        result_.usage = {.wall = used.wall + outcome.usage.wall,
+                         .cpu = used.cpu + outcome.usage.cpu,
+                         .memory = std::max(used.memory, outcome.usage.memory),
+                         .delay = used.delay + outcome.usage.delay};
+        result_.allowance = {.wall = allowed.wall + limits.wall.value_or(Duration{}),
+                             .cpu = allowed.cpu + limits.cpu.value_or(Duration{}),
+                             .memory = std::max(allowed.memory, limits.memory.value_or(Bytes{}))};
+        result_.near_limit = result_.near_limit ? result_.near_limit : limit_nearly_reached(outcome, limits);
+        is_doubtful_ = is_doubtful_ || load_may_have_decided(outcome);
+    }
+
     Judgement run_step(const Step& step, std::span<const Placement> files, bool any_exit_code,
                        Execution& execution) {
         const Limits limits = limits_of(step);
@@ -251,17 +271,15 @@ private:
                             outside ? "; a command cannot see the host, so name it with binary" : ""));
         }
         const Outcome& outcome = execution.outcome;
-        result_.exit = outcome.exit;
-        result_.usage = {.wall = result_.usage.wall + outcome.usage.wall,
-                         .cpu = result_.usage.cpu + outcome.usage.cpu,
-                         .memory = std::max(result_.usage.memory, outcome.usage.memory),
-                         .delay = result_.usage.delay + outcome.usage.delay};
-        result_.near_limit = result_.near_limit ? result_.near_limit : limit_nearly_reached(outcome, limits);
-        is_doubtful_ = is_doubtful_ || load_may_have_decided(outcome);
+        add_step(outcome, limits);
         auto objection = interaction ? heed(interaction->ruling, "interactor") : std::nullopt;
         if (auto judgement = objection && interaction->was_first
                                  ? std::nullopt
                                  : judge_ending(step, limits, any_exit_code, execution)) {
+            if (judgement->verdict == Verdict::runtime_error || outcome.cause) {
+                judgement->explanation.hint =
+                    post_mortem(outcome, limits, execution.errors.excerpt(report_size));
+            }
             return std::move(*judgement);
         }
         if (interaction && !objection && step.checker) {
@@ -273,7 +291,7 @@ private:
         const bool updates = updater_ != nullptr && step.expect.verdicts == std::set{Verdict::ok} &&
                              std::holds_alternative<Exited>(outcome.exit.value());
         if (auto fault = find_fault(step, execution, updates ? &proposals_ : nullptr)) {
-            return {.verdict = Verdict::wrong_answer, .message = std::move(*fault)};
+            return std::move(*fault);
         }
         return {.message = remark_};
     }

@@ -9,12 +9,13 @@ std::optional<std::string> Updater::accept(const Proposal& proposal) {
     // Through any link, so that the link stays one.
     const std::filesystem::path file = std::filesystem::weakly_canonical(proposal.file);
     const bool existed = std::filesystem::exists(file);
-    const auto difference =
-        existed ? first_difference(os::Contents::of(file).bytes(), proposal.text, proposal.comparison) : "";
+    const os::Contents old = existed ? os::Contents::of(file) : os::Contents();
+    const auto difference = find_difference(old.bytes(), proposal.text, proposal.comparison);
     if (!settled_.insert(file).second && difference) {
-        return fmt::format("another test wrote {} differently; {}", visible_line(file.native()), *difference);
+        return fmt::format("another test wrote {} differently; {}", visible_line(file.native()),
+                           describe(*difference, old.bytes(), proposal.text, proposal.comparison));
     }
-    if (difference) {
+    if (difference || !existed) {
         std::filesystem::create_directories(file.parent_path());
         os::replace_file(file, proposal.text);
         events_(ExpectedUpdated{.file = file.native(), .created = !existed});

@@ -23,6 +23,15 @@ void members(Is<TableFile> auto& v, auto& visit) { visit("name", v.name); visit(
 void members(Is<Usage> auto& v, auto& visit) {
     visit("wall", v.wall); visit("cpu", v.cpu); visit("memory", v.memory.count); visit("delay", v.delay);
 }
+void members(Is<Allowance> auto& v, auto& visit) { visit("wall", v.wall); visit("cpu", v.cpu); visit("memory", v.memory.count); }
+void members(Is<DiffLine> auto& v, auto& visit) {
+    visit("number", v.number); visit("before", v.before); visit("fault", v.fault); visit("after", v.after);
+}
+void members(Is<DiffRow> auto& v, auto& visit) { visit("expected", v.expected); visit("actual", v.actual); visit("matches", v.matches); }
+void members(Is<Diff> auto& v, auto& visit) {
+    visit("subject", v.subject); visit("line", v.line); visit("column", v.column); visit("rows", v.rows);
+}
+void members(Is<Explanation> auto& v, auto& visit) { visit("hint", v.hint); visit("diff", v.diff); visit("answer", v.answer); }
 void members(Is<TestResult> auto& v, auto& visit) {
     visit("name", v.name); visit("entry", v.entry); visit("test", v.test); visit("status", v.status);
     visit("verdict", v.verdict); visit("exit", v.exit); visit("usage", v.usage); visit("points", v.points);
@@ -30,6 +39,7 @@ void members(Is<TestResult> auto& v, auto& visit) {
     visit("near_limit", v.near_limit); visit("reused", v.reused); visit("flaky", v.flaky); visit("hidden", v.hidden);
     visit("counts", v.counts); visit("message", v.message); visit("staff_message", v.staff_message);
     visit("details", v.details); visit("output", v.output); visit("errors", v.errors);
+    visit("allowance", v.allowance); visit("explanation", v.explanation);
 }
 void members(Is<BuildResult> auto& v, auto& visit) {
     visit("program", v.program); visit("verdict", v.verdict); visit("cached", v.cached); visit("hidden", v.hidden);
@@ -68,8 +78,8 @@ constexpr bool is_plain = std::is_arithmetic_v<Value> || std::is_same_v<Value, s
 // Most members of most results are empty, and are left out.
 template <typename Value>
 bool is_blank(const Value& value) {
-    if constexpr (requires { value.has_value(); }) {
-        return !value.has_value();
+    if constexpr (requires { *value; }) {
+        return !value;
     } else if constexpr (requires { value.empty(); }) {
         return value.empty();
     } else {
@@ -83,7 +93,7 @@ Json write(const Value& value) {
         return value;
     } else if constexpr (Named<Value>) {
         return name_of(value);
-    } else if constexpr (requires { value.has_value(); }) {
+    } else if constexpr (requires { *value; }) {
         return write(*value);
     } else if constexpr (requires { value.time_since_epoch(); }) {
         return write(value.time_since_epoch());
@@ -117,6 +127,10 @@ void read(const Json& json, Value& value) {
         value = from_name<Value>(json.get<std::string>()).value();
     } else if constexpr (requires { value.has_value(); }) {
         read(json, value.emplace());
+    } else if constexpr (requires { value.use_count(); }) {
+        auto shared = std::make_shared<std::remove_const_t<typename Value::element_type>>();
+        read(json, *shared);
+        value = std::move(shared);
     } else if constexpr (requires { value.time_since_epoch(); }) {
         value = Value(typename Value::duration(json.get<std::int64_t>()));
     } else if constexpr (requires { typename Value::period; }) {

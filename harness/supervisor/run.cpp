@@ -3,6 +3,7 @@
 #include "harness/model/text.hpp"
 #include "harness/os/error.hpp"
 #include "harness/supervisor/reaper.hpp"
+#include "harness/supervisor/waiting.hpp"
 
 #include <algorithm>
 
@@ -13,6 +14,8 @@ using namespace std::chrono_literals;
 
 // For the helper to reach exec.
 constexpr Duration start_patience = 60s;
+// From exec, these say nothing about the program's file.
+constexpr std::array host_errors{ETXTBSY, ENOMEM, EAGAIN, EMFILE, ENFILE, EIO};
 
 void log_policy(const Job& job) {
     job.log.write(Component::sandbox, [&] {
@@ -90,9 +93,11 @@ void Run::start_clock() {
 void Run::conclude() {
     const protocol::Ended ended = finish();
     if (ended.exec_error != 0) {
+        const bool is_the_hosts = std::ranges::count(host_errors, ended.exec_error) > 0;
         decision_.take(Fault{.reason = fmt::format("cannot run {}: {}", job_.command.program,
                                                    os::error_text(ended.exec_error)),
-                             .at_exec = true});
+                             .worth_retrying = is_the_hosts,
+                             .at_exec = !is_the_hosts});
         return;
     }
     notice_start(ended.ended_at);
@@ -161,6 +166,7 @@ void Run::check_limits(Clock::time_point now) {
     check_output();
     if (late) {
         measure_delay(now);
+        outcome_.idling = idling_of(job_.box);
         decide(watchdog_.check(now, delay_));
     }
 }
@@ -168,7 +174,7 @@ void Run::check_limits(Clock::time_point now) {
 // A thread's wait for its own program's other threads is no delay: with the machine to itself, the run
 // would still have taken its CPU time shared over its cores.
 void Run::measure_delay(Clock::time_point now) {
-    const Delay delay = job_.box.delay();
+    const Delay delay = delay_of(job_.box);
     delay_ = std::max(delay_, std::min(delay.longest_wait, now - started_at_ - sampler_.cpu() / delay.cores));
 }
 

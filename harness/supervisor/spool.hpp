@@ -28,7 +28,7 @@ public:
     void write(std::string_view bytes) override;
 
     [[nodiscard]] Bytes size() const { return size_; }
-    // Needs Keep::all. Valid until the next write.
+    // Without Keep::all, a long stream gives only its start. Valid until the next write.
     std::string_view bytes();
     // Visible text for a report, from at most `limit` bytes.
     [[nodiscard]] std::string excerpt(std::size_t limit) const;

@@ -1,5 +1,7 @@
 #include "harness/supervisor/supervisor.hpp"
 
+#include "harness/supervisor/waiting.hpp"
+
 #include <algorithm>
 
 #include <unistd.h>
@@ -129,7 +131,7 @@ private:
     // verdict, the interactor hears of a failure only once it has done all that it can without. Its threads
     // are not read all at once, hence the two looks.
     bool interactor_is_waiting() {
-        idle_looks_ = interactor_.ended || (interactor_.run.has_started() && interactor_box_.is_asleep())
+        idle_looks_ = interactor_.ended || (interactor_.run.has_started() && is_asleep(interactor_box_))
                           ? idle_looks_ + 1
                           : 0;
         return idle_looks_ >= 2;

@@ -245,7 +245,7 @@ TEST_F(Grading, TheSuiteIsCheckedBeforeTheClass) {
     const Finished refused = grade("class");
     EXPECT_TRUE(exits(refused, 2));
     EXPECT_THAT(refused.out + refused.err,
-                AllOf(HasSubstr("two: wrong_answer"), HasSubstr("nobody was graded")));
+                AllOf(HasSubstr("two  wrong_answer"), HasSubstr("nobody was graded")));
 
     files.write("solution/main.sh", right);
     EXPECT_EQ(grade("class").at("/notes"), R"(["a program that does nothing passes \"free\""])");

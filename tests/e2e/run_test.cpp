@@ -106,7 +106,8 @@ TEST_F(Running, StepsShareAFolderAndStopAtTheFirstFailure) {
 - {name: unmade, steps: [{run: 'true'}, {run: ./made}]}
 )");
     EXPECT_EQ(finished["shared"].status, "passed");
-    EXPECT_EQ(finished["stops"].message, R"(step 1: stdout line 1: expected "2", got "1")");
+    EXPECT_EQ(finished["stops"].message,
+              R"(step 1: stdout line 1: expected "2", got "1"; one number is off by 1)");
     EXPECT_EQ(finished["unmade"].verdict, "runtime_error");
 }
 
@@ -261,7 +262,8 @@ TEST_F(Running, HostileBytesStayTextInEveryReport) {
     EXPECT_THAT(finished.out, AllOf(HasSubstr(shown), Not(HasSubstr("\x1b"))));
     EXPECT_THAT(files.read("out/junit.xml"),
                 AllOf(HasSubstr(R"(\x1b[31m\x00]]&gt;\u{fffe}\xe0)"), Not(HasSubstr("\x1b"))));
-    EXPECT_EQ(finished["nul"].message, R"(stdout line 2: expected the end of the output, got "\x00\x00")");
+    EXPECT_THAT(finished["nul"].message,
+                StartsWith(R"(stdout line 2: expected the end of the output, got "\x00\x00")"));
 }
 
 // Jenkins's schema is not ours to distribute.

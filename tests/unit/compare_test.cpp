@@ -12,7 +12,8 @@ using namespace std::string_literals;
 
 std::string difference(std::string_view expected, std::string_view actual,
                        const Comparison& comparison = {}) {
-    return first_difference(expected, actual, comparison).value_or("none");
+    const auto found = find_difference(expected, actual, comparison);
+    return found ? describe(*found, expected, actual, comparison) : "none";
 }
 
 Comparison within(std::optional<double> absolute, std::optional<double> relative) {
@@ -100,7 +101,7 @@ TEST(Compare, AgreesWithThePlainRulesOnNearlyEqualTexts) {
         }
         for (const CompareMode mode :
              {CompareMode::lines, CompareMode::exact, CompareMode::tokens, CompareMode::unordered}) {
-            RC_ASSERT(!first_difference(expected, actual, {.mode = mode}) ==
+            RC_ASSERT(!find_difference(expected, actual, {.mode = mode}) ==
                       (plain_pieces(expected, mode) == plain_pieces(actual, mode)));
         }
     });
@@ -119,7 +120,7 @@ TEST(DefaultValidator, AgreesWithTheVectorsInUsboxTestValidatorVectors) {
         if (std::istringstream flags(read("args.txt")); is_directory(vector)) {
             const Comparison comparison =
                 default_validator(std::vector(std::istream_iterator<std::string>(flags), {}));
-            EXPECT_EQ(first_difference(read("judge.ans"), read("user.out"), comparison) ? "43" : "42",
+            EXPECT_EQ(find_difference(read("judge.ans"), read("user.out"), comparison) ? "43" : "42",
                       read("expected_exit_code.txt").substr(0, 2))
                 << vector;
             ++count;
@@ -141,10 +142,10 @@ TEST(Compare, TokensMayBeSpacedInAnyWay) {
         };
         const std::string expected = spaced(tokens);
         std::string actual = spaced(tokens);
-        RC_ASSERT(!first_difference(expected, actual, {.mode = CompareMode::tokens}));
+        RC_ASSERT(!find_difference(expected, actual, {.mode = CompareMode::tokens}));
         actual.insert(*rc::gen::inRange<std::size_t>(0, actual.size() + 1),
                       *rc::gen::element<std::string>(" ", "1"));
-        RC_ASSERT(!first_difference(expected, actual, {.mode = CompareMode::tokens}) ==
+        RC_ASSERT(!find_difference(expected, actual, {.mode = CompareMode::tokens}) ==
                   (plain_pieces(actual, CompareMode::tokens) == tokens));
     });
 }

@@ -1,0 +1,158 @@
+#include "reports/summary.hpp"
+
+#include "harness/model/text.hpp"
+#include "reports/class_patterns.hpp"
+#include "reports/wording.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <set>
+
+#include <fmt/format.h>
+
+namespace usbox {
+namespace {
+
+constexpr std::size_t most_detailed = 20;
+constexpr std::size_t most_repeated = 100;
+constexpr std::size_t most_patterns = 3;
+
+std::string line(const TerminalStyle& style, std::string_view text) {
+    return text.empty() ? "" : std::string(margin) + wrapped(style, text);
+}
+
+// Never broken, so that it can be copied.
+std::string replay_line(const Report& report, const Sheet& sheet, const TestResult& result) {
+    const std::string command = replay_command(report, sheet, result);
+    return command.empty() ? "" : fmt::format("{}replay: {}\n", margin, command);
+}
+
+std::string cause_of(const TerminalStyle& style, const TestResult& result) {
+    TerminalStyle inset = style;
+    inset.width -= std::min(inset.width, margin.size());
+    const std::string& hint = result.why().hint;
+    return line(style, result.message) + (hint.empty() ? "" : item(style, Colour::cyan, "hint", hint)) +
+           indented(diff_text(result, inset), margin);
+}
+
+std::string histogram_text(const TerminalStyle& style, const Report& report) {
+    constexpr std::size_t longest = 24;
+    const std::vector<ScoreBin> bins = histogram_of(report, 5);
+    const auto label = [](const ScoreBin& bin) { return fmt::format("{} to {}", bin.from, bin.to); };
+    std::size_t width = 0;
+    std::size_t most = 1;
+    for (const ScoreBin& bin : bins) {
+        width = std::max(width, label(bin).size());
+        most = std::max(most, bin.students);
+    }
+    std::string text;
+    for (const ScoreBin& bin : bins) {
+        const std::string bar((bin.students * std::min(most, longest) + most - 1) / most, '#');
+        text += heading(style, Colour::cyan, text.empty() ? "Scores" : "") +
+                fmt::format("{:>{}} |{} {}\n", label(bin), width, bar, bin.students);
+    }
+    return text;
+}
+
+std::string patterns_text(const TerminalStyle& style, const Report& report) {
+    std::string text;
+    std::vector<PassRate> suspects = pass_rates_of(report);
+    std::erase_if(suspects, std::not_fn(&PassRate::is_suspect));
+    for (const PassRate& rate : std::span(suspects).first(std::min(suspects.size(), most_patterns))) {
+        text += item(style, Colour::yellow, "Suspect",
+                     fmt::format("{}: {} of {} pass", visible_line(rate.test), rate.passed, rate.ran));
+    }
+    if (suspects.size() > most_patterns) {
+        text += line(style, fmt::format("and {} more", suspects.size() - most_patterns));
+    }
+    const std::vector<Cluster> clusters = clusters_of(report);
+    for (const Cluster& cluster : std::span(clusters).first(std::min(clusters.size(), most_patterns))) {
+        text +=
+            item(style, Colour::cyan, "Common", title_of(cluster)) + line(style, cluster.example->summary());
+    }
+    return text;
+}
+
+std::string reviews_text(const TerminalStyle& style, const Report& report) {
+    std::string text;
+    for (const Sheet& sheet : report.sheets) {
+        const Sheet& work = report.work_of(sheet);
+        if (sheet.grade.score || !work.complete) {
+            continue;
+        }
+        text += item(style, Colour::magenta, "REVIEW",
+                     fmt::format("{}: {}", sheet.label(), fmt::join(sheet.reviews, "; ")));
+        if (const auto error = std::ranges::find(work.tests, Status::error, &TestResult::status);
+            error != work.tests.end()) {
+            text += line(style, error->message) + replay_line(report, work, *error);
+        }
+    }
+    return text;
+}
+
+} // namespace
+
+std::string result_line(const TerminalStyle& style, const TestResult& result, std::size_t name_width,
+                        bool with_message) {
+    const bool passed = result.status == Status::passed;
+    std::string outcome;
+    if (result.verdict && (result.verdict != Verdict::ok || !passed)) {
+        outcome = fmt::format("{}{}", name_of(*result.verdict), passed ? ", as expected" : "");
+    }
+    if (with_message && !passed && !result.message.empty()) {
+        outcome += (outcome.empty() ? "" : ": ") + result.message;
+    }
+    outcome += remarks_on(result);
+    const std::string name = visible_line(result.name);
+    return heading(style, result.status) +
+           wrapped(style, fmt::format("[{:7.3f}s] {}", to_seconds(result.usage.wall),
+                                      outcome.empty()
+                                          ? name
+                                          : fmt::format("{}  {}", padded(name, name_width), trim(outcome))));
+}
+
+std::string failures_text(const TerminalStyle& style, const Report& report, const Sheet& sheet) {
+    std::string text;
+    std::size_t count = 0;
+    std::set<std::string_view> details_shown;
+    for (const TestResult& result : sheet.tests) {
+        if (!result.went_wrong() || ++count > most_repeated) {
+            continue;
+        }
+        if (count <= most_detailed) {
+            text += "\n" + result_line(style, result, 0, false) + cause_of(style, result);
+            text += details_shown.insert(result.details).second ? block(style, "", result.details) : "";
+            text += block(style, "judge", result.staff_message);
+            const std::optional<Diff>& diff = result.why().diff;
+            text += diff && diff->subject == "stdout" ? "" : block(style, "stdout", result.output);
+            text += block(style, "stderr", result.errors);
+        } else {
+            text += result_line(style, result, 0, true);
+        }
+        text += replay_line(report, sheet, result);
+    }
+    return count > most_repeated ? text + line(style, fmt::format("and {} more", count - most_repeated))
+                                 : text;
+}
+
+std::string summary_text(const TerminalStyle& style, const Report& report, std::size_t files_updated) {
+    const bool is_class = report.kind == Report::Kind::grade;
+    const std::string trouble =
+        is_class ? reviews_text(style, report) : failures_text(style, report, report.sheets.front());
+    std::string text;
+    if (is_class && report.sheets.size() > 1) {
+        text = histogram_text(style, report) + patterns_text(style, report);
+    }
+    text += trouble;
+    text = (is_class && !text.empty() ? "\n" : "") + text + "\n";
+    for (const std::string& note : report.notes) {
+        text += item(style, Colour::yellow, "Note", note);
+    }
+    return text + item(style, trouble.empty() && report.complete() ? Colour::green : Colour::red, "Summary",
+                       fmt::format("[{:7.3f}s] {}{}", to_seconds(report.elapsed), totals_of(report),
+                                   files_updated > 0
+                                       ? fmt::format("; {} written", counted(files_updated, "expected file"))
+                                       : ""));
+}
+
+} // namespace usbox

@@ -1,0 +1,132 @@
+#include "reports/wording.hpp"
+
+#include "harness/model/text.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/core.h>
+
+namespace usbox {
+namespace {
+
+// Keeps the fault in sight, by dropping the start of the line before its end.
+DiffLine narrowed(DiffLine line, std::size_t columns) {
+    if (const std::size_t lead = fit(line.before).columns;
+        lead > columns / 2 && lead + fit(line.fault).columns >= columns) {
+        line.before = "..." + line.before.substr(fit(line.before, lead - columns / 3).bytes);
+    }
+    return line;
+}
+
+std::string tally_tests(const Report& report) {
+    const Sheet& sheet = report.sheets.front();
+    std::string text =
+        fmt::format("{}: {} passed", counted(sheet.tests.size(), "test"), sheet.count(Status::passed));
+    for (const auto& [status, words] : {std::pair(Status::failed, "failed"),
+                                        {Status::error, "could not be judged"},
+                                        {Status::skipped, "skipped"}}) {
+        if (const std::size_t count = sheet.count(status); count > 0) {
+            text += fmt::format(", {} {}", count, words);
+        }
+    }
+    if (const auto reused = std::ranges::count(sheet.tests, true, &TestResult::reused); reused > 0) {
+        text += fmt::format(" ({} reused)", reused);
+    }
+    if (report.scored && sheet.grade.score) {
+        text += fmt::format("; {} of {} points", *sheet.grade.score, sheet.grade.max_score);
+    }
+    return text;
+}
+
+std::string tally_grades(const Report& report) {
+    std::vector<double> scores;
+    for (const Sheet& sheet : report.sheets) {
+        if (sheet.grade.score) {
+            scores.push_back(*sheet.grade.score);
+        }
+    }
+    std::ranges::sort(scores);
+    const std::size_t waiting = report.sheets.size() - scores.size();
+    return fmt::format("{}: {} graded{}{}", counted(report.sheets.size(), "student"), scores.size(),
+                       waiting > 0 ? fmt::format(", {} to review", waiting) : "",
+                       scores.empty() ? ""
+                                      : fmt::format("; median {} of {}", scores[scores.size() / 2],
+                                                    report.sheets.front().grade.max_score));
+}
+
+std::string tally_promises(const Report& report) {
+    const auto those = [&](Status status) {
+        return std::ranges::count(report.sheets, status,
+                                  [](const Sheet& sheet) { return sheet.promise.value().status; });
+    };
+    return fmt::format("{}: {} as promised, {} not, {} could not be judged, {} skipped",
+                       counted(report.sheets.size(), "submission"), those(Status::passed),
+                       those(Status::failed), those(Status::error), those(Status::skipped));
+}
+
+} // namespace
+
+std::string place_of(const Diff& diff) {
+    return fmt::format("{}, line {}, column {}", diff.subject, diff.line, diff.column);
+}
+
+std::string diff_text(const TestResult& result, const TerminalStyle& style) {
+    const std::optional<Diff>& diff = result.why().diff;
+    if (!diff) {
+        return "";
+    }
+    std::size_t digits = 1;
+    for (const DiffRow& row : diff->rows) {
+        digits = std::max({digits, std::to_string(row.expected.value_or(DiffLine{}).number).size(),
+                           std::to_string(row.actual.value_or(DiffLine{}).number).size()});
+    }
+    const std::size_t columns = std::max(style.width, digits + 20) - (digits + 5);
+    std::string text = clipped(place_of(*diff) + " (- expected, + got)", style.width) + "\n";
+    const auto show = [&](char sign, const DiffLine& whole) {
+        const DiffLine line = narrowed(whole, columns);
+        const std::string words = clipped(line.before + line.fault + line.after, columns);
+        const std::string numbered =
+            fmt::format("{} {:>{}} |{}{}", sign, line.number, digits, words.empty() ? "" : " ", words);
+        text +=
+            (sign == ' ' ? numbered : coloured(style, sign == '-' ? Colour::green : Colour::red, numbered)) +
+            "\n";
+        return fit(line.before).columns;
+    };
+    bool is_first = true;
+    for (const DiffRow& row : diff->rows) {
+        if (row.expected && !row.matches) {
+            show('-', *row.expected);
+        }
+        const std::size_t lead = row.actual ? show(row.matches ? ' ' : '+', *row.actual) : 0;
+        if (!row.matches && std::exchange(is_first, false) && row.expected && row.actual) {
+            text += fmt::format("  {:{}} | {:>{}}\n", "", digits, '^', lead + 1);
+        }
+    }
+    return text;
+}
+
+std::string remarks_on(const TestResult& result) {
+    std::string text;
+    if (result.near_limit && result.verdict == Verdict::ok) {
+        text += fmt::format(" (close to its {} limit)", name_of(*result.near_limit));
+    }
+    if (result.first_try) {
+        text += fmt::format(" (run again alone, after {})", name_of(result.first_try->verdict));
+    }
+    return result.reused ? text + " (reused)" : text;
+}
+
+std::string points_of(const TestResult& result) {
+    return fmt::format("{} of {}",
+                       result.status == Status::error ? "?" : fmt::format("{}", rounded(result.points)),
+                       rounded(result.max_points));
+}
+
+std::string totals_of(const Report& report) {
+    constexpr std::array tallies{tally_tests, tally_grades, tally_promises};
+    const bool stopped = !report.complete() && report.kind != Report::Kind::verify;
+    return tallies[static_cast<std::size_t>(report.kind)](report) + (stopped ? "; stopped early" : "");
+}
+
+} // namespace usbox

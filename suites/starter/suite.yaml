@@ -1,0 +1,41 @@
+# yaml-language-server: $schema=suite.schema.json
+#
+#   usbox-harness suite.yaml                       runs the tests on solution/
+#   usbox-harness grade suite.yaml DOWNLOAD.zip    runs them on each student's work
+name: sum
+
+# A model submission, which must get full marks.
+reference: solution
+
+programs:
+  student:
+    # The files wanted from each submission. The language, and so the build, follows from the
+    # extension: C, C++, Java, JavaScript, Python, Rust or shell.
+    submission: [sum.sh]
+
+# Any key of a test may stand here.
+defaults:
+  program: student
+  limits: { cpu: 2s, memory: 128MiB }
+
+tests:
+  - name: adds
+    stdin: "1 2\n"
+    # Line endings, and spaces at the ends of lines, do not count. `compare: exact` would change that.
+    expect: { stdout: "3\n" }
+    points: 2
+
+  - name: rejects words
+    stdin: "one two\n"
+    expect:
+      exit_code: nonzero
+      stderr: { contains: numbers }
+    points: 2
+
+  # One test for each file, which is its stdin. The .ans file beside it is the expected output, and
+  # --update-expected writes those from solution/.
+  - name: cases
+    cases: cases/*.in
+    needs: [adds] # Skipped unless that passed.
+    hidden: true # Students see the verdicts, but not the data.
+    points: 6 # Shared equally.
