@@ -110,6 +110,7 @@ target_compile_options(usbox-box PRIVATE -ffunction-sections -fdata-sections)
 target_link_libraries(usbox-box PRIVATE -static -Wl,--gc-sections seccomp)
 
 add_subdirectory(targets)
+add_subdirectory(packaging)
 if(BUILD_TESTING)
     enable_testing()
     add_subdirectory(tests)

@@ -155,18 +155,23 @@ void Builder::make(Build& build, Worker& worker, EventLog& log) {
     const Recipe& recipe = build.recipe;
     const Limits& limits = recipe.program->limits;
     const StandIns* stand_ins = recipe.program->sanitizers.empty() ? nullptr : &stand_ins_for(recipe);
-    const auto stage = stages_.get(
-        {.mounts = recipe.mounts,
-         .shelves = stand_ins != nullptr ? std::vector{stand_ins->shelf.path()} : std::vector<fs::path>{}});
+    StageRequest request{.mounts = recipe.mounts};
+    if (const auto shown = stand_ins != nullptr ? stand_ins->shelf.path() : precompiler_.shelf()) {
+        request.shelves = {*shown};
+    }
+    const auto stage = stages_.get(request);
     const os::LeasedDirectory& shelf = build.shelf.emplace(host_.make_shelf());
 
     const auto products = worker.in_fresh_box(*stage, recipe.files, limits, [&] {
-        Bindings bindings = bindings_for(suite_folder_, std::nullopt);
-        bindings.insert(recipe.bindings.begin(), recipe.bindings.end());
-        worker.bind(bindings, limits);
         std::vector environments{&recipe.environment};
-        Command command = worker.command(*stage, *recipe.build, {}, environments, bindings, recipe.files);
-        const std::string key = key_for(recipe, *stage, command, worker);
+        // It names the temporary folder of the box in hand, which `prepare` may replace.
+        const auto make_command = [&] {
+            Bindings bindings = bindings_for(suite_folder_, std::nullopt);
+            bindings.insert(recipe.bindings.begin(), recipe.bindings.end());
+            worker.bind(bindings, limits);
+            return worker.command(*stage, *recipe.build, {}, environments, bindings, recipe.files);
+        };
+        const std::string key = key_for(recipe, *stage, make_command(), worker);
         if (auto cached = cache_.fetch(key, shelf.path())) {
             build.result.cached = true;
             return cached;
@@ -174,9 +179,10 @@ void Builder::make(Build& build, Worker& worker, EventLog& log) {
         os::empty_directory(shelf.fd());
         if (stand_ins != nullptr) {
             environments.push_back(&stand_ins->environment);
-            command = worker.command(*stage, *recipe.build, {}, environments, bindings, recipe.files);
         }
-        auto made = run(build, worker, command, log);
+        auto made = run_with_header(build, *stage, worker, make_command, log);
+        const Command command = make_command();
+        made = made ? made : run(build, worker, command, log);
         if (made) {
             cache_.store(key, shelf.path(), *made);
         } else {
@@ -189,6 +195,31 @@ void Builder::make(Build& build, Worker& worker, EventLog& log) {
         build.result.log = products->log;
         check_products(build);
     }
+}
+
+std::optional<BuildProducts> Builder::run_with_header(Build& build, const Stage& stage, Worker& worker,
+                                                      const std::function<Command()>& make_command,
+                                                      EventLog& log) {
+    if (!precompiler_.shelf()) {
+        return std::nullopt;
+    }
+    const Recipe& recipe = build.recipe;
+    const auto header = precompiler_.header_for(recipe, stage, worker, log);
+    worker.prepare(stage, recipe.files, recipe.program->limits);
+    if (!header) {
+        return std::nullopt;
+    }
+    Command command = make_command();
+    command.arguments.insert(command.arguments.begin() + 1, {"-include", *header});
+    const BuildResult untried = build.result;
+    // A student's errors are always the plain compiler's, as is a warning that would name our header.
+    if (auto made = run(build, worker, command, log); made && made->log.find(*header) == std::string::npos) {
+        return made;
+    }
+    build.result = untried;
+    os::empty_directory(build.shelf.value().fd());
+    worker.prepare(stage, recipe.files, recipe.program->limits);
+    return std::nullopt;
 }
 
 std::optional<BuildProducts> Builder::run(Build& build, Worker& worker, const Command& command,

@@ -2,7 +2,7 @@
 
 #include "harness/model/result.hpp"
 #include "harness/runner/build_cache.hpp"
-#include "harness/runner/worker.hpp"
+#include "harness/runner/precompiler.hpp"
 #include "harness/suite/program.hpp"
 
 namespace usbox {
@@ -21,7 +21,11 @@ class Builder {
 public:
     Builder(Host& host, Stages& stages, const std::filesystem::path& suite_folder,
             std::filesystem::path cache_folder)
-        : host_(host), stages_(stages), suite_folder_(suite_folder), cache_(std::move(cache_folder)) {}
+        : host_(host), stages_(stages), suite_folder_(suite_folder), cache_(std::move(cache_folder)),
+          precompiler_(host) {}
+
+    // For before any of these is built, and while nothing else is.
+    void expect(std::span<const Recipe> recipes) { precompiler_.expect(recipes); }
 
     // A failure is in the result. Only an Interruption is thrown.
     std::unique_ptr<Build> build(Recipe recipe, Worker& worker, EventLog& log);
@@ -35,12 +39,16 @@ private:
     void make(Build& build, Worker& worker, EventLog& log);
     std::optional<BuildProducts> run(Build& build, Worker& worker, const Command& command,
                                      EventLog& log) const;
+    // Nothing unless that went just as it would have without.
+    std::optional<BuildProducts> run_with_header(Build& build, const Stage& stage, Worker& worker,
+                                                 const std::function<Command()>& make_command, EventLog& log);
     const StandIns& stand_ins_for(const Recipe& recipe);
 
     Host& host_;
     Stages& stages_;
     const std::filesystem::path& suite_folder_;
     BuildCache cache_;
+    Precompiler precompiler_;
     std::mutex mutex_;
     std::map<std::pair<const Program*, const Language*>, StandIns> stand_ins_;
 };

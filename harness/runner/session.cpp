@@ -32,6 +32,23 @@ std::size_t longest_name(const Suite& suite) {
     return longest;
 }
 
+// Enough to tell what the builds have in common.
+std::vector<Recipe> some_recipes(const Suite& suite, std::span<const Submission> submissions) {
+    constexpr std::size_t enough = 200;
+    std::vector<Recipe> recipes;
+    for (const Submission& submission : submissions.first(std::min(submissions.size(), enough))) {
+        for (std::size_t index = 0; index < submission.programs.size(); ++index) {
+            try {
+                if (const Materials& materials = submission.programs[index]; !materials.files.empty()) {
+                    recipes.push_back(make_recipe(suite.programs[index], suite.languages, materials));
+                }
+            } catch (const std::exception&) { // NOLINT(bugprone-empty-catch): building it will say so
+            }
+        }
+    }
+    return recipes;
+}
+
 // One submission on its way through the suite. A job writes only its own item of these lists, and reads
 // only those of the jobs that it waited for.
 struct Attempt {
@@ -444,6 +461,7 @@ bool Session::can_build(const Language& language) {
 }
 
 std::vector<Sheet> Session::run(std::span<const Submission> submissions, const EventSink& events) {
+    builder_.expect(some_recipes(suite_, submissions));
     return Batch(*this, submissions, events).run();
 }
 

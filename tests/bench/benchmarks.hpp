@@ -7,6 +7,14 @@
 namespace usbox::bench {
 
 void time_cases(const fs::path& folder, int count);
+void time_kinds(const fs::path& folder, int count);
+void time_growth(const fs::path& folder, int count);
+void time_start(const fs::path& folder, int count);
+void time_cpp_class(const fs::path& folder, int students);
+void time_intake(const fs::path& folder, int students);
+void time_merge(const fs::path& folder, int count);
+void time_reports(const fs::path& folder, int students);
+void measure_accuracy(const fs::path& folder, int count);
 void time_class(const fs::path& folder, int students);
 void time_stragglers(const fs::path& folder, int students);
 void time_comparison(const fs::path& folder, int rounds);

@@ -1,9 +1,6 @@
 #include "tests/bench/baseline.hpp"
 #include "tests/bench/benchmarks.hpp"
 
-#include <atomic>
-#include <thread>
-
 namespace usbox::bench {
 namespace {
 
@@ -11,19 +8,13 @@ constexpr int cases = 30;
 
 // The same compiles and spawns, with no sandbox.
 void grade_bare(const fs::path& folder, int students) {
-    std::atomic<int> next = 0;
-    std::vector<std::jthread> pool(workers);
-    for (std::jthread& thread : pool) {
-        thread = std::jthread([&] {
-            for (int student = next++; student < students; student = next++) {
-                const std::string program = folder / fmt::format("bare-{}", student);
-                run({"cc", "-O2", "-Wall", "-pthread", "-o", program,
-                     folder / fmt::format("class/{}/main.c", student), "-lm"});
-                spawn_loop({program}, folder, cases, 1);
-                fs::remove(program);
-            }
-        });
-    }
+    for_each_case(students, workers, [&](int student) {
+        const std::string program = folder / fmt::format("bare-{}", student);
+        run({"cc", "-O2", "-Wall", "-pthread", "-o", program,
+             folder / fmt::format("class/{}/main.c", student), "-lm"});
+        spawn_loop({program}, folder, cases, 1);
+        return fs::remove(program);
+    });
 }
 
 void write_class(const fs::path& folder, int students) {

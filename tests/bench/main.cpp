@@ -2,8 +2,34 @@
 #include "harness/os/lease.hpp"
 #include "tests/bench/benchmarks.hpp"
 
+#include <algorithm>
+#include <array>
+
 namespace usbox::bench {
 namespace {
+
+struct Benchmark {
+    std::string_view name;
+    void (*run)(const fs::path&, int);
+    int count;
+};
+
+constexpr std::array<Benchmark, 14> benchmarks{{
+    {"cases", time_cases, 2000},
+    {"kinds", time_kinds, 2000},
+    {"growth", time_growth, 100'000},
+    {"start", time_start, 201},
+    {"class", time_class, 300},
+    {"cpp", time_cpp_class, 100},
+    {"stragglers", time_stragglers, 300},
+    {"intake", time_intake, 1000},
+    {"merge", time_merge, 20'000},
+    {"reports", time_reports, 1000},
+    {"compare", time_comparison, 9},
+    {"latency", time_enforcement, 21},
+    {"accuracy", measure_accuracy, 9},
+    {"load", run_under_load, 200},
+}};
 
 void dispatch(const Words& arguments) {
     const os::LeasedDirectory folder(fs::temp_directory_path(),
@@ -12,24 +38,17 @@ void dispatch(const Words& arguments) {
     const auto count = [&](int otherwise) {
         return arguments.size() > 1 ? std::stoi(arguments[1]) : otherwise;
     };
-    if (what == "soak") {
+    if (const auto* known = std::ranges::find(benchmarks, what, &Benchmark::name);
+        known != benchmarks.end()) {
+        known->run(folder.path(), count(known->count));
+    } else if (what == "soak") {
         soak(folder.path(), count(100'000),
              {arguments.begin() + std::min<std::ptrdiff_t>(2, std::ssize(arguments)), arguments.end()});
-    } else if (what == "cases") {
-        time_cases(folder.path(), count(2000));
-    } else if (what == "class") {
-        time_class(folder.path(), count(300));
-    } else if (what == "stragglers") {
-        time_stragglers(folder.path(), count(300));
-    } else if (what == "compare") {
-        time_comparison(folder.path(), count(9));
-    } else if (what == "load") {
-        run_under_load(folder.path(), count(200));
-    } else if (what == "latency") {
-        time_enforcement(folder.path(), count(21));
     } else {
-        throw std::runtime_error("usage: usbox-bench cases|class|stragglers|compare|load|latency|soak "
-                                 "[COUNT] [options for the harness, with soak]");
+        std::string names;
+        std::ranges::for_each(benchmarks, [&](const Benchmark& one) { names.append(one.name).append("|"); });
+        throw std::runtime_error("usage: usbox-bench " + names +
+                                 "soak [COUNT] [options for the harness, with soak]");
     }
 }
 

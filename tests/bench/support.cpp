@@ -53,15 +53,14 @@ double median(std::vector<double> values) {
 }
 
 void write_cases(const fs::path& folder, int count) {
-    std::string ctest;
+    std::ofstream ctest(folder / "CTestTestfile.cmake");
     for (int index = 0; index < count; ++index) {
         write(folder / fmt::format("{}.in", index), fmt::format("{} {}\n", index, 7 * index));
         write(folder / fmt::format("{}.ans", index), fmt::format("{}\n", 8 * index));
-        ctest += fmt::format("add_test(t{0} /bin/sh -c \"exec '{1}' <{0}.in\")\n"
+        ctest << fmt::format("add_test(t{0} /bin/sh -c \"exec '{1}' <{0}.in\")\n"
                              "set_tests_properties(t{0} PROPERTIES PASS_REGULAR_EXPRESSION \"^{2}\n\")\n",
                              index, built("add"), 8 * index);
     }
-    write(folder / "CTestTestfile.cmake", ctest);
     write(folder / "suite.yaml",
           fmt::format("tests: [{{name: add, binary: '{}', cases: '*.in'}}]\n", built("add")));
 }
@@ -77,6 +76,17 @@ double seconds_for(const std::function<void()>& work) {
     const Clock::time_point start = Clock::now();
     work();
     return to_seconds(Clock::now() - start);
+}
+
+std::pair<double, double> race(int rounds, const std::function<void()>& one,
+                               const std::function<void()>& other) {
+    std::vector<double> ones;
+    std::vector<double> others;
+    for (int round = 0; round < rounds; ++round) {
+        ones.push_back(seconds_for(one));
+        others.push_back(seconds_for(other));
+    }
+    return {median(ones), median(others)};
 }
 
 } // namespace usbox::bench

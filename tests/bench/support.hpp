@@ -31,6 +31,9 @@ nlohmann::json results_in(const fs::path& folder);
 std::string modes_in(const fs::path& folder);
 
 double seconds_for(const std::function<void()>& work);
+// The median seconds of each. They take turns, so that a slow moment of the host's falls on both.
+std::pair<double, double> race(int rounds, const std::function<void()>& one,
+                               const std::function<void()>& other);
 double median(std::vector<double> values);
 
 } // namespace usbox::bench

@@ -39,6 +39,38 @@ void time_enforcement(const fs::path& folder, int count) {
     }
 }
 
+// Each load follows a large run in the same box. It burns CPU time by its own clock, or touches so much
+// memory.
+void measure_accuracy(const fs::path& folder, int count) {
+    std::string suite = fmt::format("defaults: {{binary: '{}'}}\ntests:\n", built("act"));
+    for (int index = 0; index < count; ++index) {
+        suite += fmt::format("- {{name: large{0}, args: [heap, 400, file, 200]}}\n"
+                             "- {{name: mem{0}, args: [heap, 50]}}\n"
+                             "- {{name: again{0}, args: [heap, 400, file, 200]}}\n"
+                             "- {{name: cpu{0}, args: [burn, 200]}}\n",
+                             index);
+    }
+    write(folder / "suite.yaml", suite);
+    fmt::print(
+        "| The worst of {} runs | 200 ms of CPU time, off by | 50 MiB of heap, off by |\n|---|---|---|\n",
+        count);
+    for (const char* accounting : {"auto", "proc"}) {
+        run(harness(folder, {"--accounting", accounting, "-j", "1"}));
+        const nlohmann::json tests = results_in(folder).at("tests");
+        const auto worst = [&](const char* name, const char* field, double truth) {
+            double error = 0;
+            for (const nlohmann::json& test : tests) {
+                const bool counts = test.at("name").get<std::string>().starts_with(name);
+                error = counts ? std::max(error, std::abs(test.at(field).get<double>() - truth)) : error;
+            }
+            return error;
+        };
+        constexpr double mib = 1 << 20;
+        fmt::print("| {} | {:.2f}% | {:.2f} MiB |\n", modes_in(folder),
+                   100 * worst("cpu", "cpu_s", 0.2) / 0.2, worst("mem", "memory_bytes", 50 * mib) / mib);
+    }
+}
+
 void run_under_load(const fs::path& folder, int count) {
     std::string suite = fmt::format(
         "defaults: {{binary: '{}', args: [burn, 150], limits: {{wall: 250ms, cpu: 250ms}}}}\ntests:\n",
