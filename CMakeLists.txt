@@ -28,16 +28,12 @@ include_directories(${PROJECT_SOURCE_DIR})
 
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(gmp REQUIRED IMPORTED_TARGET gmp)
-pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
-pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
-pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
-pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(pugixml REQUIRED)
-find_package(SQLite3 REQUIRED)
+
+# Loading twenty shared libraries takes as long as all else in a small run.
+include(CMakeDependentOption)
+cmake_dependent_option(USBOX_STATIC "Link usbox-harness statically" ON "NOT USBOX_SANITIZE;fmt_VERSION_MAJOR EQUAL 9" OFF)
 
 # Everything links this but usbox-box and the programs that run inside it.
 add_library(usbox_sanitizers INTERFACE)
@@ -72,25 +68,32 @@ extern const std::string_view @name@ = R"embedded(@text@)embedded";
 endfunction()
 
 usbox_library(os harness/os Threads::Threads)
-usbox_library(model harness/model fmt::fmt PkgConfig::gmp PkgConfig::utf8proc)
+usbox_library(model harness/model gmp utf8proc)
 usbox_library(box harness/box usbox_model usbox_os)
 usbox_library(supervisor harness/supervisor usbox_box)
-usbox_library(compare harness/compare usbox_model PkgConfig::re2)
-usbox_library(suite harness/suite usbox_compare usbox_os PkgConfig::yaml)
+usbox_library(compare harness/compare usbox_model re2)
+usbox_library(suite harness/suite usbox_compare usbox_os yaml)
 usbox_library(grading harness/grading usbox_suite csv)
 # Static, which takes only the formats that are used. The shared library would load libxml2 and ICU at
 # every start.
 usbox_library(intake harness/intake usbox_suite :libarchive.a -Wl,--gc-sections nettle z bz2 lzma zstd lz4)
-usbox_library(store harness/store usbox_grading nlohmann_json::nlohmann_json SQLite::SQLite3)
-usbox_library(runner harness/runner usbox_store usbox_supervisor PkgConfig::sodium pugixml::pugixml)
+usbox_library(store harness/store usbox_grading nlohmann_json::nlohmann_json sqlite3)
+usbox_library(runner harness/runner usbox_store usbox_supervisor sodium pugixml)
 usbox_library(package harness/package usbox_runner)
-usbox_library(reports reports usbox_model csv nlohmann_json::nlohmann_json pugixml::pugixml)
+usbox_library(reports reports usbox_model csv nlohmann_json::nlohmann_json pugixml)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS harness/cli/*.cpp)
 add_executable(usbox-harness ${cli_sources})
 target_compile_definitions(usbox-harness PRIVATE USBOX_VERSION="${PROJECT_VERSION}")
 target_link_libraries(usbox-harness PRIVATE usbox_intake usbox_package usbox_reports CLI11::CLI11)
 add_dependencies(usbox-harness usbox-box)
+if(USBOX_STATIC)
+    set_source_files_properties(harness/model/fmt.cpp PROPERTIES COMPILE_DEFINITIONS USBOX_OWN_FMT)
+    # SQLite can load extensions, but is never asked to.
+    target_link_options(usbox-harness PRIVATE -static-pie -Wl,--wrap=dlopen,--defsym=__wrap_dlopen=abort)
+else()
+    target_link_libraries(usbox_model PUBLIC fmt::fmt)
+endif()
 
 usbox_embed(usbox_suite harness/suite/languages.yaml)
 usbox_embed(usbox_intake harness/intake/gradescope_run.sh)

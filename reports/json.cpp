@@ -4,6 +4,7 @@
 #include "reports/wording.hpp"
 
 #include <fmt/chrono.h>
+#include <fmt/compile.h>
 #include <nlohmann/json.hpp>
 
 namespace usbox {
@@ -36,23 +37,17 @@ Json id_of(const Sheet& sheet) {
     return sheet.id.empty() ? Json() : Json(sheet.id);
 }
 
-Json to_json(const TestResult& result, const Sheet& sheet, const Report& report) {
-    const auto* exited = result.exit ? std::get_if<Exited>(&*result.exit) : nullptr;
-    const auto* signalled = result.exit ? std::get_if<Signalled>(&*result.exit) : nullptr;
+std::string literal(std::string_view text) {
+    return text.empty() ? R"("")" : Json(text).dump();
+}
+
+std::string word_or_null(std::string_view word) {
+    return word.empty() ? "null" : '"' + std::string(word) + '"';
+}
+
+// What only some results have.
+Json particulars_of(const TestResult& result, const Sheet& sheet, const Report& report) {
     Json test;
-    test["name"] = visible_line(result.name);
-    test["submission"] = id_of(sheet);
-    test["status"] = name_of(result.status);
-    test["verdict"] = result.verdict ? Json(name_of(*result.verdict)) : Json();
-    test["exit_code"] = exited != nullptr ? Json(exited->code) : Json();
-    test["signal"] = signalled != nullptr ? Json(signal_name(signalled->signal)) : Json();
-    test["wall_s"] = seconds(result.usage.wall);
-    test["cpu_s"] = seconds(result.usage.cpu);
-    test["memory_bytes"] = result.usage.memory.count;
-    test["points"] = result.status == Status::error ? Json() : number(rounded(result.points));
-    test["max_points"] = number(rounded(result.max_points));
-    test["message"] = result.summary();
-    test["reused"] = result.reused;
     if (result.usage.delay > Duration{}) {
         test["delay_s"] = seconds(result.usage.delay);
     }
@@ -78,6 +73,25 @@ Json to_json(const TestResult& result, const Sheet& sheet, const Report& report)
     add_unless_empty(test, "stdout", result.output);
     add_unless_empty(test, "stderr", result.errors);
     return test;
+}
+
+// There can be a million, and a tree for each would take four times as long as this.
+std::string to_text(const TestResult& result, const Sheet& sheet, const Report& report) {
+    const auto* exited = result.exit ? std::get_if<Exited>(&*result.exit) : nullptr;
+    const auto* signalled = result.exit ? std::get_if<Signalled>(&*result.exit) : nullptr;
+    const Json more = particulars_of(result, sheet, report);
+    return fmt::format(
+        FMT_COMPILE(
+            R"({{"name":{},"submission":{},"status":"{}","verdict":{},"exit_code":{},"signal":{},"wall_s":{:.6f},)"
+            R"("cpu_s":{:.6f},"memory_bytes":{},"points":{},"max_points":{},"message":{},"reused":{}{})"),
+        literal(visible_line(result.name)), sheet.id.empty() ? "null" : literal(sheet.id),
+        name_of(result.status), word_or_null(result.verdict ? name_of(*result.verdict) : ""),
+        exited != nullptr ? std::to_string(exited->code) : "null",
+        word_or_null(signalled != nullptr ? signal_name(signalled->signal) : ""),
+        to_seconds(result.usage.wall), to_seconds(result.usage.cpu), result.usage.memory.count,
+        result.status == Status::error ? "null" : fmt::to_string(rounded(result.points)),
+        rounded(result.max_points), literal(result.summary()), result.reused,
+        more.is_null() ? "}" : more.dump().replace(0, 1, ","));
 }
 
 Json to_json(const Sheet& sheet) {
@@ -133,8 +147,8 @@ template <typename AddItems>
 void append_list(std::string& text, std::string_view key, const Report& report, AddItems add_items) {
     text += fmt::format(",\n\"{}\":[", key);
     for (const Sheet& sheet : report.sheets) {
-        add_items(sheet, [&](const Json& item) {
-            text.append(text.back() == '[' ? "\n" : ",\n").append(item.dump());
+        add_items(sheet, [&](const std::string& item) {
+            text.append(text.back() == '[' ? "\n" : ",\n").append(item);
         });
     }
     text += "]";
@@ -160,19 +174,24 @@ std::string results_json(const Report& report) {
     }
     std::string text = head.dump();
     text.pop_back();
+    // Growing would hold the text twice. What is not used is never touched.
+    constexpr std::size_t usual_size = 320;
+    text.reserve(usual_size * (report.count(Status::passed) + 4 * report.count(Status::failed)));
     append_list(text, "submissions", report, [&](const Sheet& sheet, auto add) {
         if (report.kind != Report::Kind::run) {
-            add(to_json(sheet));
+            add(to_json(sheet).dump());
         }
     });
     append_list(text, "builds", report, [](const Sheet& sheet, auto add) {
-        std::ranges::for_each(sheet.builds, [&](const BuildResult& build) { add(to_json(build, sheet)); });
+        std::ranges::for_each(sheet.builds,
+                              [&](const BuildResult& build) { add(to_json(build, sheet).dump()); });
     });
     append_list(text, "tests", report, [&](const Sheet& sheet, auto add) {
         std::ranges::for_each(sheet.tests,
-                              [&](const TestResult& result) { add(to_json(result, sheet, report)); });
+                              [&](const TestResult& result) { add(to_text(result, sheet, report)); });
     });
-    return text + "}\n";
+    text += "}\n";
+    return text;
 }
 
 std::string gradescope_json(const Feedback& feedback) {

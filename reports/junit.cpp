@@ -50,57 +50,88 @@ void add_case(pugi::xml_node& suite, const std::string& group, const TestResult&
     }
 }
 
-void add_suite(pugi::xml_node& root, const Report& report, const Sheet& sheet, std::size_t limit) {
-    // Jenkins takes what follows the last dot for a class in a package.
-    const auto undotted = [](std::string name) {
-        std::ranges::replace(name, '.', '_');
-        return name;
-    };
-    const std::string group = undotted(visible_line(report.suite)) +
-                              (report.kind != Report::Kind::run ? "." + undotted(sheet.id) : "");
-    Duration time = report.kind != Report::Kind::run ? Duration{} : report.elapsed;
-    for (const TestResult& result :
-         report.kind != Report::Kind::run ? std::span(sheet.tests) : std::span<const TestResult>()) {
-        time += result.usage.wall;
+// Prints each case as it is made, since a tree of them all would take several times the memory of the text.
+class Printer final : pugi::xml_writer {
+public:
+    // Calls `add_children` between the tags of `element`, which must have none itself.
+    template <typename AddChildren>
+    void enclose(const pugi::xml_node& element, AddChildren add_children) {
+        print(element, pugi::format_no_empty_element_tags);
+        const std::string end_tag = text.substr(text.rfind("</"));
+        text.replace(text.size() - end_tag.size(), end_tag.size(), "\n");
+        ++depth_;
+        add_children();
+        text.append(std::size_t{2} * --depth_, ' ').append(end_tag);
     }
-    pugi::xml_node suite = root.append_child("testsuite");
-    set(suite, "name", report.kind != Report::Kind::run ? group : visible_line(report.suite));
-    set(suite, "tests", std::to_string(sheet.tests.size()));
-    set(suite, "failures", std::to_string(sheet.count(Status::failed)));
-    set(suite, "errors", std::to_string(sheet.count(Status::error)));
-    set(suite, "skipped", std::to_string(sheet.count(Status::skipped)));
-    set_time(suite, time);
-    set(suite, "timestamp", fmt::format("{:%FT%T}", fmt::gmtime(report.started)));
+    void print(const pugi::xml_node& element, unsigned format = 0) {
+        element.print(*this, "  ", pugi::format_indent | format, pugi::encoding_utf8, depth_);
+    }
 
-    pugi::xml_node properties = suite.append_child("properties");
-    const auto add_property = [&](const char* name, std::string_view value) {
+    std::string text = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
+
+private:
+    void write(const void* data, std::size_t size) override {
+        text.append(static_cast<const char*>(data), size);
+    }
+
+    unsigned depth_ = 0;
+};
+
+void add_properties(pugi::xml_node& parent, const Report& report, const Sheet& sheet) {
+    pugi::xml_node properties = parent.append_child("properties");
+    const auto add = [&](const char* name, std::string_view value) {
         pugi::xml_node property = properties.append_child("property");
         set(property, "name", name);
         set(property, "value", std::string(value));
     };
     if (report.modes) {
-        add_property("isolation", name_of(report.modes->isolation));
-        add_property("accounting", name_of(report.modes->accounting));
+        add("isolation", name_of(report.modes->isolation));
+        add("accounting", name_of(report.modes->accounting));
     }
-    add_property("complete", sheet.complete ? "true" : "false");
+    add("complete", sheet.complete ? "true" : "false");
+}
 
-    for (const TestResult& result : sheet.tests) {
-        add_case(suite, group, result, limit);
-    }
+void print_suite(Printer& printer, const Report& report, const Sheet& sheet, std::size_t limit) {
+    // Jenkins takes what follows the last dot for a class in a package.
+    const auto undotted = [](std::string name) {
+        std::ranges::replace(name, '.', '_');
+        return name;
+    };
+    const bool is_one_of_many = report.kind != Report::Kind::run;
+    const std::string group =
+        undotted(visible_line(report.suite)) + (is_one_of_many ? "." + undotted(sheet.id) : "");
+    Duration summed{};
+    std::ranges::for_each(sheet.tests, [&](const TestResult& result) { summed += result.usage.wall; });
     std::string logs;
     for (const BuildResult& build : sheet.builds) {
         logs += build.log.empty() ? ""
                                   : fmt::format("build of {}:\n{}\n", visible_line(build.program), build.log);
     }
-    add_text(suite, "system-out", logs, limit);
-}
 
-struct StringWriter final : pugi::xml_writer {
-    void write(const void* data, std::size_t size) override {
-        text.append(static_cast<const char*>(data), size);
-    }
-    std::string text;
-};
+    pugi::xml_document part;
+    pugi::xml_node suite = part.append_child("testsuite");
+    set(suite, "name", is_one_of_many ? group : visible_line(report.suite));
+    set(suite, "tests", std::to_string(sheet.tests.size()));
+    set(suite, "failures", std::to_string(sheet.count(Status::failed)));
+    set(suite, "errors", std::to_string(sheet.count(Status::error)));
+    set(suite, "skipped", std::to_string(sheet.count(Status::skipped)));
+    set_time(suite, is_one_of_many ? summed : report.elapsed);
+    set(suite, "timestamp", fmt::format("{:%FT%T}", fmt::gmtime(report.started)));
+    const auto flush = [&] {
+        printer.print(suite.first_child());
+        suite.remove_children();
+    };
+    printer.enclose(suite, [&] {
+        add_properties(suite, report, sheet);
+        flush();
+        for (const TestResult& result : sheet.tests) {
+            add_case(suite, group, result, limit);
+            flush();
+        }
+        add_text(suite, "system-out", logs, limit);
+        flush();
+    });
+}
 
 } // namespace
 
@@ -127,22 +158,20 @@ std::string junit_xml(std::span<const Report> reports) {
         }
     }
     pugi::xml_document document;
-    pugi::xml_node declaration = document.append_child(pugi::node_declaration);
-    set(declaration, "version", "1.0");
-    set(declaration, "encoding", "UTF-8");
     pugi::xml_node root = document.append_child("testsuites");
     set(root, "tests", std::to_string(tests));
     set(root, "failures", std::to_string(failures));
     set(root, "errors", std::to_string(errors));
     set_time(root, elapsed);
-    for (const Report& report : reports) {
-        for (const Sheet& sheet : report.sheets) {
-            add_suite(root, report, sheet, text_budget / texts);
+    Printer printer;
+    printer.enclose(root, [&] {
+        for (const Report& report : reports) {
+            for (const Sheet& sheet : report.sheets) {
+                print_suite(printer, report, sheet, text_budget / texts);
+            }
         }
-    }
-    StringWriter writer;
-    document.save(writer, "  ");
-    return std::move(writer.text);
+    });
+    return std::move(printer.text);
 }
 
 } // namespace usbox

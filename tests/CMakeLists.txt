@@ -18,7 +18,7 @@ endfunction()
 usbox_tests(unit usbox_intake usbox_package usbox_reports rapidcheck)
 target_compile_definitions(usbox-unit-tests PRIVATE USBOX_STORED="${CMAKE_CURRENT_SOURCE_DIR}/stored"
                            USBOX_SCHEMA="${PROJECT_SOURCE_DIR}/harness/suite/suite.schema.json")
-usbox_tests(e2e usbox_model PkgConfig::re2 nlohmann_json::nlohmann_json pugixml::pugixml)
+usbox_tests(e2e usbox_model re2 nlohmann_json::nlohmann_json pugixml)
 
 # The tests find all that they need beside themselves, so they can be copied to another host.
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/suites ${PROJECT_BINARY_DIR}/suites SYMBOLIC)
@@ -28,7 +28,7 @@ add_dependencies(usbox-e2e-tests usbox-harness restrict usbox-targets)
 
 # Debian's Python, which has Debian's modules.
 find_program(USBOX_PYTEST pytest-3)
-foreach(name pages schema)
+foreach(name docs pages schema)
     add_test(NAME python.${name} COMMAND ${USBOX_PYTEST} -q -rs -p no:cacheprovider
              ${CMAKE_CURRENT_SOURCE_DIR}/python/test_${name}.py)
     set_tests_properties(python.${name} PROPERTIES DISABLED $<NOT:$<BOOL:${USBOX_PYTEST}>> TIMEOUT 300

@@ -38,11 +38,10 @@ Tasks tasks_sharing_our_uid() {
 
 } // namespace
 
-Box::Box(const BoxRecipe& recipe, std::unique_ptr<Meter> cgroup)
+Box::Box(const BoxRecipe& recipe, const Cgroups* cgroups)
     : modes_(recipe.modes), uid_(recipe.own_uid ? std::optional(lease_uid()) : std::nullopt),
       folder_(recipe.parent_folder, [](const os::Fd& folder) { os::empty_directory(folder); }),
-      paths_(protocol::scratch_paths(modes_.isolation, folder_.path())),
-      meter_(cgroup ? std::move(cgroup) : make_proc_meter(uid())), keeper_(recipe.helper),
+      paths_(protocol::scratch_paths(modes_.isolation, folder_.path())), keeper_(recipe.helper),
       other_tasks_(uid_ || has_tmpfs() ? Tasks{} : tasks_sharing_our_uid()) {
     const os::Fd board = os::make_memory_file("board");
     os::check(::ftruncate(board.get(), sizeof(protocol::Board)), "cannot share memory with the helper");
@@ -53,9 +52,10 @@ Box::Box(const BoxRecipe& recipe, std::unique_ptr<Meter> cgroup)
         os::check(::fchmod(folder_.fd().get(), 0711), "cannot open the box's folder to its user");
         descriptors.push_back(uid_->lock.get());
     }
-    std::ranges::copy(meter_->entrances(), std::back_inserter(descriptors));
     keeper_.channel().send(protocol::Setup{modes_.isolation, modes_.accounting, uid(), folder_.path()},
                            descriptors);
+    meter_ = cgroups != nullptr ? cgroups->make_meter() : make_proc_meter(uid());
+    keeper_.channel().send(protocol::Enter{}, meter_->entrances());
 }
 
 template <typename Answer>
@@ -79,10 +79,12 @@ void Box::prepare(const std::shared_ptr<const View>& view, std::span<const Place
         constexpr Bytes step = mebibytes(16);
         capacity = disk_backstop(limits).value_or(boundless) + round_up(room_for(files) + Bytes{1}, step);
     }
-    if (!scratch_ || view != view_ || capacity != capacity_ || !scratch_->restore()) {
+    const bool is_as_new =
+        scratch_ && capacity == capacity_ && (view == view_ || view_->is_empty()) && scratch_->restore();
+    if (!is_as_new || view != view_) {
         view_ = view;
         capacity_ = capacity;
-        furnish(*view);
+        furnish(*view, is_as_new);
     }
     has_run_ = false;
     for (const Placement& file : files) {
@@ -91,13 +93,14 @@ void Box::prepare(const std::shared_ptr<const View>& view, std::span<const Place
     placed_ = files.empty() ? Bytes{} : scratch().used().value_or(Bytes{});
 }
 
-void Box::furnish(const View& view) {
+void Box::furnish(const View& view, bool only_adds) {
     reusable_ = false;
     scratch_.reset();
     if (!has_tmpfs()) {
         os::empty_directory(folder_.fd());
     }
-    keeper_.channel().send(protocol::Furnish{.grants = view.grants(), .capacity = capacity_});
+    keeper_.channel().send(
+        protocol::Furnish{.grants = view.grants(), .capacity = capacity_, .only_adds = only_adds});
     scratch_.emplace(receive<protocol::Furnished>().second, has_tmpfs(), uid());
 }
 

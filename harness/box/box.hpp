@@ -1,5 +1,6 @@
 #pragma once
 
+#include "harness/box/cgroups.hpp"
 #include "harness/box/keeper_process.hpp"
 #include "harness/box/meter.hpp"
 #include "harness/box/scratch.hpp"
@@ -44,8 +45,8 @@ struct BoxRecipe {
 // A warm sandbox, in which programs run one at a time. For use by one thread at a time.
 class Box {
 public:
-    // Without a `cgroup` it samples /proc.
-    Box(const BoxRecipe& recipe, std::unique_ptr<Meter> cgroup);
+    // Without `cgroups` it samples /proc.
+    Box(const BoxRecipe& recipe, const Cgroups* cgroups);
 
     // Leaves nothing of earlier runs, and only `files` in the working folder. The runs that follow
     // share that folder. `limits` is the most that any of them is allowed.
@@ -75,7 +76,7 @@ public:
     [[nodiscard]] const Scratch& scratch() const { return scratch_.value(); }
 
 private:
-    void furnish(const View& view);
+    void furnish(const View& view, bool only_adds);
     template <typename Answer>
     std::pair<Answer, std::vector<os::Fd>> receive();
     [[nodiscard]] protocol::Board& board() const { return *static_cast<protocol::Board*>(board_.data()); }

@@ -28,8 +28,13 @@ private:
     os::LeasedDirectory folder_;
 };
 
+// The kernel gives all of a cgroup file to the first read that has room for it.
+std::string read_table(const os::Fd& file) {
+    return os::read_all(file, 1);
+}
+
 std::uint64_t read_number(const os::Fd& file) {
-    return os::leading_number(os::read_all(file));
+    return os::leading_number(read_table(file));
 }
 
 // What the two versions have in common. The helper lives in the cgroup, so starting a program moves
@@ -49,7 +54,7 @@ public:
     }
 
     Holdings holdings() final {
-        const std::string table = os::read_all(statistics_);
+        const std::string table = read_table(statistics_);
         // The table is updated lazily, so may still show what an earlier run held. This counter is not.
         const Bytes charged{read_number(charge_)};
         const Bytes own = std::min(Bytes{os::table_value(table, anonymous_key_)}, charged);
@@ -59,7 +64,7 @@ public:
     }
 
     Totals totals() final {
-        refusals_ = os::table_value(os::read_all(task_events_), "max");
+        refusals_ = os::table_value(read_table(task_events_), "max");
         return {.cpu = cpu() - cpu_before_,
                 .refused_a_process = refusals_ > refusals_before_ ? who_refused() : Shortage::none,
                 .out_of_memory = out_of_memory()};
@@ -124,10 +129,10 @@ private:
         cgroup.set("memory.max", limit ? std::to_string(limit->count) : "max");
     }
     [[nodiscard]] Duration cpu() const override {
-        return std::chrono::microseconds(os::table_value(os::read_all(cpu_), "usage_usec"));
+        return std::chrono::microseconds(os::table_value(read_table(cpu_), "usage_usec"));
     }
     [[nodiscard]] Shortage out_of_memory() const override {
-        const std::string events = os::read_all(events_);
+        const std::string events = read_table(events_);
         if (os::table_value(events, "oom") > 0) {
             return Shortage::in_box;
         }
@@ -170,7 +175,7 @@ private:
     }
     [[nodiscard]] Duration cpu() const override { return Duration(read_number(cpu_)); }
     [[nodiscard]] Shortage out_of_memory() const override {
-        if (os::table_value(os::read_all(events_), "oom_kill") == 0) {
+        if (os::table_value(read_table(events_), "oom_kill") == 0) {
             return Shortage::none;
         }
         const Bytes peak{read_number(memory.open("memory.max_usage_in_bytes"))};

@@ -160,7 +160,7 @@ std::unique_ptr<Box> Host::make_box() {
         return std::move(spare_);
     }
     const bool sampled = !cgroups_ || modes().accounting == Accounting::proc;
-    return std::make_unique<Box>(recipe_, sampled ? nullptr : cgroups_->make_meter());
+    return std::make_unique<Box>(recipe_, sampled ? nullptr : &*cgroups_);
 }
 
 os::LeasedDirectory Host::make_shelf() const {

@@ -4,13 +4,16 @@
 #include "harness/os/file.hpp"
 #include "harness/os/process.hpp"
 #include "harness/os/process_tree.hpp"
+#include "harness/os/split.hpp"
 
 #include <algorithm>
 #include <map>
 #include <set>
 
+#include <fmt/core.h>
 #include <linux/kcmp.h>
 #include <sys/syscall.h>
+#include <sys/sysmacros.h>
 #include <unistd.h>
 
 namespace usbox {
@@ -44,6 +47,26 @@ Holdings proportional_memory(pid_t pid) {
                                                         : resident_memory(pid);
 }
 
+// The kernel calls a mapped file on any tmpfs shared memory. This is the part that is no such file.
+Bytes fileless_shared_memory(pid_t pid, dev_t memory_device) {
+    const std::string table = memory_table(pid, "smaps", "Pss:");
+    if (table.empty()) {
+        return resident_memory(pid).shared_memory;
+    }
+    // Each mapping starts with "RANGE MODE OFFSET MAJOR:MINOR", and its figures follow.
+    const std::string device = fmt::format("{:02x}:{:02x}", major(memory_device), minor(memory_device));
+    Bytes size;
+    bool is_fileless = false;
+    for (const std::string_view line : os::split(table, '\n')) {
+        if (const auto fields = os::split(line, ' '); fields.size() > 3 && !fields[0].ends_with(':')) {
+            is_fileless = fields[3] == device;
+        } else if (is_fileless) {
+            size = size + kibibytes(os::table_value(line, "Pss:"));
+        }
+    }
+    return size;
+}
+
 // Between vfork and exec, a child shows all of its waiting parent's memory as its own. kcmp
 // knows for sure, where it is allowed.
 bool borrows_memory(const os::Child& child, const os::ProcessStatus& status) {
@@ -75,10 +98,10 @@ public:
     }
 
     Holdings holdings() override {
-        Holdings held = survey();
+        Holdings held = survey(false);
         // Shares shift while processes come and go, so one pass can count a page several times.
         for (int pass = 0; pass < 2 && limits_.memory && total(held) > *limits_.memory; ++pass) {
-            held = std::ranges::min(held, survey(), {}, total);
+            held = std::ranges::min(held, survey(true), {}, total);
         }
         held.shared_memory = std::max(held.shared_memory, unnamed_files(helper_, memory_device_, uid_));
         return held;
@@ -91,7 +114,8 @@ private:
         return os::process_status(helper_).value_or(os::ProcessStatus{}).reaped_cpu;
     }
 
-    Holdings survey() {
+    // Leaving out mapped files takes a walk of every page table.
+    Holdings survey(bool without_files) {
         Holdings held;
         std::vector<pid_t> owners;
         // Parents are read first, so a child reaped meanwhile is missed once, never counted twice. The
@@ -120,7 +144,10 @@ private:
             for (const pid_t pid : owners) {
                 const Holdings memory = owners.size() == 1 ? resident_memory(pid) : proportional_memory(pid);
                 held.private_memory = held.private_memory + memory.private_memory;
-                held.shared_memory = held.shared_memory + memory.shared_memory;
+                held.shared_memory = held.shared_memory +
+                                     (without_files ? std::min(memory.shared_memory,
+                                                               fileless_shared_memory(pid, memory_device_))
+                                                    : memory.shared_memory);
             }
         }
         return held;

@@ -12,7 +12,7 @@
 // Keeper and helper share one end of a socket, so end-of-file at the harness means that every process
 // of the box is gone. The program gets three descriptors and none of this. The conversation:
 //
-//   Setup                    Read by the keeper. No answer unless it fails.
+//   Setup, Enter             Read by the keeper. No answer unless one fails.
 //   Furnish  ->  Furnished   Again whenever the view changes, or the scratch folders cannot be restored.
 //   Start    ->  Ended       With any number of Signal messages between them.
 //
@@ -42,7 +42,7 @@ struct Board {
     std::atomic<Clock::time_point> started_at; // The epoch until the program's exec.
 };
 
-// Descriptors: the Board; the uid's lock, if there is a uid; then those of Meter::entrances.
+// Descriptors: the Board, and the uid's lock if there is a uid.
 struct Setup {
     Isolation isolation{};
     Accounting accounting{};
@@ -53,6 +53,10 @@ struct Setup {
         return std::tie(self.isolation, self.accounting, self.uid, self.folder);
     }
 };
+
+// Apart from Setup, so that the harness makes the cgroups while the keeper makes the namespaces.
+// Descriptors: those of Meter::entrances.
+struct Enter {};
 
 // One thing of the host's that a program may read. No link leads to `path`.
 struct Grant {
@@ -71,8 +75,9 @@ struct Grant {
 struct Furnish {
     std::vector<Grant> grants;
     std::optional<Bytes> capacity; // Of the scratch folders together.
+    bool only_adds = false; // The last had no grants and the same capacity, and its folders are as new.
 
-    static auto fields(auto& self) { return std::tie(self.grants, self.capacity); }
+    static auto fields(auto& self) { return std::tie(self.grants, self.capacity, self.only_adds); }
 };
 
 // Descriptors: the scratch folders, the working folder first.
@@ -134,7 +139,7 @@ struct Failed {
 // From the helper to the keeper. Descriptor: where the seccomp filter refers system calls.
 struct Listener {};
 
-using Message = std::variant<Setup, Furnish, Furnished, Start, Signal, Ended, Failed, Listener>;
+using Message = std::variant<Setup, Enter, Furnish, Furnished, Start, Signal, Ended, Failed, Listener>;
 
 // Where a program finds its writable folders.
 struct ScratchPaths {

@@ -143,9 +143,10 @@ std::vector<Scratch::Metadata> Scratch::metadata_of_fixtures(const Folder& folde
     return all;
 }
 
-bool Scratch::restore(const Folder& folder) {
+bool Scratch::restore(const Folder& folder) const {
+    // On a tmpfs, a folder's size counts its entries.
     if (metadata_of(folder.fd) != folder.fresh ||
-        os::list_directory(folder.fd).size() != folder.fixtures.size()) {
+        (!own_tmpfs_ && os::list_directory(folder.fd).size() != folder.fixtures.size())) {
         ::fchmod(folder.fd.get(), folder.fresh.mode);
         os::empty_directory(folder.fd, folder.fixtures);
         const std::array times{to_timespec(folder.fresh.accessed), to_timespec(folder.fresh.modified)};
@@ -164,7 +165,7 @@ void Scratch::reopen() const {
 bool Scratch::restore() const {
     try {
         // A removed file still takes space while a socket in flight holds it open.
-        return std::ranges::all_of(folders_, [](const Folder& folder) { return restore(folder); }) &&
+        return std::ranges::all_of(folders_, [&](const Folder& folder) { return restore(folder); }) &&
                (!own_tmpfs_ || used() == Bytes{});
     } catch (const std::system_error&) {
         return false;

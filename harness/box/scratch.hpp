@@ -62,7 +62,7 @@ private:
 
     static Metadata metadata_of(const os::Fd& folder, const std::string& name = {});
     static std::vector<Metadata> metadata_of_fixtures(const Folder& folder);
-    static bool restore(const Folder& folder);
+    [[nodiscard]] bool restore(const Folder& folder) const;
     [[nodiscard]] Occupancy tmpfs_occupancy() const;
     void hand_over(const std::filesystem::path& name) const;
 

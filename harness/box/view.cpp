@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <utility>
 
 namespace usbox {
 namespace {
@@ -93,17 +94,16 @@ std::string View::add_links(const fs::path& path) {
     return follow(path, on_link);
 }
 
-ViewBuilder::ViewBuilder(std::span<const fs::path> secrets, const fs::path& project) {
-    for (const fs::path& secret : secrets) {
-        hide(secret);
+ViewBuilder::ViewBuilder(const PathSet& secrets, const fs::path& project) {
+    for (const auto& [folder, names] : secrets.folders()) {
+        hide(folder, names);
     }
-    hide("/home");
-    hide("/root");
+    hidden_.insert({real_path("/home"), real_path("/root")});
     // The homes of service accounts are often system folders.
     if (const char* home = ::secure_getenv("HOME");
         home != nullptr && home[0] == '/' &&
         std::ranges::none_of(system_folders, [&](const char* folder) { return is_within(home, folder); })) {
-        hide(home);
+        hidden_.insert(real_path(home));
     }
 
     // /usr/src/app is somebody's project; /usr/local is not.
@@ -118,8 +118,11 @@ ViewBuilder::ViewBuilder(std::span<const fs::path> secrets, const fs::path& proj
         }
     }
     for (const char* folder : system_folders) {
-        grant(system_, system_.add_links(folder));
+        const std::string real = system_.add_links(folder);
+        recall_secrets_around(real);
+        grant(system_, real);
     }
+    recall_secrets_around("/etc");
     for (const std::string& name : os::list_directory("/etc")) {
         if (std::ranges::any_of(toolchain_settings,
                                 [&](std::string_view start) { return name.starts_with(start); })) {
@@ -128,24 +131,40 @@ ViewBuilder::ViewBuilder(std::span<const fs::path> secrets, const fs::path& proj
     }
     // Node will not start if this is there but cannot be read. The folders around it hold private keys.
     for (const char* file : {"/etc/ssl/openssl.cnf", "/etc/pki/tls/openssl.cnf"}) {
-        grant(system_, system_.add_links(file));
+        const std::string real = system_.add_links(file);
+        recall_secrets_around(real);
+        grant(system_, real);
     }
     if (hid_project) {
         hidden_.erase(real_project);
     }
 }
 
-void ViewBuilder::hide(const fs::path& path) {
-    // Most secrets are plain files in a few folders, which need to be resolved only once.
-    const auto [folder, is_new] = real_folders_.try_emplace(path.parent_path());
-    if (is_new) {
-        folder->second = real_path(path.parent_path());
+void ViewBuilder::hide(const std::string& folder, std::span<const std::string> names) {
+    // A link's target is the secret. One listing finds the links among many names sooner than a call for
+    // each.
+    constexpr std::size_t many = 64;
+    const auto links = names.size() > many ? os::possible_links_in(folder) : std::nullopt;
+    std::vector<std::string> plain;
+    for (const std::string& name : names) {
+        if (!links || links->contains(name) || name.find_first_not_of('.') == std::string::npos) {
+            hidden_.insert(real_path(folder + name));
+        } else {
+            plain.push_back(name);
+        }
     }
-    std::error_code missing;
-    if (fs::is_regular_file(fs::symlink_status(path, missing))) {
-        hidden_.insert(folder->second / path.filename());
-    } else {
-        hidden_.insert(real_path(path));
+    if (!plain.empty()) {
+        remote_.emplace_back(real_path(folder), std::move(plain));
+    }
+}
+
+void ViewBuilder::recall_secrets_around(const std::string& path) {
+    for (auto& [folder, names] : remote_) {
+        if (!names.empty() && (is_within(folder, path) || fs::path(path).parent_path() == folder)) {
+            for (const std::string& name : std::exchange(names, {})) {
+                hidden_.insert(fs::path(folder) / name);
+            }
+        }
     }
 }
 
@@ -201,6 +220,7 @@ View ViewBuilder::build(std::span<const fs::path> mounts, std::span<const Exposu
     View view = system_;
     for (const fs::path& mount : mounts) {
         const std::string real = view.add_links(mount);
+        recall_secrets_around(real);
         if (hidden_.contains(real) || fs::path(real).parent_path() == "/home") {
             throw std::runtime_error(
                 "cannot mount " + real +

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "harness/box/protocol.hpp"
+#include "harness/model/path_set.hpp"
 
 #include <filesystem>
 #include <map>
@@ -22,6 +23,7 @@ public:
     // Whether `path` can be read, through whatever links lead to it.
     [[nodiscard]] bool shows(const std::filesystem::path& path) const;
     [[nodiscard]] std::vector<protocol::Grant> grants() const;
+    [[nodiscard]] bool is_empty() const { return grants_.empty(); }
 
 private:
     friend class ViewBuilder;
@@ -40,20 +42,21 @@ class ViewBuilder {
 public:
     // `secrets` are files and folders that no view shows; home folders join them. `project` is shown
     // only through a mount, even if it lies in a system folder.
-    explicit ViewBuilder(std::span<const std::filesystem::path> secrets = {},
-                         const std::filesystem::path& project = {});
+    explicit ViewBuilder(const PathSet& secrets = {}, const std::filesystem::path& project = {});
 
     // The system folders, `mounts` and `files`. Throws if one of those can never be shown.
     View build(std::span<const std::filesystem::path> mounts = {}, std::span<const Exposure> files = {});
 
 private:
-    void hide(const std::filesystem::path& path);
+    void hide(const std::string& folder, std::span<const std::string> names);
+    void recall_secrets_around(const std::string& path);
     void hide_hazards(const std::string& folder);
     void grant(View& view, const std::string& path) const;
 
     std::set<std::string> hidden_; // Real paths.
     std::set<std::string> searched_;
-    std::map<std::string, std::filesystem::path> real_folders_;
+    // Secrets by their real folders, which join `hidden_` only when something near them is to be shown.
+    std::vector<std::pair<std::string, std::vector<std::string>>> remote_;
     View system_;
 };
 

@@ -83,13 +83,14 @@ public:
           chosen_(chosen_of(command, students)), terms_(terms_for(command, suite)),
           settlement_(terms_, students.submissions, suite.name), options_(run_options(command)) {
         options_.secrets = suite.secrets;
-        options_.secrets.push_back(store.path());
-        std::ranges::transform(command.downloads, std::back_inserter(options_.secrets),
-                               [](const std::string& path) { return fs::canonical(path); });
+        options_.secrets.add(store.path().native());
+        for (const std::string& download : command.downloads) {
+            options_.secrets.add(fs::canonical(download).native());
+        }
         for (const auto& file :
              {command.roster, command.overrides, command.gradebook, command.junit, command.gradescope}) {
             if (file) {
-                options_.secrets.push_back(fs::absolute(*file));
+                options_.secrets.add(fs::absolute(*file).native());
             }
         }
     }

@@ -49,12 +49,12 @@ RunOptions options_for(const RunCommand& command, const std::vector<Suite>& suit
     options.update_expected = command.update_expected;
     options.repeat = command.repeat;
     for (const Suite& suite : suites) {
-        options.secrets.push_back(fs::absolute(folder_for(command, suite, suites.size())));
-        options.secrets.insert(options.secrets.end(), suite.secrets.begin(), suite.secrets.end());
+        options.secrets.add(fs::absolute(folder_for(command, suite, suites.size())).native());
+        options.secrets.add(suite.secrets);
     }
     for (const auto& file : {command.junit, command.baseline}) {
         if (file) {
-            options.secrets.push_back(fs::absolute(*file));
+            options.secrets.add(fs::absolute(*file).native());
         }
     }
     return options;

@@ -7,6 +7,7 @@
 #include "harness/supervisor/relay.hpp"
 
 #include <algorithm>
+#include <future>
 
 #include <unistd.h>
 
@@ -65,21 +66,24 @@ ExitCode perform(const SandboxCommand& command) {
     }
 
     const Interrupts interrupts;
-    Host host(command.modes);
-    const auto stage = Stages(host, {}, {}).get(request);
-    const std::unique_ptr<Box> box = host.make_box();
+    // Most of setting up a host is waiting for its first box.
+    auto pending = std::async(std::launch::async, [&] { return std::make_unique<Host>(command.modes); });
+    ViewBuilder views;
+    OutputRelay output(STDOUT_FILENO);
+    OutputRelay errors(STDERR_FILENO);
+    const InputRelay input(STDIN_FILENO);
+    const std::unique_ptr<Host> host = pending.get();
+    const auto stage = Stages(*host, std::move(views)).get(request);
+    const std::unique_ptr<Box> box = host->make_box();
     box->prepare(stage->view(), files, command.limits);
     Command program =
         stage->command(std::move(words), {command.environment.begin(), command.environment.end()},
                        box->paths().temporary, {}, files);
     program.network = command.network;
 
-    const InputRelay input(STDIN_FILENO);
-    OutputRelay output(STDOUT_FILENO);
-    OutputRelay errors(STDERR_FILENO);
     EventLog log([&](std::string_view line) { errors.write_line(line); });
     const Outcome outcome =
-        Supervisor(host.capacity().cores, interrupts.token())
+        Supervisor(host->capacity().cores, interrupts.token())
             .run({*box, program, command.limits, output, errors, log}, input.program_end());
     const auto [verdict, code] = verdict_of(outcome);
     log.write_at(Clock::now(), Component::sandbox, "verdict: " + verdict);

@@ -36,7 +36,7 @@ void use_folder(RunOptions& run, const SuiteOptions& options, OutputFolder& fold
     run.store = &folder.store();
     run.keep_folder = options.keep ? std::optional(folder.path() / "work") : std::nullopt;
     run.cache_folder = results / ".builds";
-    run.secrets.push_back(results);
+    run.secrets.add(results.native());
 }
 
 void select_tests(Suite& suite, const SuiteOptions& options) {

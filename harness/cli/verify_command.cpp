@@ -76,9 +76,9 @@ ExitCode perform(const VerifyCommand& command) {
         if (!names.insert(package.suite.name).second) {
             throw UsageError(fmt::format("two packages are called {}", package.suite.name));
         }
-        options.secrets.insert(options.secrets.end(),
-                               {package.suite.folder, std::filesystem::absolute(folder_for(
-                                                          command, package.suite, command.packages.size()))});
+        options.secrets.add(package.suite.secrets);
+        options.secrets.add(
+            std::filesystem::absolute(folder_for(command, package.suite, command.packages.size())).native());
     }
     if (command.list) {
         for (const Package& package : packages) {

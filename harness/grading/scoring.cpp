@@ -8,6 +8,7 @@
 #include <utility>
 
 #include <fmt/core.h>
+#include <malloc.h>
 
 namespace usbox {
 namespace {
@@ -112,6 +113,10 @@ void fill_sheet(const Suite& suite, ResultsByTest results, const TestResult& unf
             result.entry = test.entry;
             result.test = test.place;
             sheet.tests.push_back(std::move(result));
+        }
+        // Or a very large suite would hold each result twice.
+        if (constexpr std::size_t batch = 8192; index % batch == batch - 1) {
+            ::malloc_trim(0);
         }
         if (index + 1 == results.size() || suite.tests[index + 1].entry != test.entry) {
             award_points(entry, std::span(sheet.tests).subspan(entry_start));

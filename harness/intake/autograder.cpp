@@ -92,7 +92,11 @@ std::map<std::string, fs::path> own_programs() {
 // All that the suite names, and nothing else that lies beside it, such as last year's class.
 std::set<fs::path> files_of(const Suite& suite) {
     std::set<fs::path> files = suite.mounts;
-    files.insert(suite.secrets.begin(), suite.secrets.end());
+    for (const auto& [folder, names] : suite.secrets.folders()) {
+        for (const std::string& name : names) {
+            files.insert(folder + name);
+        }
+    }
     files.insert(suite.other_files.begin(), suite.other_files.end());
     files.insert(suite.folder / suite.file.filename());
     std::set<fs::path> inner;

@@ -1,11 +1,13 @@
 #!/usr/bin/env bash
-# Gradescope calls this as run_autograder, for each submission. The harness brings its own libraries, since
-# the image's may be older.
+# Gradescope calls this as run_autograder, for each submission. A harness that is not static brings its own
+# libraries, since the image's may be older.
 set -uo pipefail
 cd "$(dirname "$0")" || exit
 mkdir -p results
 chmod 700 source results
-harness() { source/harness/loader --library-path source/harness source/harness/usbox-harness "$@"; }
+loader=()
+[[ ! -e source/harness/loader ]] || loader=(source/harness/loader --library-path source/harness)
+harness() { "${loader[@]}" source/harness/usbox-harness "$@"; }
 
 # The harness replaces this as soon as it has read the suite.
 echo '{"score": 0, "output_format": "text", "output": "The autograder failed, so this is not your score. Staff must look."}' >results/results.json

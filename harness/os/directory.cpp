@@ -51,6 +51,26 @@ private:
     std::optional<mode_t> original_mode_;
 };
 
+template <typename Visit>
+void for_each_entry(const Fd& directory, Visit visit) {
+    alignas(dirent64) std::array<char, 8192> buffer; // NOLINT(*-member-init): getdents64 fills it
+    ::lseek(directory.get(), 0, SEEK_SET);
+    while (true) {
+        const ssize_t size = ::getdents64(directory.get(), buffer.data(), buffer.size());
+        if (size == 0 || (size == -1 && (errno == ENOENT || errno == ESRCH))) {
+            return;
+        }
+        check(size, "cannot list a folder");
+        for (ssize_t offset = 0; offset < size;) {
+            const auto* entry = reinterpret_cast<const dirent64*>(buffer.data() + offset);
+            if (const std::string_view name(entry->d_name); name != "." && name != "..") {
+                visit(name, entry->d_type);
+            }
+            offset += entry->d_reclen;
+        }
+    }
+}
+
 class Remover {
 public:
     explicit Remover(const Fd& top) : top_(top) {}
@@ -123,22 +143,22 @@ void measure(const Fd& directory, int depth, TreeSize& size) {
 
 std::vector<std::string> list_directory(const Fd& directory) {
     std::vector<std::string> names;
-    alignas(dirent64) std::array<char, 8192> buffer; // NOLINT(*-member-init): getdents64 fills it
-    ::lseek(directory.get(), 0, SEEK_SET);
-    while (true) {
-        const ssize_t size = ::getdents64(directory.get(), buffer.data(), buffer.size());
-        if (size == 0 || (size == -1 && (errno == ENOENT || errno == ESRCH))) {
-            return names;
-        }
-        check(size, "cannot list a folder");
-        for (ssize_t offset = 0; offset < size;) {
-            const auto* entry = reinterpret_cast<const dirent64*>(buffer.data() + offset);
-            if (const std::string_view name(entry->d_name); name != "." && name != "..") {
-                names.emplace_back(name);
-            }
-            offset += entry->d_reclen;
-        }
+    for_each_entry(directory, [&](std::string_view name, unsigned char) { names.emplace_back(name); });
+    return names;
+}
+
+std::optional<std::set<std::string>> possible_links_in(const std::string& path) {
+    const Fd directory = try_open(AT_FDCWD, path, O_RDONLY | O_DIRECTORY);
+    if (!directory) {
+        return std::nullopt;
     }
+    std::set<std::string> names;
+    for_each_entry(directory, [&](std::string_view name, unsigned char type) {
+        if (type == DT_LNK || type == DT_UNKNOWN) {
+            names.emplace(name);
+        }
+    });
+    return names;
 }
 
 std::vector<std::string> list_directory(const std::string& path) {

@@ -6,6 +6,8 @@
 #include "harness/os/fd.hpp"
 
 #include <cstdint>
+#include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -16,6 +18,9 @@ namespace usbox::os {
 std::vector<std::string> list_directory(const Fd& directory);
 // Empty if there is no such folder.
 std::vector<std::string> list_directory(const std::string& path);
+// The names of its links, and of entries whose type the file system does not tell. Nothing if it cannot be
+// read.
+std::optional<std::set<std::string>> possible_links_in(const std::string& path);
 
 // Removes everything beneath `directory`, but for the entries named in `keep`.
 void empty_directory(const Fd& directory, std::span<const std::string> keep = {});

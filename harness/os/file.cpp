@@ -41,9 +41,9 @@ Contents::Contents(const Fd& file) {
     }
 }
 
-std::string read_all(const Fd& file) {
+std::string read_all(const Fd& file, std::size_t enough) {
     std::string text;
-    if (!read_into(text, file)) {
+    if (!read_into(text, file, enough)) {
         throw_errno("cannot read a file");
     }
     return text;

@@ -29,7 +29,8 @@ private:
 };
 
 // Reads from the start to the end, whatever size the file claims. Suits /proc and cgroup files.
-std::string read_all(const Fd& file);
+// It stops sooner once it has `enough`.
+std::string read_all(const Fd& file, std::size_t enough = std::string::npos);
 // The same by name, and nothing if the file cannot be read: its process may just have ended.
 std::optional<std::string> try_read(const std::string& path, int directory = AT_FDCWD);
 // Writes a value to an existing kernel file.

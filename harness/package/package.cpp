@@ -36,7 +36,7 @@ public:
         suite_ = {.name = folder.filename(),
                   .file = folder / "problem.yaml",
                   .folder = folder,
-                  .secrets = {folder},
+                  .secrets = {folder.native()},
                   .scored = true};
     }
 

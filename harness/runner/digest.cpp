@@ -82,7 +82,8 @@ Digest& Digest::add_tree_identity(const std::filesystem::path& path) {
 std::string Digest::finish() {
     std::array<unsigned char, hash_size> hash{};
     ::crypto_generichash_final(state_.get(), hash.data(), hash.size());
-    return fmt::format("{:02x}", fmt::join(hash, ""));
+    std::array<char, 2 * hash_size + 1> digits{};
+    return ::sodium_bin2hex(digits.data(), digits.size(), hash.data(), hash.size());
 }
 
 std::uint64_t quick_hash(std::string_view bytes) {

@@ -54,7 +54,7 @@ os::LeasedDirectory make_canary(const Host& host) {
 std::vector<Protection> run_probes(Host& host) {
     const os::LeasedDirectory shown = make_canary(host);
     const os::LeasedDirectory hidden = make_canary(host);
-    const auto stage = Stages(host, {}, {}).get({.shelves = {shown.path()}});
+    const auto stage = Stages(host, ViewBuilder()).get({.shelves = {shown.path()}});
     Worker worker(host, {});
     std::vector<Protection> protections;
     for (const Probe& probe : probes) {

@@ -117,14 +117,16 @@ private:
 };
 
 template <typename Make>
-const std::string& remembered(auto& memo, Make make) {
+std::string_view remembered(auto& memo, Make make) {
     std::call_once(memo.once, [&] {
         try {
-            memo.digest = make();
+            const std::string digest = make();
+            auto& half = memo.digest.emplace();
+            digest.copy(half.data(), half.size());
         } catch (const std::system_error&) { // NOLINT(bugprone-empty-catch): running the test will say so
         }
     });
-    return memo.digest;
+    return memo.digest ? std::string_view(memo.digest->data(), memo.digest->size()) : "";
 }
 
 } // namespace
@@ -168,7 +170,7 @@ std::string ResultKeys::for_plan(const Plan& plan) {
     if (plan.obstacle || entry.steps.empty()) {
         return {};
     }
-    const std::string& fixed =
+    const std::string_view fixed =
         remembered(entries_[static_cast<std::size_t>(&entry - suite_.entries.data())], [&] {
             Describer describer;
             describer.all(rules_version, modes_.isolation, modes_.accounting, entry.verdicts, entry.files);
@@ -198,9 +200,9 @@ std::string ResultKeys::for_plan(const Plan& plan) {
 }
 
 std::string ResultKeys::for_test(const std::string& plan_key, const Test& test) {
-    const std::string& data = remembered(tests_[static_cast<std::size_t>(&test - suite_.tests.data())],
-                                         [&] { return data_digest(suite_, test); });
-    return data.empty() ? "" : plan_key.substr(0, plan_key.size() / 2) + data.substr(0, data.size() / 2);
+    const std::string_view data = remembered(tests_[static_cast<std::size_t>(&test - suite_.tests.data())],
+                                             [&] { return data_digest(suite_, test); });
+    return data.empty() ? "" : plan_key.substr(0, plan_key.size() / 2).append(data);
 }
 
 } // namespace usbox

@@ -19,7 +19,7 @@ private:
     // What the suite alone decides is worked out once, for all submissions.
     struct Memo {
         std::once_flag once;
-        std::string digest;
+        std::optional<std::array<char, 32>> digest; // The first half, in hexadecimal.
     };
 
     const Suite& suite_;

@@ -3,7 +3,7 @@
 #include "harness/grading/scoring.hpp"
 #include "harness/model/text.hpp"
 #include "harness/runner/fairness.hpp"
-#include "harness/runner/scheduler.hpp"
+#include "harness/runner/job_graph.hpp"
 #include "harness/runner/tree_copy.hpp"
 
 #include <algorithm>
@@ -72,8 +72,7 @@ struct Attempt {
 
 } // namespace
 
-// The jobs of one call. A submission has an opening, its builds, for each entry an opening, its tests and
-// a closing, and then a closing of its own, which frees all that it held.
+// The tasks of one call. Closing a submission frees all that it held.
 class Session::Batch {
 public:
     Batch(Session& session, std::span<const Submission> submissions, const EventSink& events)
@@ -85,7 +84,7 @@ public:
           updater_(events_), attempts_(submissions.size()), sheets_(submissions.size()) {}
 
     std::vector<Sheet> run() {
-        add_jobs();
+        jobs_ = lay_out_tasks(suite_, submissions_.size(), scheduler_);
         const std::size_t most_at_once = submissions_.size() * (suite_.tests.size() + suite_.programs.size());
         const auto threads = static_cast<unsigned>(std::clamp<std::size_t>(
             most_at_once, 1, options_.workers.value_or(workers_that_fit(suite_, session_.host_.capacity()))));
@@ -117,79 +116,11 @@ public:
     }
 
 private:
-    enum class Kind : std::uint8_t { build_own, open, build, open_entry, test, close_entry, close };
-    struct Job {
-        Kind kind;
-        std::uint32_t submission;
-        std::uint32_t index; // Of the program, entry or test.
-    };
-
-    Scheduler::Job add_job(Kind kind, std::size_t submission, std::size_t index) {
-        jobs_.push_back({.kind = kind,
-                         .submission = static_cast<std::uint32_t>(submission),
-                         .index = static_cast<std::uint32_t>(index)});
-        return scheduler_.add();
-    }
+    using Kind = Task::Kind;
 
     [[nodiscard]] bool is_own(std::size_t program) const { return suite_.programs[program].wanted.empty(); }
 
-    void add_jobs() {
-        std::set<std::size_t> used;
-        for (const Test& test : suite_.tests) {
-            std::ranges::copy(suite_.entries[test.entry].all_programs(), std::inserter(used, used.end()));
-        }
-        std::map<std::size_t, Scheduler::Job> building;
-        for (const std::size_t program : used) {
-            if (is_own(program)) {
-                building[program] = add_job(Kind::build_own, 0, program);
-            }
-        }
-        for (std::size_t submission = 0; submission < submissions_.size(); ++submission) {
-            const Scheduler::Job opening = add_job(Kind::open, submission, 0);
-            // A submission that waited for these after its opening would hold its builds meanwhile, as would
-            // all.
-            for (const auto& [program, job] : building) {
-                if (is_own(program) && submission > 0) {
-                    scheduler_.order(job, opening);
-                }
-            }
-            for (const std::size_t program : used) {
-                if (!is_own(program)) {
-                    scheduler_.order(opening, building[program] = add_job(Kind::build, submission, program));
-                }
-            }
-            add_test_jobs(submission, opening, building);
-        }
-    }
-
-    void add_test_jobs(std::size_t submission, Scheduler::Job opening,
-                       const std::map<std::size_t, Scheduler::Job>& building) {
-        const Scheduler::Job closing = add_job(Kind::close, submission, 0);
-        std::map<std::size_t, std::pair<Scheduler::Job, Scheduler::Job>> ends;
-        for (std::size_t index = 0; index < suite_.tests.size(); ++index) {
-            const std::size_t entry = suite_.tests[index].entry;
-            if (!ends.contains(entry)) {
-                ends[entry] = {add_job(Kind::open_entry, submission, entry),
-                               add_job(Kind::close_entry, submission, entry)};
-            }
-            const Scheduler::Job test = add_job(Kind::test, submission, index);
-            scheduler_.order(ends[entry].first, test);
-            scheduler_.order(test, ends[entry].second);
-        }
-        for (const auto& [entry, jobs] : ends) {
-            scheduler_.order(opening, jobs.first);
-            for (const std::size_t program : suite_.entries[entry].all_programs()) {
-                scheduler_.order(building.at(program), jobs.first);
-            }
-            for (const std::size_t need : suite_.entries[entry].needs) {
-                scheduler_.order(ends.at(need).second, jobs.first);
-            }
-            scheduler_.order(jobs.second, closing);
-        }
-        scheduler_.order(opening, closing);
-    }
-
-    void announce(const Job& job, unsigned worker) {
+    void announce(const Task& job, unsigned worker) {
         if (!options_.announces_work) {
             return;
         }
@@ -205,7 +136,7 @@ private:
                            .name = name});
     }
 
-    void perform(const Job& job, Crew& crew) {
+    void perform(const Task& job, Crew& crew) {
         try {
             switch (job.kind) {
             case Kind::build_own:
@@ -439,14 +370,14 @@ private:
     Updater updater_;
     Turns turns_;
     Scheduler scheduler_;
-    std::vector<Job> jobs_;
+    std::vector<Task> jobs_;
     std::vector<std::unique_ptr<Attempt>> attempts_;
     std::vector<Sheet> sheets_;
 };
 
 Session::Session(const Suite& suite, Host& host, const RunOptions& options, std::stop_token interrupt)
     : suite_(suite), host_(host), options_(options), interrupt_(std::move(interrupt)),
-      stages_(host, options.secrets, suite.folder),
+      stages_(host, ViewBuilder(options.secrets, suite.folder)),
       builder_(host, stages_, suite.folder, options.cache_folder), own_builds_(suite.programs.size()),
       keys_(suite, host.modes()) {}
 

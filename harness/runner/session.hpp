@@ -21,7 +21,7 @@ struct RunOptions {
     ResultStore* store = nullptr;                     // Takes each result as it finishes.
     std::optional<std::filesystem::path> keep_folder; // Gets a copy of each test's working folder.
     std::filesystem::path cache_folder;
-    std::vector<std::filesystem::path> secrets; // All that no mount may show, the suite's own among them.
+    PathSet secrets; // All that no mount may show, the suite's own among them.
 };
 
 // Runs one suite on submissions, and keeps its boxes and the suite's own builds between calls.

@@ -49,9 +49,7 @@ struct StageRequest {
 // Gives equal requests the same stage, which spares a box from being furnished again. Thread-safe.
 class Stages {
 public:
-    // `secrets` and `project` are as for ViewBuilder.
-    Stages(Host& host, std::span<const std::filesystem::path> secrets, const std::filesystem::path& project)
-        : host_(host), builder_(secrets, project) {}
+    Stages(Host& host, ViewBuilder views) : host_(host), builder_(std::move(views)) {}
 
     std::shared_ptr<const Stage> get(const StageRequest& request);
 

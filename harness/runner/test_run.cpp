@@ -2,10 +2,10 @@
 
 #include "harness/compare/post_mortem.hpp"
 #include "harness/grading/scoring.hpp"
-#include "harness/model/overloaded.hpp"
 #include "harness/model/text.hpp"
 #include "harness/os/directory.hpp"
 #include "harness/runner/fairness.hpp"
+#include "harness/runner/launch.hpp"
 #include "harness/runner/referee.hpp"
 #include "harness/runner/sanitizer.hpp"
 #include "harness/runner/unit_report.hpp"
@@ -166,67 +166,6 @@ private:
                    : os::Contents();
     }
 
-    // The programs whose language governs a step.
-    [[nodiscard]] std::span<const Build* const> builds_of(const Step& step) const {
-        const auto* program = std::get_if<BuiltProgram>(&step.launch);
-        if (program == nullptr || plan_.is_idle) {
-            return plan_.builds;
-        }
-        return {&plan_.builds[static_cast<std::size_t>(std::ranges::find(entry_.programs, program->index) -
-                                                       entry_.programs.begin())],
-                1};
-    }
-
-    [[nodiscard]] Limits limits_of(const Step& step) const {
-        std::optional<double> multiplier;
-        for (const Build* build : builds_of(step)) {
-            const Language* language = build->recipe.language;
-            multiplier =
-                std::max(multiplier.value_or(0), language != nullptr ? language->time_multiplier : 1);
-        }
-        Limits limits = step.limits;
-        for (std::optional<Duration>* time : {&limits.wall, &limits.cpu}) {
-            if (*time && multiplier) {
-                *time = std::chrono::duration_cast<Duration>(**time * *multiplier);
-            }
-        }
-        return limits;
-    }
-
-    [[nodiscard]] bool is_sanitized() const {
-        return std::ranges::any_of(
-            plan_.builds, [](const Build* build) { return !build->recipe.program->sanitizers.empty(); });
-    }
-
-    [[nodiscard]] Command command_for(const Step& step, const Limits& limits, Bindings& bindings,
-                                      std::span<const Placement> files) const {
-        std::vector<const Environment*> environments;
-        for (const Build* build : builds_of(step)) {
-            environments.push_back(&build->recipe.environment);
-        }
-        environments.push_back(&step.environment);
-        worker_.bind(bindings, limits);
-        const auto make = [&](const CommandLine& line) {
-            return worker_.command(*plan_.stage, line, step.arguments, environments, bindings, files);
-        };
-        if (plan_.is_idle) {
-            return worker_.command(*plan_.stage, {.words = {Template("true")}}, {}, {}, bindings, files);
-        }
-        Command command = match(
-            step.launch, make,
-            [&](const HostBinary& binary) { return make({.words = {Template(binary.path.native())}}); },
-            [&](BuiltProgram) {
-                const Recipe& recipe = builds_of(step).front()->recipe;
-                bindings.insert(recipe.bindings.begin(), recipe.bindings.end());
-                return make(*recipe.run);
-            });
-        if (is_sanitized()) {
-            add_sanitizer_options(command.environment, limits, worker_.box().paths().temporary);
-        }
-        command.network = step.network;
-        return command;
-    }
-
     void add_step(const Outcome& outcome, const Limits& limits) {
         const Usage& used = result_.usage;
         const Allowance& allowed = result_.allowance;
@@ -244,9 +183,9 @@ private:
 
     Judgement run_step(const Step& step, std::span<const Placement> files, bool any_exit_code,
                        Execution& execution) {
-        const Limits limits = limits_of(step);
+        const Limits limits = limits_of(plan_, step);
         bindings_ = bindings_for(plan_.suite.folder, test_.data);
-        const Command command = command_for(step, limits, bindings_, files);
+        const Command command = command_for(plan_, step, limits, worker_, bindings_, files);
         result_.exit.reset();
         std::optional<Referee::Interaction> interaction;
         try {
@@ -261,7 +200,7 @@ private:
         } catch (const ExecFailure& failure) {
             // It was up to an earlier step, or to the program's own build, to make it.
             const bool was_built = std::holds_alternative<BuiltProgram>(step.launch) &&
-                                   builds_of(step).front()->recipe.build != nullptr;
+                                   builds_of(plan_, step).front()->recipe.build != nullptr;
             if ((&step != entry_.steps.data() || was_built) && !command.program.starts_with('/')) {
                 return {.verdict = Verdict::runtime_error, .message = visible_line(failure.what())};
             }
@@ -304,13 +243,13 @@ private:
                              .message = to_string(Cause(*violation))};
         }
         if (const auto report =
-                is_sanitized() ? take_sanitizer_report(worker_.box().scratch()) : std::nullopt) {
+                is_sanitized(plan_) ? take_sanitizer_report(worker_.box().scratch()) : std::nullopt) {
             return Judgement{.verdict = Verdict::sanitizer_error,
                              .message = headline(finding_of(*report)),
                              .details = excerpt(*report, report_size)};
         }
         const Exit& exit = execution.outcome.exit.value();
-        for (const Build* build : builds_of(step)) {
+        for (const Build* build : builds_of(plan_, step)) {
             const Language* language = build->recipe.language;
             if (language != nullptr && language->out_of_memory &&
                 matches(language->out_of_memory->ending, exit) &&

@@ -193,7 +193,7 @@ std::vector<Placement> Files::read(const Node* node, Slots slots, const std::opt
     return files;
 }
 
-std::vector<fs::path> Files::finish() {
+PathSet Files::finish() {
     for (const auto& [identity, placed] : placed_) {
         const auto name = [&source = placed.source, this] {
             return quote(source.lexically_proximate(reader_.folder()).native());

@@ -31,12 +31,12 @@ public:
 
     // Whether what follows is for a hidden test.
     void set_hidden(bool hidden) { hidden_ = hidden; }
-    void keep_secret(std::filesystem::path path) { secrets_.push_back(std::move(path)); }
+    void keep_secret(const std::string& path) { secrets_.add(path); }
     // Those that are not secret.
     [[nodiscard]] const std::vector<std::filesystem::path>& others() const { return others_; }
     // Reports each answer that would be placed, and each hidden input that an open test would get, and
     // returns the secrets.
-    std::vector<std::filesystem::path> finish();
+    PathSet finish();
 
 private:
     using Identity = std::pair<dev_t, ino_t>;
@@ -52,7 +52,7 @@ private:
     void check_distinct(std::vector<Placement>& files, const Node& origin);
 
     Reader& reader_;
-    std::vector<std::filesystem::path> secrets_;
+    PathSet secrets_;
     std::vector<std::filesystem::path> others_;
     std::set<Identity> answers_;
     std::map<Identity, Placed> placed_;

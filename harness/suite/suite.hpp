@@ -5,6 +5,7 @@
 #include "harness/compare/compare.hpp"
 #include "harness/model/local_time.hpp"
 #include "harness/model/modes.hpp"
+#include "harness/model/path_set.hpp"
 #include "harness/model/points.hpp"
 #include "harness/model/verdict.hpp"
 #include "harness/suite/program.hpp"
@@ -167,7 +168,7 @@ struct Suite {
     std::optional<LatePolicy> late;
     std::vector<Entry> entries;
     std::vector<Test> tests;
-    std::vector<std::filesystem::path> secrets;     // That no mount may show.
+    PathSet secrets;                                // That no mount may show.
     std::vector<std::filesystem::path> other_files; // The rest of what it names, but for mounts.
     std::set<std::filesystem::path> mounts;
     std::set<std::string> variables; // Those that it declares or uses.

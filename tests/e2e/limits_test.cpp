@@ -4,9 +4,6 @@
 
 #include <csignal>
 
-#include <linux/magic.h>
-#include <sys/vfs.h>
-
 #include <fmt/core.h>
 
 namespace usbox::testing {
@@ -85,11 +82,6 @@ TEST_P(Limits, StreamingALargeInputIsNotAMemoryVerdict) {
 }
 
 TEST_P(Limits, AMappedFileIsNotAMemoryVerdictAndExcusesNoOtherMemory) {
-    if (struct statfs disk{};
-        ::statfs(files.path().c_str(), &disk) == 0 && disk.f_type == TMPFS_MAGIC &&
-        run("tests: [{name: t, run: 'true'}]").at("/environment/accounting") == R"("proc")") {
-        GTEST_SKIP() << "/proc shows a mapped file on tmpfs as shared memory";
-    }
     files.write("shown/large", std::string(std::size_t{80} << 20, 'x'));
     EXPECT_EQ(
         act("map, 80", "memory: 32", "mounts: [shown], env: {FILE: '${suite_dir}/shown/large'}").verdict,

@@ -155,7 +155,7 @@ int main(void) { fputs("==1==ERROR: AddressSanitizer: x\na.c:1:1: runtime error:
                   .verdict,
               "memory_limit");
     EXPECT_EQ(build_and_run(fmt::format(fmt::runtime(allocates), "free(kept[i]);"), sanitized,
-                            "limits: {memory: 64}")["t"]
+                            "limits: {memory: 64, wall: 1m}")["t"]
                   .verdict,
               "ok");
 }

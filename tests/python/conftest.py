@@ -8,6 +8,8 @@ import pytest
 def harness():
     def run(folder, *arguments):
         command = [os.environ["USBOX_HARNESS"], *arguments]
-        return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+        return subprocess.run(
+            command, cwd=folder, capture_output=True, text=True, check=False
+        )
 
     return run

@@ -76,7 +76,9 @@ def page(browser):
     page = Page(browser)
     yield page
     assert browser.get_log("browser") == []
-    assert browser.execute_script("return performance.getEntriesByType('resource')") == []
+    assert (
+        browser.execute_script("return performance.getEntriesByType('resource')") == []
+    )
     assert page.all("img") == []
     assert len(page.all("script")) in (0, 2)
 
@@ -136,7 +138,9 @@ def test_colours_follow_the_readers_scheme(page, suite_report):
     backgrounds = set()
     for scheme in ("dark", "light"):
         features = [{"name": "prefers-color-scheme", "value": scheme}]
-        page.browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": features})
+        page.browser.execute_cdp_cmd(
+            "Emulation.setEmulatedMedia", {"features": features}
+        )
         backgrounds.add(page.one("body").value_of_css_property("background-color"))
     assert len(backgrounds) == 2
 

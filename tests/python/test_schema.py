@@ -19,8 +19,16 @@ def test_each_example_is_valid(suite):
 
 
 @pytest.mark.parametrize(
-    "keys", ["limits: {memroy: 1}", "expect: {verdict: harness_error}", "compare: loosely", "args: word"]
+    "keys",
+    [
+        "limits: {memroy: 1}",
+        "expect: {verdict: harness_error}",
+        "compare: loosely",
+        "args: word",
+    ],
 )
 def test_a_mistake_is_not(keys):
     with pytest.raises(jsonschema.ValidationError):
-        jsonschema.validate(yaml.safe_load(f"tests: [{{name: t, run: cat, {keys}}}]"), SCHEMA)
+        jsonschema.validate(
+            yaml.safe_load(f"tests: [{{name: t, run: cat, {keys}}}]"), SCHEMA
+        )

@@ -52,7 +52,7 @@ TEST(View, ShowsAMountButNotItsSecretsByAnyLink) {
     files.write("mount/data/answer", "");
     files.write("mount/data/notes", "");
     fs::create_symlink("data/answer", files / "mount/alias");
-    const std::array<fs::path, 1> secrets{files / "mount/alias"};
+    const PathSet secrets{files / "mount/alias"};
     const std::array<fs::path, 1> mounts{files / "mount"};
     const View view = ViewBuilder(secrets).build(mounts);
     EXPECT_TRUE(view.shows(files / "mount/data/notes"));

@@ -15,7 +15,7 @@ TEST(Json, HoldsEachFieldOfATest) {
         results_json(sample_run()),
         HasSubstr(
             R"({"name":"bad","submission":null,"status":"failed","verdict":"runtime_error","exit_code":null,"signal":"SIGSEGV",)"
-            R"("wall_s":0.0,"cpu_s":0.0,"memory_bytes":0,"points":0,"max_points":6.67,"message":"ended with SIGSEGV","reused":false,)"));
+            R"("wall_s":0.000000,"cpu_s":0.000000,"memory_bytes":0,"points":0,"max_points":6.67,"message":"ended with SIGSEGV","reused":false,)"));
 }
 
 TEST(Junit, StaysUnderGitLabsLimitWhenThousandsOfTestsFlood) {

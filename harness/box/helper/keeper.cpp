@@ -114,7 +114,11 @@ void run_box(const protocol::Channel& harness, const protocol::Setup& setup,
     os::check(::prctl(PR_SET_CHILD_SUBREAPER, 1), "cannot become a subreaper");
 
     auto [keeper_end, helper_end] = os::make_socket_pair();
-    const pid_t helper = fork_into_cgroup(setup.accounting, descriptors.subspan(setup.uid ? 2 : 1));
+    const auto enter = harness.receive();
+    if (!enter) {
+        return;
+    }
+    const pid_t helper = fork_into_cgroup(setup.accounting, enter->descriptors);
     if (helper == 0) {
         keeper_end.close();
         os::check(::prctl(PR_SET_PDEATHSIG, SIGKILL), "cannot tie the helper to its keeper");

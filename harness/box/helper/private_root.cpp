@@ -62,6 +62,27 @@ PrivateRoot::PrivateRoot(const protocol::Setup& setup) : root_(setup.folder + "/
 }
 
 std::vector<os::Fd> PrivateRoot::furnish(const protocol::Furnish& request) {
+    if (request.only_adds) {
+        change_mount(root_, 0, {.attr_clr = MOUNT_ATTR_RDONLY});
+    } else {
+        lay_foundation(request.capacity);
+    }
+    for (const protocol::Grant& grant : request.grants) {
+        graft(grant);
+    }
+
+    change_mount(root_, AT_RECURSIVE, {.attr_set = MOUNT_ATTR_RDONLY | MOUNT_ATTR_NOSUID});
+    change_mount(root_ + "/proc", 0, {.attr_clr = MOUNT_ATTR_RDONLY});
+    std::vector<os::Fd> folders;
+    for (const char* folder : writable_folders) {
+        change_mount(root_ + folder, 0, {.attr_clr = MOUNT_ATTR_RDONLY});
+        folders.push_back(os::open(root_ + folder, O_RDONLY | O_DIRECTORY));
+    }
+    return folders;
+}
+
+// All but the grants.
+void PrivateRoot::lay_foundation(std::optional<Bytes> capacity) {
     if (fd_) {
         fd_.close();
         os::check(::umount2(root_.c_str(), MNT_DETACH), "cannot unmount the private root");
@@ -70,24 +91,13 @@ std::vector<os::Fd> PrivateRoot::furnish(const protocol::Furnish& request) {
     for (const char* folder : {"/box", "/dev", "/etc", "/proc"}) {
         make_folder(root_ + folder);
     }
-    mount_scratch(request.capacity);
+    mount_scratch(capacity);
     add_devices();
     add_accounts();
-    for (const protocol::Grant& grant : request.grants) {
-        graft(grant);
-    }
-
-    change_mount(root_, AT_RECURSIVE, {.attr_set = MOUNT_ATTR_RDONLY | MOUNT_ATTR_NOSUID});
-    std::vector<os::Fd> folders;
-    for (const char* folder : writable_folders) {
-        change_mount(root_ + folder, 0, {.attr_clr = MOUNT_ATTR_RDONLY});
-        folders.push_back(os::open(root_ + folder, O_RDONLY | O_DIRECTORY));
-    }
     os::check(::mount("proc", (root_ + "/proc").c_str(), "proc", MS_NOSUID | MS_NODEV | MS_NOEXEC,
                       "hidepid=ptraceable"),
               "cannot mount /proc");
     fd_ = os::open(root_, O_PATH | O_DIRECTORY);
-    return folders;
 }
 
 // One tmpfs holds all the writable folders, so that one limit covers them. It is mounted where the

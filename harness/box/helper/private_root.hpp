@@ -15,11 +15,12 @@ public:
     // Must be in a mount namespace of its own. Covers the box's folder with a tmpfs.
     explicit PrivateRoot(const protocol::Setup& setup);
 
-    // Builds the tree anew, and returns its writable folders.
+    // Builds the tree, and returns its writable folders.
     std::vector<os::Fd> furnish(const protocol::Furnish& request);
     [[nodiscard]] int fd() const { return fd_.get(); }
 
 private:
+    void lay_foundation(std::optional<Bytes> capacity);
     void mount_scratch(std::optional<Bytes> capacity) const;
     void add_devices() const;
     void add_accounts() const;

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "harness/runner/scheduler.hpp"
+#include "harness/suite/suite.hpp"
+
+namespace usbox {
+
+// One step of a session. The suite's own programs are built once. A submission has an opening, its builds,
+// for each entry an opening, its tests and a closing, and then a closing of its own.
+struct Task {
+    enum class Kind : std::uint8_t { build_own, open, build, open_entry, test, close_entry, close };
+
+    Kind kind;
+    std::uint32_t submission;
+    std::uint32_t index; // Of the program, entry or test.
+};
+
+// Adds them to `scheduler` with what each waits for. They are returned in the order of its numbers.
+std::vector<Task> lay_out_tasks(const Suite& suite, std::size_t submissions, Scheduler& scheduler);
+
+} // namespace usbox
