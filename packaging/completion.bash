@@ -4,6 +4,7 @@ _usbox_harness() {
     local program=$1 word=$2 previous=$3 commands command=run choices=
     commands=$("$program" --help | sed -n '/^Subcommands:/,/^$/s/^  \([a-z][a-z]*\) .*/\1/p')
     grep -qxF -e "${COMP_WORDS[1]}" <<<"$commands" && command=${COMP_WORDS[1]}
+    [[ $previous != = ]] || previous=${COMP_WORDS[COMP_CWORD - 2]}
     case $previous:$word in
     --isolation:*) choices='auto namespaces landlock basic' ;;
     --accounting:*) choices='auto cgroup proc' ;;

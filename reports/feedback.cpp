@@ -10,8 +10,14 @@
 namespace usbox {
 namespace {
 
+// pytest writes a case's parameters, and so its input and answer, into its name.
+std::string without_parameters(const std::string& name, std::size_t number) {
+    const std::size_t bracket = name.find('[', name.find('/'));
+    return bracket != std::string::npos ? fmt::format("{}[#{}]", name.substr(0, bracket), number) : name;
+}
+
 // Built up from what may be shown, so that a field added later stays hidden.
-TestResult for_student(const TestResult& result) {
+TestResult for_student(const TestResult& result, std::size_t number) {
     if (!result.hidden && result.status != Status::error) {
         TestResult shown = result;
         shown.staff_message.clear();
@@ -21,7 +27,7 @@ TestResult for_student(const TestResult& result) {
         }
         return shown;
     }
-    return {.name = result.name,
+    return {.name = result.hidden ? without_parameters(result.name, number) : result.name,
             .entry = result.entry,
             .status = result.status,
             .verdict = result.verdict,
@@ -68,7 +74,9 @@ Feedback feedback_for(std::string_view suite, const Sheet& sheet, const Sheet& w
     std::ranges::copy_if(work.builds, std::back_inserter(feedback.builds), [](const BuildResult& build) {
         return !build.hidden && build.verdict != Verdict::harness_error;
     });
-    std::ranges::transform(work.tests, std::back_inserter(feedback.tests), for_student);
+    for (const TestResult& result : work.tests) {
+        feedback.tests.push_back(for_student(result, feedback.tests.size() + 1));
+    }
     return feedback;
 }
 

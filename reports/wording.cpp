@@ -3,6 +3,7 @@
 #include "harness/model/text.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include <fmt/core.h>
@@ -48,11 +49,15 @@ std::string tally_grades(const Report& report) {
     }
     std::ranges::sort(scores);
     const std::size_t waiting = report.sheets.size() - scores.size();
-    return fmt::format("{}: {} graded{}{}", counted(report.sheets.size(), "student"), scores.size(),
-                       waiting > 0 ? fmt::format(", {} to review", waiting) : "",
-                       scores.empty() ? ""
-                                      : fmt::format("; median {} of {}", scores[scores.size() / 2],
-                                                    report.sheets.front().grade.max_score));
+    return fmt::format(
+        "{}: {} graded{}{}", counted(report.sheets.size(), "student"), scores.size(),
+        waiting > 0 ? fmt::format(", {} to review", waiting) : "",
+        scores.empty()
+            ? ""
+            : fmt::format("; median {} of {}",
+                          std::round(50 * (scores[(scores.size() - 1) / 2] + scores[scores.size() / 2])) /
+                              100,
+                          report.sheets.front().grade.max_score));
 }
 
 std::string tally_promises(const Report& report) {

@@ -10,10 +10,8 @@
 #include <map>
 #include <set>
 
-#include <fmt/core.h>
 #include <linux/kcmp.h>
 #include <sys/syscall.h>
-#include <sys/sysmacros.h>
 #include <unistd.h>
 
 namespace usbox {
@@ -47,20 +45,21 @@ Holdings proportional_memory(pid_t pid) {
                                                         : resident_memory(pid);
 }
 
-// The kernel calls a mapped file on any tmpfs shared memory. This is the part that is no such file.
-Bytes fileless_shared_memory(pid_t pid, dev_t memory_device) {
+// The kernel calls a mapped file on any tmpfs shared memory. This leaves out the files that are only read.
+Bytes own_shared_memory(pid_t pid) {
     const std::string table = memory_table(pid, "smaps", "Pss:");
     if (table.empty()) {
         return resident_memory(pid).shared_memory;
     }
-    // Each mapping starts with "RANGE MODE OFFSET MAJOR:MINOR", and its figures follow.
-    const std::string device = fmt::format("{:02x}:{:02x}", major(memory_device), minor(memory_device));
+    // A mapping starts with "RANGE MODE ... PATH", and its figures follow. Memory with no file shows as
+    // deleted.
     Bytes size;
-    bool is_fileless = false;
+    bool is_own = false;
     for (const std::string_view line : os::split(table, '\n')) {
-        if (const auto fields = os::split(line, ' '); fields.size() > 3 && !fields[0].ends_with(':')) {
-            is_fileless = fields[3] == device;
-        } else if (is_fileless) {
+        if (std::string_view rest = line; !os::take_field(rest, ' ').ends_with(':')) {
+            const std::string_view mode = os::take_field(rest, ' ');
+            is_own = line.ends_with(" (deleted)") || (mode.ends_with('s') && mode[1] == 'w');
+        } else if (is_own) {
             size = size + kibibytes(os::table_value(line, "Pss:"));
         }
     }
@@ -145,8 +144,7 @@ private:
                 const Holdings memory = owners.size() == 1 ? resident_memory(pid) : proportional_memory(pid);
                 held.private_memory = held.private_memory + memory.private_memory;
                 held.shared_memory = held.shared_memory +
-                                     (without_files ? std::min(memory.shared_memory,
-                                                               fileless_shared_memory(pid, memory_device_))
+                                     (without_files ? std::min(memory.shared_memory, own_shared_memory(pid))
                                                     : memory.shared_memory);
             }
         }

@@ -276,6 +276,16 @@ constexpr std::array<Verb, 8> verbs{{
     {"doctor", "Say what this host enforces, and how to get the rest", "doctor", add_doctor},
 }};
 
+void refuse_if_mistyped(const std::string& word) {
+    if (std::error_code missing;
+        word.find_first_of("-./") == std::string::npos && !std::filesystem::exists(word, missing)) {
+        std::vector<std::string_view> known(verbs.size());
+        std::ranges::transform(verbs, known.begin(), &Verb::name);
+        throw UsageError(
+            fmt::format("{} is neither a file nor a command{}", quote(word), advice(word, known)));
+    }
+}
+
 } // namespace
 
 Request parse_arguments(const std::string& program, std::vector<std::string> arguments) {
@@ -285,6 +295,7 @@ Request parse_arguments(const std::string& program, std::vector<std::string> arg
     const bool is_about_all =
         std::ranges::count(name_list("-h", "--help", "--version"), arguments.front()) > 0;
     if (!is_about_all && std::ranges::count(verbs, arguments.front(), &Verb::name) == 0) {
+        refuse_if_mistyped(arguments.front());
         arguments.insert(arguments.begin(), "run");
     }
     CLI::App app("Runs programs under limits in a sandbox, and judges what they do.", "usbox-harness");

@@ -13,7 +13,7 @@ extern const std::string_view suite_yaml, sum_sh, large_in, large_ans, negative_
 
 ExitCode perform(const InitCommand& command) {
     namespace fs = std::filesystem;
-    const fs::path folder = command.folder;
+    const fs::path folder = fs::path(".") / command.folder;
     const std::vector<std::pair<fs::path, std::string_view>> files{
         {folder / "suite.yaml", suite_yaml},
         {folder / "solution/sum.sh", sum_sh},
@@ -40,8 +40,10 @@ ExitCode perform(const InitCommand& command) {
         print(heading(style, Colour::green, "Created") + visible_line(path.lexically_normal().native()) +
               "\n");
     }
-    print(fmt::format("{}{} {}\n", heading(style, Colour::cyan, "Next"), shell_word(command.program),
-                      shell_word(files.front().first.lexically_normal().native())));
+    const fs::path& suite = files.front().first;
+    print(fmt::format(
+        "{}{} {}\n", heading(style, Colour::cyan, "Next"), shell_word(command.program),
+        shell_word((command.folder.starts_with('-') ? suite : suite.lexically_normal()).native())));
     return ExitCode::success;
 }
 

@@ -10,6 +10,7 @@
 #include "harness/suite/load.hpp"
 
 #include <algorithm>
+#include <future>
 
 #include <fmt/core.h>
 
@@ -96,18 +97,21 @@ public:
     [[nodiscard]] const std::vector<Suite>& suites() const { return suites_; }
 
     ExitCode run(const std::stop_token& interrupt) {
+        // Most of setting these up is waiting for the first box.
+        auto pending =
+            std::async(std::launch::async, [&] { return std::make_unique<Sandboxes>(command_.modes); });
         std::vector<OutputFolder> folders;
         folders.reserve(suites_.size());
         for (const Suite& suite : suites_) {
             folders.emplace_back(folder_for(command_, suite, command_.suites.size()));
         }
         CombinedJunit junit(command_.junit);
-        Sandboxes sandboxes(command_.modes);
+        const std::unique_ptr<Sandboxes> sandboxes = pending.get();
         ExitCode code = ExitCode::success;
         for (std::size_t index = 0; index < suites_.size(); ++index) {
             options_.has_failed = code != ExitCode::success;
             LiveTerminal terminal(command_);
-            Report report = run_suite(suites_[index], sandboxes, folders[index], terminal, interrupt);
+            Report report = run_suite(suites_[index], *sandboxes, folders[index], terminal, interrupt);
             ExitCode own = exit_code_of(report);
             if (gate_) {
                 const ExitCode verdict =

@@ -2,6 +2,9 @@
 
 #include "harness/compare/cursor.hpp"
 
+#include <functional>
+#include <numeric>
+
 #include <dtl/dtl.hpp>
 
 namespace usbox {
@@ -122,6 +125,18 @@ void align(const std::vector<Line>& expected, const std::vector<Line>& actual, s
             rows.push_back(differing_row(wanted, right < right_end ? &actual[right++] : nullptr));
         }
     };
+    // A wrong value that happens to equal its neighbour is no shift of the lines.
+    const bool are_as_many = expected.size() == actual.size();
+    if (are_as_many && 2 * std::inner_product(expected.begin(), expected.end(), actual.begin(), 0,
+                                              std::plus(), std::not_equal_to()) <=
+                           script.getEditDistance()) {
+        for (std::size_t index = 0; index < expected.size(); ++index) {
+            rows.push_back(expected[index] == actual[index]
+                               ? matching_row(expected[index], actual[index])
+                               : differing_row(&expected[index], &actual[index]));
+        }
+        return;
+    }
     std::size_t left_end = 0;
     std::size_t right_end = 0;
     for (const auto& [line, edit] : script.getSes().getSequence()) {
@@ -135,20 +150,35 @@ void align(const std::vector<Line>& expected, const std::vector<Line>& actual, s
     pair_off(left_end, right_end);
 }
 
+// Where one text's tokens run out in the middle of the other's line, its last line is the one to show.
+void anchor_at_end(Piece& piece, std::string_view text, Piece other, std::string_view other_text) {
+    const std::string_view before = other_text.substr(0, offset_of(other, other_text));
+    const std::string_view words = without_trailing_space(text);
+    if (!piece && !words.empty() && !trim(before.substr(before.rfind('\n') + 1)).empty()) {
+        piece = words.substr(words.size());
+    }
+}
+
 std::size_t characters_in(std::string_view text) {
-    return static_cast<std::size_t>(std::ranges::count_if(
-        text, [](char byte) { return (static_cast<unsigned char>(byte) & 0xc0) != 0x80; }));
+    return static_cast<std::size_t>(std::ranges::count_if(text, starts_character));
 }
 
 } // namespace
 
-Diff diff_around(const Difference& difference, std::string_view expected, std::string_view actual,
+Diff diff_around(Difference difference, std::string_view expected, std::string_view actual,
                  const Comparison& comparison) {
+    if (comparison.mode != CompareMode::exact) {
+        drop_byte_order_marks(expected, actual);
+    }
+    anchor_at_end(difference.actual, actual, difference.expected, expected);
+    anchor_at_end(difference.expected, expected, difference.actual, actual);
     const Window wanted(expected, difference.expected, comparison);
     const Window got(actual, difference.actual, comparison);
     const Line* first_wanted = wanted.lines.empty() ? nullptr : wanted.lines.data();
     const Line* first_got = got.lines.empty() ? nullptr : got.lines.data();
-    Diff diff{.line = got.first, .column = 1};
+    Diff diff{.line =
+                  comparison.mode == CompareMode::unordered && !difference.actual ? wanted.first : got.first,
+              .column = 1};
     if (first_wanted != nullptr && first_got != nullptr) {
         const std::string_view fault = faults_in(*first_wanted, *first_got, difference).second;
         diff.column += characters_in(first_got->text.substr(0, offset_of(fault, first_got->text)));

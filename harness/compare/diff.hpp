@@ -6,7 +6,7 @@
 namespace usbox {
 
 // A few short lines around a difference, whatever the size of the texts. Lines match as `comparison` says.
-Diff diff_around(const Difference& difference, std::string_view expected, std::string_view actual,
+Diff diff_around(Difference difference, std::string_view expected, std::string_view actual,
                  const Comparison& comparison);
 
 } // namespace usbox

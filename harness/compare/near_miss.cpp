@@ -12,9 +12,9 @@ namespace {
 // Bounds a search that goes from difference to difference, and may read one long line again at each.
 class Patience {
 public:
-    bool lasts(const Difference& difference) {
-        spent_ += 64 + difference.expected.value_or("").size() + difference.actual.value_or("").size();
-        return spent_ < std::size_t{256} << 20;
+    bool lasts(std::size_t bytes_read) {
+        spent_ += 64 + bytes_read;
+        return spent_ < std::size_t{128} << 20;
     }
 
 private:
@@ -65,11 +65,14 @@ std::optional<Surplus> surplus_of(std::string_view more, std::string_view less,
     Surplus surplus;
     Patience patience;
     while (const auto difference = find_difference(less, more, comparison)) {
-        if (!difference->actual || !patience.lasts(*difference)) {
+        if (!difference->actual) {
             return std::nullopt;
         }
         less.remove_prefix(offset_of(difference->expected, less));
         more.remove_prefix(offset_of(difference->actual, more));
+        if (!patience.lasts(Cursor(less).raw_line().value_or("").size())) {
+            return std::nullopt;
+        }
         const std::string_view line = Cursor(more).raw_line().value();
         const std::string_view wanted = Cursor(less.substr(0, line.size())).line().value_or("");
         const std::size_t prompt = prompt_in(without_trailing_space(line), wanted);
@@ -103,7 +106,8 @@ public:
     Causes(const Difference& difference, std::string_view expected, std::string_view actual,
            const Comparison& comparison)
         : difference_(difference), expected_(without_trailing_space(expected)),
-          actual_(without_trailing_space(actual)), comparison_(comparison) {
+          actual_(without_trailing_space(actual)), comparison_(comparison),
+          ends_a_line_(actual.ends_with('\n')) {
         if (comparison_.mode == CompareMode::exact) {
             comparison_.mode = CompareMode::lines;
         }
@@ -117,6 +121,9 @@ public:
             if (left.ends_with("\r\n") != right.ends_with("\r\n") && left.ends_with('\n') &&
                 right.ends_with('\n')) {
                 return "only whitespace differs: the line endings are CRLF in one and LF in the other";
+            }
+            if (comparison_.mode == CompareMode::tokens && find_difference(expected_, actual_, comparison_)) {
+                return "only whitespace differs, but it joins or splits words or numbers";
             }
             return expected_ == actual_ ? "only whitespace differs, at the very end"
                                         : "only whitespace differs";
@@ -133,18 +140,20 @@ public:
         if (actual_.empty()) {
             return "the output is empty";
         }
-        // 12 for 123 is another number, unless more was to follow.
-        const bool stops_within_a_token =
-            expected_.starts_with(actual_) &&
-            expected_.find_first_of(" \n", actual_.size()) != std::string_view::npos &&
-            actual_.find('\n') != std::string_view::npos;
-        const bool stops_within_a_line =
-            expected_.starts_with(actual_) && is_space(expected_[actual_.size()]);
-        if (is_unordered() || (difference_.actual && !stops_within_a_token && !stops_within_a_line)) {
+        const std::string_view wanted = without_trailing_space(difference_.expected.value_or(""));
+        const std::string_view got = without_trailing_space(difference_.actual.value_or(""));
+        const bool is_last_and_partial =
+            got.end() == actual_.end() && wanted.size() > got.size() && wanted.starts_with(got);
+        // 12 for 123 is another number, unless the output breaks off there and more was to follow.
+        const bool breaks_off = is_last_and_partial && (is_space(wanted[got.size()]) ||
+                                                        (!ends_a_line_ && wanted.end() != expected_.end()));
+        if (is_unordered() || (difference_.actual && !breaks_off)) {
             return "";
         }
-        return fmt::format("the output is cut short: it is right as far as it goes, to line {} of {}",
-                           line_number(actual_, actual_.size()), line_number(expected_, expected_.size()));
+        const std::size_t lines = line_number(expected_, expected_.size());
+        const std::size_t printed = line_number(actual_, actual_.size());
+        return fmt::format("the output is cut short: it is right as far as it goes{}",
+                           printed < lines ? fmt::format(", to line {} of {}", printed, lines) : "");
     }
 
     [[nodiscard]] std::string other_order() const {
@@ -158,10 +167,13 @@ public:
         if (!extra) {
             return "";
         }
-        return fmt::format(
-            "right but for an extra {}, {}{}",
-            extra->starts_with_prompt ? "prompt or label" : "line, such as a prompt or debug line",
-            quote(extra->first, 40), extra->count > 1 ? fmt::format(", and {} more", extra->count - 1) : "");
+        const char* kind = comparison_.mode == CompareMode::tokens
+                               ? "extra text, such as a prompt or debug line"
+                               : "an extra line, such as a prompt or debug line";
+        return fmt::format("what was expected is there, but with {}: {}{}",
+                           extra->starts_with_prompt ? "an extra prompt or label" : kind,
+                           quote(extra->first, 40),
+                           extra->count > 1 ? fmt::format(", and {} more", extra->count - 1) : "");
     }
 
     [[nodiscard]] std::string missing_text() const {
@@ -175,6 +187,7 @@ public:
 
     [[nodiscard]] std::string other_numbers() const {
         constexpr std::size_t trusted_digits = 16;
+        constexpr double exact_below = 1e15;
         Comparison by_tokens = comparison_;
         by_tokens.mode = CompareMode::tokens;
         std::string_view left = expected_;
@@ -192,7 +205,8 @@ public:
             strip_labels(wanted, got);
             const auto one = parse_decimal(wanted);
             const auto other = parse_decimal(got);
-            if (!one || !other || !patience.lasts(*difference) ||
+            if (!one || !other || !patience.lasts(wanted.size() + got.size()) ||
+                std::max(std::abs(*one), std::abs(*other)) > exact_below ||
                 (one == other && std::min(wanted.size(), got.size()) >= trusted_digits)) {
                 return "";
             }
@@ -204,8 +218,9 @@ public:
             return count == 0 ? "" : "the numbers are right, but written in another format";
         }
         return fmt::format(
-            "{} off by {}{:.3g}{}", count == 1 ? "one number is" : fmt::format("{} numbers are", count),
-            count == 1 ? "" : "up to ", worst,
+            "{} off by {}{}{}", count == 1 ? "one number is" : fmt::format("{} numbers are", count),
+            count == 1 ? "" : "up to ",
+            worst >= 100 ? fmt::format("{:.0f}", worst) : fmt::format("{:.3g}", worst),
             worst_share > 0 && worst_share < 0.1 ? fmt::format(" (relative error {:.2g})", worst_share) : "");
     }
 
@@ -217,7 +232,10 @@ public:
         const auto is_plain = [at](std::string_view text) {
             return at >= text.size() || is_space(text[at]) || (text[at] >= ' ' && text[at] <= '~');
         };
-        if (is_plain(left) == is_plain(right)) {
+        const auto tail =
+            std::mismatch(left.rbegin(), left.rend(), right.rbegin(), right.rend()).first - left.rbegin();
+        if (is_plain(left) == is_plain(right) ||
+            2 * (at + static_cast<std::size_t>(tail)) < std::max(left.size(), right.size())) {
             return "";
         }
         return fmt::format("at the first difference, the {} has the special character {}",
@@ -232,6 +250,7 @@ private:
     std::string_view expected_;
     std::string_view actual_;
     Comparison comparison_;
+    bool ends_a_line_;
 };
 
 } // namespace
@@ -240,6 +259,8 @@ std::string near_miss(const Difference& difference, std::string_view expected, s
                       const Comparison& comparison) {
     if (comparison.mode != CompareMode::exact) {
         drop_byte_order_marks(expected, actual);
+    } else if (expected.starts_with(byte_order_mark) && !actual.starts_with(byte_order_mark)) {
+        return "the expected text starts with a byte order mark, which compare: exact counts";
     }
     const Causes causes(difference, expected, actual, comparison);
     for (const auto cause :

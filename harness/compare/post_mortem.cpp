@@ -27,8 +27,8 @@ std::string about_time(const Outcome& outcome, Limit limit) {
         return fmt::format(
             "it was waiting for input, and used only {} of CPU time; was its own output flushed?", cpu);
     default:
-        return fmt::format("it was waiting, perhaps for a lock or a child, and used only {} of CPU time",
-                           cpu);
+        return fmt::format(
+            "it was waiting, perhaps for a lock, a timer or a child, and used only {} of CPU time", cpu);
     }
 }
 
@@ -53,7 +53,7 @@ std::string about_last_words(std::string_view errors) {
              R"((?:^RecursionError|java\.lang\.StackOverflowError|Maximum call stack size exceeded|has overflowed its stack)())"),
          "a stack overflow: recursion that is too deep, or never ends"},
         {Pattern(R"(^Exception in thread "[^"]*" (.+))"), "an uncaught exception: "},
-        {Pattern(R"(^Traceback \(most recent call last\):\n(?:.*\n)*(?: .*\n)([\w.]+(?::.*)?)$)"),
+        {Pattern(R"(^Traceback \(most recent call last\):\n(?:.*\n)*(?: .*\n)([\w.]+(?::.*)?)\n?\z)"),
          "an uncaught exception: "},
         {Pattern(R"(^terminate called after throwing an instance of '(.+'(?:\n +what\(\):.*)?))"),
          "an uncaught exception: '"},
@@ -80,8 +80,8 @@ std::string about_signal(int signal, const Usage& usage, const Limits& limits) {
                                   usage.memory <= stack + Bytes{stack.count / 4} + mebibytes(8);
     switch (signal) {
     case SIGSEGV:
-        return filled_the_stack ? fmt::format("likely a stack overflow: recursion that is too deep, or never "
-                                              "ends, filled the {} of stack",
+        return filled_the_stack ? fmt::format("likely a stack overflow: recursion too deep for the {} of "
+                                              "stack, or that never ends; or else a bad pointer",
                                               to_string(stack))
                                 : "a segmentation fault: a null or dangling pointer, an index out of range, "
                                   "or a stack overflow";

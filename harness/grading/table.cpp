@@ -3,10 +3,11 @@
 #include "harness/model/text.hpp"
 
 #include <algorithm>
+#include <locale>
+#include <utility>
 
 #include <csv.h>
 #include <fmt/core.h>
-#include <iconv.h>
 
 namespace usbox {
 namespace {
@@ -14,17 +15,43 @@ namespace {
 // Enough to see which separator makes a table.
 constexpr std::size_t sample_size = 65536;
 
-std::optional<std::string> convert(std::string bytes, const char* from, const char* to) {
-    std::string converted(2 * bytes.size(), '\0');
-    char* source = bytes.data();
-    char* target = converted.data();
-    std::size_t unread = bytes.size();
-    std::size_t room = converted.size();
-    iconv_t converter = ::iconv_open(to, from);
-    ::iconv(converter, &source, &unread, &target, &room);
-    ::iconv_close(converter);
-    converted.resize(converted.size() - room);
-    return unread == 0 ? std::optional(converted) : std::nullopt;
+// Unlike iconv, this loads no module of the host's, which a static program could not rely on.
+const auto& utf16_codec() {
+    return std::use_facet<std::codecvt<char16_t, char8_t, std::mbstate_t>>(std::locale::classic());
+}
+
+std::optional<std::string> from_utf16(std::string_view bytes, std::endian order) {
+    const std::size_t high = order == std::endian::big ? 0 : 1;
+    std::u16string units;
+    for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
+        units += static_cast<char16_t>(static_cast<unsigned char>(bytes[at + high]) << 8 |
+                                       static_cast<unsigned char>(bytes[at + 1 - high]));
+    }
+    std::u8string text(3 * units.size(), 0);
+    std::mbstate_t state{};
+    const char16_t* read = nullptr;
+    char8_t* written = nullptr;
+    utf16_codec().out(state, units.data(), units.data() + units.size(), read, text.data(),
+                      text.data() + text.size(), written);
+    return std::cmp_equal(2 * (read - units.data()), bytes.size())
+               ? std::optional(std::string(text.data(), written))
+               : std::nullopt;
+}
+
+std::string to_utf16(std::string_view bytes, std::endian order) {
+    const std::u8string text(bytes.begin(), bytes.end());
+    std::u16string units(text.size(), 0);
+    std::mbstate_t state{};
+    const char8_t* read = nullptr;
+    char16_t* written = nullptr;
+    utf16_codec().in(state, text.data(), text.data() + text.size(), read, units.data(),
+                     units.data() + units.size(), written);
+    const int first = order == std::endian::big ? 8 : 0;
+    std::string converted;
+    std::for_each(units.data(), written, [&](char16_t unit) {
+        converted += {static_cast<char>(unit >> first), static_cast<char>(unit >> (8 - first))};
+    });
+    return converted;
 }
 
 std::size_t filled(const Row& row) {
@@ -122,8 +149,8 @@ std::optional<Points> parse_cell_number(std::string_view text) {
 
 Table::Table(std::string file, std::string_view bytes) : file_(std::move(file)), text_(bytes) {
     if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
-        encoding_ = bytes.front() == '\xff' ? "UTF-16LE" : "UTF-16BE";
-        auto converted = convert(text_, encoding_, "UTF-8");
+        utf16_ = bytes.front() == '\xff' ? std::endian::little : std::endian::big;
+        auto converted = from_utf16(text_, *utf16_);
         if (!converted) {
             throw InputError(fmt::format("{}: error: it starts as UTF-16, but is damaged; save it again",
                                          visible_line(file_)));
@@ -199,7 +226,7 @@ std::string Table::with_cells(std::size_t column, const std::map<std::size_t, st
         copied = cell.end;
     }
     result.append(text_, copied);
-    return encoding_ != nullptr ? convert(result, "UTF-8", encoding_).value() : result;
+    return utf16_ ? to_utf16(result, *utf16_) : result;
 }
 
 } // namespace usbox

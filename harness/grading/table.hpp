@@ -10,6 +10,8 @@
 #include <map>
 #include <vector>
 
+#include <bit>
+
 namespace usbox {
 
 struct Cell {
@@ -43,7 +45,7 @@ public:
 
 private:
     std::string file_;
-    const char* encoding_ = nullptr; // If the file is not `text_` itself.
+    std::optional<std::endian> utf16_; // Its byte order, if the file is in UTF-16.
     std::string text_;
     char separator_ = ',';
     Row header_;

@@ -92,6 +92,10 @@ public:
         std::optional<Item> item =
             status == ARCHIVE_OK || status == ARCHIVE_WARN ? std::optional(describe()) : std::nullopt;
         ::uselocale(before);
+        if (utf8 == nullptr && status == ARCHIVE_WARN) {
+            throw std::runtime_error(
+                "cannot read the names in an archive: this host lacks the locale C.UTF-8");
+        }
         if (!item && status != ARCHIVE_EOF) {
             throw BadArchive(error());
         }

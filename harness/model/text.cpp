@@ -126,10 +126,7 @@ std::size_t character_start(std::string_view bytes, std::size_t offset) {
     if (offset >= bytes.size()) {
         return bytes.size();
     }
-    const auto continues = [&](std::size_t at) {
-        return (static_cast<unsigned char>(bytes[at]) & 0xc0) == 0x80;
-    };
-    for (int step = 0; step < 3 && offset > 0 && continues(offset); ++step) {
+    for (int step = 0; step < 3 && offset > 0 && !starts_character(bytes[offset]); ++step) {
         --offset;
     }
     return offset;

@@ -34,6 +34,10 @@ struct Fit {
 };
 Fit fit(std::string_view text, std::size_t columns = SIZE_MAX);
 
+// False for the later bytes of a UTF-8 sequence.
+constexpr bool starts_character(char byte) {
+    return (static_cast<unsigned char>(byte) & 0xc0) != 0x80;
+}
 // The nearest position at or before `offset` that does not split a UTF-8 sequence.
 std::size_t character_start(std::string_view bytes, std::size_t offset);
 // Visible text of at most `limit` of the bytes: the head and the tail, and how much lay between.

@@ -182,7 +182,7 @@ void Builder::make(Build& build, Worker& worker, EventLog& log) {
         }
         auto made = run_with_header(build, *stage, worker, make_command, log);
         const Command command = make_command();
-        made = made ? made : run(build, worker, command, log);
+        made = made ? made : run(build, worker, command, limits, log);
         if (made) {
             cache_.store(key, shelf.path(), *made);
         } else {
@@ -200,31 +200,32 @@ void Builder::make(Build& build, Worker& worker, EventLog& log) {
 std::optional<BuildProducts> Builder::run_with_header(Build& build, const Stage& stage, Worker& worker,
                                                       const std::function<Command()>& make_command,
                                                       EventLog& log) {
-    if (!precompiler_.shelf()) {
-        return std::nullopt;
-    }
     const Recipe& recipe = build.recipe;
-    const auto header = precompiler_.header_for(recipe, stage, worker, log);
-    worker.prepare(stage, recipe.files, recipe.program->limits);
+    Limits limits = recipe.program->limits;
+    const auto start_afresh = [&] { worker.prepare(stage, recipe.files, recipe.program->limits); };
+    const auto header = precompiler_.header_for(recipe, stage, worker, log, start_afresh);
     if (!header) {
         return std::nullopt;
     }
     Command command = make_command();
     command.arguments.insert(command.arguments.begin() + 1, {"-include", *header});
+    // What fits in half of each would have fitted without the header too.
+    limits.memory = limits.memory ? std::optional(Bytes{limits.memory->count / 2}) : std::nullopt;
+    limits.wall = limits.wall ? std::optional(*limits.wall / 2) : std::nullopt;
     const BuildResult untried = build.result;
     // A student's errors are always the plain compiler's, as is a warning that would name our header.
-    if (auto made = run(build, worker, command, log); made && made->log.find(*header) == std::string::npos) {
+    if (auto made = run(build, worker, command, limits, log);
+        made && made->log.find(*header) == std::string::npos) {
         return made;
     }
     build.result = untried;
     os::empty_directory(build.shelf.value().fd());
-    worker.prepare(stage, recipe.files, recipe.program->limits);
+    start_afresh();
     return std::nullopt;
 }
 
 std::optional<BuildProducts> Builder::run(Build& build, Worker& worker, const Command& command,
-                                          EventLog& log) const {
-    const Limits& limits = build.recipe.program->limits;
+                                          const Limits& limits, EventLog& log) const {
     Execution execution(host_);
     worker.execute(command, limits, {}, execution, log);
     const Outcome& outcome = execution.outcome;

@@ -38,7 +38,7 @@ private:
 
     void make(Build& build, Worker& worker, EventLog& log);
     std::optional<BuildProducts> run(Build& build, Worker& worker, const Command& command,
-                                     EventLog& log) const;
+                                     const Limits& limits, EventLog& log) const;
     // Nothing unless that went just as it would have without.
     std::optional<BuildProducts> run_with_header(Build& build, const Stage& stage, Worker& worker,
                                                  const std::function<Command()>& make_command, EventLog& log);

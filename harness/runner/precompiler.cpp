@@ -32,7 +32,7 @@ std::optional<std::filesystem::path> Precompiler::shelf() const {
 }
 
 std::optional<std::string> Precompiler::header_for(const Recipe& recipe, const Stage& stage, Worker& worker,
-                                                   EventLog& log) {
+                                                   EventLog& log, const std::function<void()>& restore) {
     const HeaderSet own = sets_.empty() ? HeaderSet() : leading_headers(recipe);
     std::vector<Set*> usable;
     for (Set& set : sets_) {
@@ -50,6 +50,7 @@ std::optional<std::string> Precompiler::header_for(const Recipe& recipe, const S
         best->state = State::claimed;
         lock.unlock();
         const bool made = make(*best, recipe, stage, worker, log);
+        restore();
         lock.lock();
         best->state = made ? State::ready : State::claimed;
     }

@@ -17,9 +17,10 @@ public:
     void expect(std::span<const Recipe> recipes);
     // The folder that a build must see to use them.
     [[nodiscard]] std::optional<std::filesystem::path> shelf() const;
-    // A header to include before the sources, or nothing. It may have used the worker's box.
+    // A header to include before the sources, or nothing. If it has used the worker's box, it calls
+    // `restore`.
     std::optional<std::string> header_for(const Recipe& recipe, const Stage& stage, Worker& worker,
-                                          EventLog& log);
+                                          EventLog& log, const std::function<void()>& restore);
 
 private:
     enum class State : std::uint8_t { unwanted, wanted_once, claimed, ready };

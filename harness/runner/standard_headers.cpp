@@ -30,6 +30,12 @@ bool is_bystander(std::string_view header) {
     return names.found_in(header);
 }
 
+// Under tight limits, what a precompiled header saves could decide the verdict.
+bool has_room_to_spare(const Limits& limits) {
+    return (!limits.memory || limits.memory >= build_limits.memory) &&
+           (!limits.wall || limits.wall >= build_limits.wall) && !limits.cpu && !limits.address_space;
+}
+
 bool has_plain_flags(const CommandLine& build) {
     static const Pattern plain(
         R"(\A(c\+\+|g\+\+|-std=\S+|-O\w?|-W[\w=+-]+|-g|-pthread|-pedantic\S*|-static|-lm|-o|main)\z)");
@@ -64,8 +70,8 @@ HeaderSet leading_headers(std::string_view source) {
 
 HeaderSet leading_headers(const Recipe& recipe) {
     if (recipe.language == nullptr || recipe.language->name != "cpp" || recipe.build == nullptr ||
-        !has_plain_flags(*recipe.build) || !recipe.environment.empty() ||
-        !recipe.program->sanitizers.empty()) {
+        !has_plain_flags(*recipe.build) || !has_room_to_spare(recipe.program->limits) ||
+        !recipe.environment.empty() || !recipe.program->sanitizers.empty()) {
         return {};
     }
     std::optional<HeaderSet> shared;

@@ -379,7 +379,7 @@ Trial run_test(const Plan& plan, const Test& test, Crew& crew, Updater* updater,
                 run.is_doubtful() && std::ranges::any_of(trial.results, &TestResult::falls_short);
             return trial;
         });
-    } catch (const std::runtime_error& error) {
+    } catch (const std::exception& error) {
         return {.results = without_running(
                     plan, test, {.verdict = Verdict::harness_error, .message = visible_line(error.what())}),
                 .is_doubtful = dynamic_cast<const Starvation*>(&error) != nullptr};

@@ -12,10 +12,6 @@
 namespace usbox {
 namespace {
 
-bool starts_character(char byte) {
-    return (static_cast<unsigned char>(byte) & 0xc0) != 0x80;
-}
-
 // The part of a line around `column`, and a caret beneath it.
 std::string point_at(std::string_view line, std::size_t column) {
     constexpr std::size_t reach = 80;

@@ -14,19 +14,17 @@ std::string feedback_page(const Feedback& feedback) {
     for (const TestResult& result : feedback.tests) {
         const bool passed = result.status == Status::passed;
         rows += fmt::format(
-            "<tr><td>{}<td><b>{}</b>{}{}<td class=number>{}\n", badge(result.status, name_of(result.status)),
-            escaped(visible_line(result.name)),
+            "<div class=result><p>{} <b>{}</b>{}<span class=number>{}</span></p>{}</div>\n",
+            badge(result.status, name_of(result.status)), escaped(visible_line(result.name)),
             element("span", "class=quiet",
                     fmt::format("{}{}",
                                 !passed && result.verdict ? fmt::format(" {}", name_of(*result.verdict)) : "",
                                 result.hidden ? " (a hidden test)" : "")),
-            !passed || result.credit ? card(result, whole_excerpt) : "", points_of(result));
+            points_of(result), !passed || result.credit ? card(result, whole_excerpt) : "");
     }
     return page(title_of(feedback), score_line(feedback),
-                section("notes", "Notes", element("pre", "", notes_of(feedback))) +
-                    section("tests", "Tests",
-                            "<table class=plain><tr><th>Result<th>Test<th class=number>Points\n" + rows +
-                                "</table>"));
+                section("notes", "Your submission", element("pre", "", notes_of(feedback))) +
+                    section("tests", "Tests", rows));
 }
 
 } // namespace usbox::html

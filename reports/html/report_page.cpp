@@ -24,13 +24,13 @@ constexpr std::string_view test_list = R"(<div id=preface></div>
 <div id=test-rows></div><button id=more-tests hidden>Show more</button>)";
 
 constexpr std::string_view student_grid = R"(
-<div class=controls><input id=student-search type=search placeholder="Search students" aria-label="Search students">
+<div class=controls><input id=student-search type=search placeholder="Search names" aria-label="Search names">
 <label>Show <select id=standing><option>all<option>needs review<option>with failures<option>full marks</select></label>
 <label>Order <select id=student-order><option>by id<option>lowest first<option>highest first</select></label>
 <button id=whole-class hidden>Leave this cluster</button><output id=student-count></output></div>
 <div class="scroll tall" tabindex=0><table id=grid><thead></thead><tbody></tbody></table></div>
 <button id=more-students hidden>Show more</button>
-<p class=quiet>Green passed; &times; failed; ! could not be judged; &ndash; skipped. Choose a name for that student's tests.</p>)";
+<p class=quiet>Green went as expected; &times; did not; ! could not be judged; &ndash; was skipped. Choose a name for its tests.</p>)";
 
 std::string notes(const Report& report) {
     std::string items;

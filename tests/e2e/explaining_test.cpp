@@ -28,7 +28,7 @@ TEST_F(Explaining, AHiddenTestGivesNoHintOrDiffAway) {
     files.write("hw.yaml", "programs: {p: {submission: main.sh}}\n"
                            "tests: [{name: t, program: p, hidden: true, expect: {stdout: 31337}}]");
     files.write("class/a/main.sh", "echo 30000");
-    EXPECT_THAT(grade("class")["t"].message, HasSubstr("off by 1.34e+03"));
+    EXPECT_THAT(grade("class")["t"].message, HasSubstr("off by 1337"));
     EXPECT_THAT(files.read("out/feedback/a.txt") + files.read("out/feedback/a.html"),
                 AllOf(HasSubstr("wrong_answer"), Not(HasSubstr("off by")), Not(HasSubstr("1337"))));
 }
@@ -81,6 +81,7 @@ TEST_F(Explaining, InitOverwritesNothing) {
 }
 
 TEST_F(Explaining, EachCommandsHelpHasExamples) {
+    EXPECT_THAT(harness({"gade"}).err, HasSubstr("did you mean"));
     for (const std::string command :
          {"init", "run", "grade", "verify", "merge", "pack", "sandbox", "doctor"}) {
         EXPECT_THAT(harness({"--help"}).out, HasSubstr("\n  " + command + " "));

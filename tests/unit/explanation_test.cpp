@@ -47,9 +47,10 @@ TEST(NearMiss, NamesWhitespaceAndLetterCase) {
 
 TEST(NearMiss, NamesPromptsAndDebugLines) {
     EXPECT_EQ(cause("3\n", "Enter two numbers: 3\n"),
-              R"(right but for an extra prompt or label, "Enter two numbers: ")");
-    EXPECT_EQ(cause("1\n2\n", "debug 0\n1\ndebug 1\n2\nbye\n"),
-              R"(right but for an extra line, such as a prompt or debug line, "debug 0", and 2 more)");
+              R"(what was expected is there, but with an extra prompt or label: "Enter two numbers: ")");
+    EXPECT_EQ(
+        cause("1\n2\n", "debug 0\n1\ndebug 1\n2\nbye\n"),
+        R"(what was expected is there, but with an extra line, such as a prompt or debug line: "debug 0", and 2 more)");
     EXPECT_THAT(cause("1 2\n", "n? 1 2\n", by_tokens), HasSubstr("extra prompt"));
 }
 
@@ -57,7 +58,7 @@ TEST(NearMiss, NamesWhatIsMissingOrMisplaced) {
     EXPECT_EQ(cause("1\n2\n3\n", "1\n"),
               "the output is cut short: it is right as far as it goes, to line 1 of 3");
     EXPECT_THAT(cause("1 2 3", "1 2"), HasSubstr("cut short"));
-    EXPECT_THAT(cause("one\ntwo\nthree\n", "one\ntw"), HasSubstr("cut short"));
+    EXPECT_THAT(cause("one\r\ntwo\r\nthree\r\n", "one\ntw"), HasSubstr("cut short"));
     EXPECT_EQ(cause("1\n", "\n"), "the output is empty");
     EXPECT_EQ(cause("a\nb\nc\n", "a\nc\n"), R"(right but for the missing "b")");
     EXPECT_EQ(cause("a\nb\nc\n", "c\r\na\r\nb\r\n"), "the right lines, but in another order");
@@ -82,6 +83,8 @@ TEST(NearMiss, ClaimsNothingForAnswersThatAreSimplyWrong) {
     EXPECT_EQ(cause("yes\n", "no\n"), "");
     EXPECT_EQ(cause("a\na\nb\n", "a\nb\nb\n"), "");
     EXPECT_EQ(cause("100000000000000000001\n", "100000000000000000002\n"), "");
+    EXPECT_EQ(cause("да\n", "no\n"), "");
+    EXPECT_EQ(cause("1\n25\n3\n", "1\n2\n"), "");
     EXPECT_EQ(cause("", "noise\n"), "");
 }
 
@@ -89,6 +92,7 @@ TEST(NearMiss, CopesWithHugeOutputs) {
     const std::string lines = repeated("12345\n", 1'000'000);
     EXPECT_THAT(cause(lines + "end\n", lines + "debug\nend\n"), HasSubstr("debug line"));
     EXPECT_EQ(cause(repeated("x", 4'000'000), lines), "");
+    EXPECT_EQ(cause(lines, repeated(" ", 1'000'000) + "\ny\n"), "");
     EXPECT_LT(diff(repeated("x", 4'000'000), lines).size(), 1000);
 }
 
@@ -103,6 +107,13 @@ TEST(Diff, AlignsLinesAndPointsAtTheColumn) {
 + 5 | extra
   6 | f
 )");
+}
+
+TEST(Diff, PairsLinesThatEndEarlyOrRepeatTheirNeighbour) {
+    EXPECT_THAT(diff("1 2 3\n", "1 2\n", by_tokens),
+                HasSubstr("line 1, column 4 (- expected, + got)\n- 1 | 1 2 3\n+ 1 | 1 2\n"));
+    EXPECT_THAT(diff("1\n2\n3\n", "2\n2\n3\n"), HasSubstr("- 1 | 1\n+ 1 | 2\n    | ^\n  2 | 2\n"));
+    EXPECT_THAT(diff("\xef\xbb\xbf日本x\n", "日本y\n"), HasSubstr("- 1 | 日本x\n+ 1 | 日本y\n    |     ^\n"));
 }
 
 TEST(Diff, ShowsInvisibleBytes) {

@@ -2,6 +2,7 @@
 #include "reports/html/report_page.hpp"
 #include "reports/json.hpp"
 #include "reports/junit.hpp"
+#include "reports/wording.hpp"
 #include "tests/unit/sample_reports.hpp"
 #include "tests/workspace.hpp"
 
@@ -26,6 +27,19 @@ TEST(Junit, StaysUnderGitLabsLimitWhenThousandsOfTestsFlood) {
     EXPECT_LT(xml.size(), 30'000'000);
     EXPECT_THAT(xml.substr(0, 1000),
                 HasSubstr(R"(<failure type="runtime_error" message="ended with SIGSEGV">runtime_error)"));
+}
+
+TEST(Feedback, WithholdsTheParametersInAHiddenCasesName) {
+    const Sheet sheet{.tests = {{.name = "open/add[1-2]"}, {.name = "unit/add[3/4-7]", .hidden = true}}};
+    EXPECT_THAT(feedback_text(feedback_for("hw", sheet, sheet)),
+                AllOf(HasSubstr("open/add[1-2]"), HasSubstr("unit/add[#2] ")));
+}
+
+TEST(Totals, TheMedianOfAnEvenNumberLiesBetweenTheMiddleTwo) {
+    Report report = sample_class();
+    report.sheets.resize(2);
+    report.sheets[1].grade.score = 6;
+    EXPECT_EQ(totals_of(report), "2 students: 2 graded; median 8 of 10");
 }
 
 TEST(Clusters, KeepDifferentAnswersApartAndCountABuildErrorOnce) {
