@@ -100,12 +100,10 @@ std::vector<Cluster> clusters_of(const Report& report) {
             all.push_back(std::move(cluster));
         }
     }
-    // One mistake fails many tests, and is shown once, on the first of them.
-    std::ranges::stable_sort(all, [](const Cluster& left, const Cluster& right) {
-        return std::forward_as_tuple(right.sheets.size(), left.sheets, left.example->verdict,
-                                     left.example->test) <
-               std::forward_as_tuple(left.sheets.size(), right.sheets, right.example->verdict,
-                                     right.example->test);
+    // One mistake fails many tests, and is shown once, on the first of them in the sheet that they share.
+    std::ranges::sort(all, [](const Cluster& left, const Cluster& right) {
+        return std::forward_as_tuple(right.sheets.size(), left.sheets, left.example->verdict, left.example) <
+               std::forward_as_tuple(left.sheets.size(), right.sheets, right.example->verdict, right.example);
     });
     std::vector<Cluster> clusters;
     for (Cluster& cluster : all) {

@@ -58,7 +58,7 @@ std::string Progress::text(const TerminalStyle& style, Clock::time_point now) co
     std::vector<Task> running;
     std::ranges::copy_if(tasks_, std::back_inserter(running),
                          [](const Task& task) { return !task.name.empty(); });
-    std::ranges::stable_sort(running, {}, &Task::since);
+    std::ranges::sort(running, {}, &Task::since);
     for (const Task& task : std::span(running).first(std::min(running.size(), most_tasks))) {
         add(fmt::format("[{:7.1f}s] {}", to_seconds(now - task.since), task.name));
     }

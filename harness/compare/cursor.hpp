@@ -39,6 +39,15 @@ inline std::size_t common_prefix(std::string_view left, std::string_view right, 
     return at;
 }
 
+inline std::size_t common_suffix(std::string_view left, std::string_view right) {
+    std::size_t size = 0;
+    while (size < std::min(left.size(), right.size()) &&
+           left[left.size() - size - 1] == right[right.size() - size - 1]) {
+        ++size;
+    }
+    return size;
+}
+
 // Where a piece of `text` starts; for none, the end.
 inline std::size_t offset_of(Piece piece, std::string_view text) {
     return piece ? static_cast<std::size_t>(piece->data() - text.data()) : text.size();

@@ -2,10 +2,7 @@
 
 #include "harness/compare/cursor.hpp"
 
-#include <functional>
-#include <numeric>
-
-#include <dtl/dtl.hpp>
+#include <array>
 
 namespace usbox {
 namespace {
@@ -89,8 +86,7 @@ std::pair<std::string_view, std::string_view> faults_in(const Line& expected, co
         const std::size_t shared = character_start(left, common_prefix(left, right, comparison.ignore_case));
         left.remove_prefix(shared);
         right.remove_prefix(shared);
-        const auto differing = std::mismatch(left.rbegin(), left.rend(), right.rbegin(), right.rend()).first;
-        auto tail = static_cast<std::size_t>(differing - left.rbegin());
+        std::size_t tail = common_suffix(left, right);
         while (tail > 0 && character_start(left, left.size() - tail) != left.size() - tail) {
             --tail;
         }
@@ -113,41 +109,32 @@ DiffRow differing_row(const Line* expected, const Line* actual, std::optional<Di
     return {.expected = show(*expected, left), .actual = show(*actual, right)};
 }
 
-// Between lines that match, what only one text has is paired off with what only the other has.
+// With the fewest lines changed, added and left out.
 void align(const std::vector<Line>& expected, const std::vector<Line>& actual, std::vector<DiffRow>& rows) {
-    dtl::Diff<Line> script(expected, actual);
-    script.compose();
-    std::size_t left = 0;
-    std::size_t right = 0;
-    const auto pair_off = [&](std::size_t left_end, std::size_t right_end) {
-        while (left < left_end || right < right_end) {
-            const Line* wanted = left < left_end ? &expected[left++] : nullptr;
-            rows.push_back(differing_row(wanted, right < right_end ? &actual[right++] : nullptr));
-        }
+    // From each pair of lines to the end.
+    std::array<std::array<std::size_t, lines_aligned + 1>, lines_aligned + 1> edits{};
+    const auto if_paired = [&](std::size_t left, std::size_t right) {
+        return edits[left + 1][right + 1] + (expected[left] == actual[right] ? 0 : 1);
     };
-    // A wrong value that happens to equal its neighbour is no shift of the lines.
-    const bool are_as_many = expected.size() == actual.size();
-    if (are_as_many && 2 * std::inner_product(expected.begin(), expected.end(), actual.begin(), 0,
-                                              std::plus(), std::not_equal_to()) <=
-                           script.getEditDistance()) {
-        for (std::size_t index = 0; index < expected.size(); ++index) {
-            rows.push_back(expected[index] == actual[index]
-                               ? matching_row(expected[index], actual[index])
-                               : differing_row(&expected[index], &actual[index]));
+    for (std::size_t left = expected.size() + 1; left-- > 0;) {
+        for (std::size_t right = actual.size() + 1; right-- > 0;) {
+            edits[left][right] = left == expected.size() || right == actual.size()
+                                     ? (expected.size() - left) + (actual.size() - right)
+                                     : std::min({if_paired(left, right), edits[left + 1][right] + 1,
+                                                 edits[left][right + 1] + 1});
         }
-        return;
     }
-    std::size_t left_end = 0;
-    std::size_t right_end = 0;
-    for (const auto& [line, edit] : script.getSes().getSequence()) {
-        if (edit.type == dtl::SES_COMMON) {
-            pair_off(left_end, right_end);
-            rows.push_back(matching_row(expected[left++], actual[right++]));
+    for (std::size_t left = 0, right = 0; left < expected.size() || right < actual.size();) {
+        if (left < expected.size() && right < actual.size() && edits[left][right] == if_paired(left, right)) {
+            const Line& wanted = expected[left++];
+            const Line& got = actual[right++];
+            rows.push_back(wanted == got ? matching_row(wanted, got) : differing_row(&wanted, &got));
+        } else if (left < expected.size() && edits[left][right] == edits[left + 1][right] + 1) {
+            rows.push_back(differing_row(&expected[left++], nullptr));
+        } else {
+            rows.push_back(differing_row(nullptr, &actual[right++]));
         }
-        left_end += edit.type != dtl::SES_ADD ? 1 : 0;
-        right_end += edit.type != dtl::SES_DELETE ? 1 : 0;
     }
-    pair_off(left_end, right_end);
 }
 
 // Where one text's tokens run out in the middle of the other's line, its last line is the one to show.

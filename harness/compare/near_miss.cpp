@@ -232,10 +232,8 @@ public:
         const auto is_plain = [at](std::string_view text) {
             return at >= text.size() || is_space(text[at]) || (text[at] >= ' ' && text[at] <= '~');
         };
-        const auto tail =
-            std::mismatch(left.rbegin(), left.rend(), right.rbegin(), right.rend()).first - left.rbegin();
         if (is_plain(left) == is_plain(right) ||
-            2 * (at + static_cast<std::size_t>(tail)) < std::max(left.size(), right.size())) {
+            2 * (at + common_suffix(left, right)) < std::max(left.size(), right.size())) {
             return "";
         }
         return fmt::format("at the first difference, the {} has the special character {}",

@@ -112,7 +112,7 @@ std::string post_mortem(const Outcome& outcome, const Limits& limits, std::strin
     if (!outcome.exit || outcome.exit == Exit(Exited{0})) {
         return "";
     }
-    std::string hint = errors.empty() ? "" : about_last_words(errors);
+    const std::string hint = errors.empty() ? "" : about_last_words(errors);
     const auto* signalled = std::get_if<Signalled>(&*outcome.exit);
     return hint.empty() && signalled != nullptr ? about_signal(signalled->signal, outcome.usage, limits)
                                                 : hint;

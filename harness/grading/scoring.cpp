@@ -116,7 +116,7 @@ void fill_sheet(const Suite& suite, ResultsByTest results, const TestResult& unf
         }
         // Or a very large suite would hold each result twice.
         if (constexpr std::size_t batch = 8192; index % batch == batch - 1) {
-            ::malloc_trim(0);
+            std::ignore = ::malloc_trim(0);
         }
         if (index + 1 == results.size() || suite.tests[index + 1].entry != test.entry) {
             award_points(entry, std::span(sheet.tests).subspan(entry_start));

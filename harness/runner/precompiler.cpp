@@ -40,7 +40,7 @@ std::optional<std::string> Precompiler::header_for(const Recipe& recipe, const S
             usable.push_back(&set);
         }
     }
-    std::ranges::stable_sort(usable, std::greater(), [](const Set* set) { return weight_of(set->headers); });
+    std::ranges::sort(usable, std::greater(), [](const Set* set) { return weight_of(set->headers); });
     std::unique_lock lock(mutex_);
     // A regrade of one submission is quicker without. Nobody waits for a set that another is making.
     if (Set* best = usable.empty() ? nullptr : usable.front();

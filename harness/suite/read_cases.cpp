@@ -28,7 +28,7 @@ std::vector<Match> find_inputs(Reader& reader, const Node& globs) {
     for (const Node* node : patterns) {
         const std::size_t errors = reader.error_count();
         const fs::path pattern = reader.word(*node).fill();
-        std::vector<fs::path> paths = Globber().glob(reader.folder(), pattern);
+        const std::vector<fs::path> paths = Globber().glob(reader.folder(), pattern);
         if (paths.empty() && errors == reader.error_count()) {
             const bool backslash = pattern.native().find('\\') != std::string::npos;
             reader.error(*node, fmt::format("no file matches {}{}", quote(pattern.native()),

@@ -4,6 +4,7 @@
 #include "reports/html/parts.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include <fmt/format.h>
 
@@ -69,13 +70,15 @@ std::string histogram(const Report& report) {
     return section("scores", "Scores", bins.empty() ? "" : "<ol class=histogram>" + columns + "</ol>");
 }
 
-std::string pass_rates(std::vector<PassRate> rates) {
-    std::erase_if(rates, [](const PassRate& rate) { return rate.ran == 0; });
-    std::ranges::stable_sort(rates, [](const PassRate& left, const PassRate& right) {
-        return left.passed * right.ran < right.passed * left.ran;
-    });
-    std::string rows;
+std::string pass_rates(std::span<const PassRate> rates) {
+    std::multimap<std::size_t, PassRate> lowest_first;
     for (const PassRate& rate : rates) {
+        if (rate.ran > 0) {
+            lowest_first.emplace(percent(rate.passed, rate.ran), rate);
+        }
+    }
+    std::string rows;
+    for (const auto& [share, rate] : lowest_first) {
         rows += fmt::format(
             R"(<tr><td>{} {}<td class=wide><span class=bar style="--part:{}"></span><td class=number>{} of {})"
             "\n",
@@ -83,7 +86,7 @@ std::string pass_rates(std::vector<PassRate> rates) {
             rate.is_suspect() ? "<span class=\"badge skipped\" title=\"Nearly everyone fails it, so check "
                                 "the test\">suspect</span>"
                               : "",
-            percent(rate.passed, rate.ran), rate.passed, rate.ran);
+            share, rate.passed, rate.ran);
     }
     return section("rates", "Pass rates", scrolling_table("<th>Test<th><th class=number>Passed", rows));
 }

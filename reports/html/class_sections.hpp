@@ -9,7 +9,7 @@ namespace usbox::html {
 std::string review_queue(const Report& report);
 std::string promises(const Report& report);
 std::string histogram(const Report& report);
-std::string pass_rates(std::vector<PassRate> rates);
+std::string pass_rates(std::span<const PassRate> rates);
 std::string clusters(const Report& report);
 
 } // namespace usbox::html
