@@ -146,6 +146,7 @@ void ViewBuilder::hide(const std::string& folder, std::span<const std::string> n
     constexpr std::size_t many = 64;
     const auto links = names.size() > many ? os::possible_links_in(folder) : std::nullopt;
     std::vector<std::string> plain;
+    plain.reserve(names.size());
     for (const std::string& name : names) {
         if (!links || links->contains(name) || name.find_first_not_of('.') == std::string::npos) {
             hidden_.insert(real_path(folder + name));

@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <future>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -43,15 +44,15 @@ void check_names(std::span<const Suite> suites) {
     }
 }
 
-// One suite's mounts must not show another's answers or results either.
-RunOptions options_for(const RunCommand& command, const std::vector<Suite>& suites) {
+// One suite's mounts must not show another's answers or results either, so this takes the secrets of all.
+RunOptions options_for(const RunCommand& command, std::vector<Suite>& suites) {
     RunOptions options = run_options(command);
     options.fail_fast = command.fail_fast;
     options.update_expected = command.update_expected;
     options.repeat = command.repeat;
-    for (const Suite& suite : suites) {
+    for (Suite& suite : suites) {
         options.secrets.add(fs::absolute(folder_for(command, suite, suites.size())).native());
-        options.secrets.add(suite.secrets);
+        options.secrets.add(std::exchange(suite.secrets, {}));
     }
     for (const auto& file : {command.junit, command.baseline}) {
         if (file) {
