@@ -31,7 +31,7 @@ find_package(fmt REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-# Loading twenty shared libraries takes as long as all else in a small run.
+# Loading twenty shared libraries would be a third of a small run.
 include(CMakeDependentOption)
 cmake_dependent_option(USBOX_STATIC "Link usbox-harness statically" ON "NOT USBOX_SANITIZE;fmt_VERSION_MAJOR EQUAL 9" OFF)
 
