@@ -10,6 +10,7 @@ void time_cases(const fs::path& folder, int count);
 void time_kinds(const fs::path& folder, int count);
 void time_growth(const fs::path& folder, int count);
 void time_start(const fs::path& folder, int count);
+void time_scope(const fs::path& folder, int count);
 void time_cpp_class(const fs::path& folder, int students);
 void time_intake(const fs::path& folder, int students);
 void time_merge(const fs::path& folder, int count);

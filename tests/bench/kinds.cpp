@@ -136,4 +136,15 @@ void time_start(const fs::path& folder, int count) {
     row("A suite of one test", harness(folder));
 }
 
+// Under systemd, the cgroup comes with a scope that it must be asked for.
+void time_scope(const fs::path& /*folder*/, int count) {
+    const auto call = [](const char* accounting) {
+        run({built("usbox-harness"), "sandbox", "--accounting", accounting, "60", "0", "64", "/bin/true"});
+    };
+    const auto [without, with] = race(count, [&] { call("proc"); }, [&] { call("cgroup"); });
+    fmt::print("| `sandbox` without a cgroup, ms | With one | Ratio |\n|---|---|---|\n| {:.1f} | {:.1f} | "
+               "{:.2f} |\n",
+               1000 * without, 1000 * with, with / without);
+}
+
 } // namespace usbox::bench

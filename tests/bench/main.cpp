@@ -14,11 +14,12 @@ struct Benchmark {
     int count;
 };
 
-constexpr std::array<Benchmark, 14> benchmarks{{
+constexpr std::array<Benchmark, 15> benchmarks{{
     {"cases", time_cases, 2000},
     {"kinds", time_kinds, 2000},
     {"growth", time_growth, 100'000},
     {"start", time_start, 201},
+    {"scope", time_scope, 21},
     {"class", time_class, 300},
     {"cpp", time_cpp_class, 100},
     {"stragglers", time_stragglers, 300},
