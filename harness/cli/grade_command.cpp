@@ -109,7 +109,6 @@ public:
                 (*gradescope_)(event);
             }
             folder(event);
-
             terminal(event);
         };
 

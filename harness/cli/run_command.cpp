@@ -141,7 +141,6 @@ private:
             report.sheets = Session(suite, *sandboxes.host, options_, interrupt)
                                 .run({&suite.reference, 1}, [&](const Event& event) {
                                     folder(event);
-
                                     terminal(event);
                                 });
             terminal.erase_progress();

@@ -61,9 +61,10 @@ DiffLine show(const Line& line, std::string_view fault) {
     if (!is_cut && end > to && line.text.ends_with('\n')) {
         --end;
     }
+    const bool is_blank = trim(fault).empty();
     std::string marked;
     for (const char character : spelled_out(line.text.substr(from, to - from))) {
-        marked += character == ' ' && trim(fault).empty() ? "·" : std::string(1, character);
+        marked += character == ' ' && is_blank ? "·" : std::string(1, character);
     }
     return {.number = line.number,
             .before = (start > 0 ? "..." : "") + spelled_out(line.text.substr(start, from - start)),

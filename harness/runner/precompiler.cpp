@@ -17,6 +17,12 @@ void Precompiler::expect(std::span<const Recipe> recipes) {
     }
     for (const auto& [program, sets] : builds) {
         for (HeaderSet& headers : worth_precompiling(sets)) {
+            // A session may be run again on some of the same submissions.
+            if (std::ranges::any_of(sets_, [&](const Set& set) {
+                    return set.program == program && set.headers == headers;
+                })) {
+                continue;
+            }
             if (!shelf_) {
                 shelf_.emplace(host_.make_shelf());
             }

@@ -62,6 +62,24 @@ TEST(View, ShowsAMountButNotItsSecretsByAnyLink) {
     EXPECT_FALSE(view.shows("/etc/shadow"));
 }
 
+TEST(ViewBuilder, HidesEachOfManySecretsInOneFolderAndTheTargetOfALinkAmongThem) {
+    const Workspace files;
+    PathSet secrets{files / "mount/data/link"};
+    for (int index = 0; index < 100; ++index) {
+        files.write("mount/data/" + std::to_string(index), "");
+        secrets.add(files / ("mount/data/" + std::to_string(index)));
+    }
+    files.write("mount/data/open", "");
+    files.write("mount/target", "");
+    fs::create_symlink("../target", files / "mount/data/link");
+    for (const char* mount : {"mount", "mount/data"}) {
+        const View view = ViewBuilder(secrets).build(std::array<fs::path, 1>{files / mount});
+        EXPECT_TRUE(view.shows(files / "mount/data/open"));
+        EXPECT_FALSE(view.shows(files / "mount/data/99"));
+        EXPECT_FALSE(view.shows(files / "mount/target"));
+    }
+}
+
 TEST(CopyFile, GivesAProgramThatRunsWhileAnotherThreadSpawns) {
     const Workspace files;
     const auto run = [](const std::string& program) {
