@@ -15,7 +15,7 @@ install(PROGRAMS ${PROJECT_SOURCE_DIR}/slurm/usbox-slurm TYPE BIN)
 # Two of the examples run the target programs, which they find in ../build.
 cmake_path(RELATIVE_PATH programs BASE_DIRECTORY ${data} OUTPUT_VARIABLE from_data)
 file(CREATE_LINK ${from_data} ${CMAKE_CURRENT_BINARY_DIR}/build SYMBOLIC)
-install(FILES ${CMAKE_CURRENT_BINARY_DIR}/build ${PROJECT_SOURCE_DIR}/harness/suite/suite.schema.json DESTINATION ${data})
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/build ${PROJECT_SOURCE_DIR}/harness/load/suite.schema.json DESTINATION ${data})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/suites DESTINATION ${data} PATTERN .clang-tidy EXCLUDE PATTERN usbox-out EXCLUDE)
 
 install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md TYPE DOC)

@@ -1,6 +1,6 @@
 #include "reports/class_patterns.hpp"
 
-#include "harness/model/text.hpp"
+#include "harness/text/strings.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "reports/csv.hpp"
 
-#include "harness/model/text.hpp"
+#include "harness/text/strings.hpp"
 
 #include <csv.h>
 #include <fmt/format.h>
@@ -57,10 +57,8 @@ std::string grades_csv(const Report& report) {
             row.push_back(number_cell(entry.points));
         }
         row.resize(header.size());
-        std::vector<std::string> notes = sheet.reviews;
-        notes.insert(notes.end(), sheet.notes.begin(), sheet.notes.end());
         text += fmt::format("{},{}\r\n", fmt::join(row, ","),
-                            text_cell(fmt::format("{}", fmt::join(notes, " | "))));
+                            text_cell(fmt::format("{}", fmt::join(sheet.findings.texts(), " | "))));
     }
     return text;
 }

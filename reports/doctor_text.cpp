@@ -1,6 +1,6 @@
 #include "reports/doctor_text.hpp"
 
-#include "harness/model/text.hpp"
+#include "harness/text/strings.hpp"
 
 #include <algorithm>
 

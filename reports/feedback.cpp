@@ -1,6 +1,6 @@
 #include "reports/feedback.hpp"
 
-#include "harness/model/text.hpp"
+#include "harness/text/strings.hpp"
 #include "reports/wording.hpp"
 
 #include <algorithm>
@@ -27,15 +27,19 @@ TestResult for_student(const TestResult& result, std::size_t number) {
         }
         return shown;
     }
-    return {.name = result.hidden ? without_parameters(result.name, number) : result.name,
-            .entry = result.entry,
-            .status = result.status,
-            .verdict = result.verdict,
-            .points = result.points,
-            .max_points = result.max_points,
-            .hidden = result.hidden,
-            .counts = result.counts,
-            .message = result.status == Status::error ? "not your program's fault; staff must look" : ""};
+    TestEvidence allowed{.name = result.name,
+                         .entry = result.entry,
+                         .status = result.status,
+                         .verdict = result.verdict,
+                         .hidden = result.hidden,
+                         .counts = result.counts};
+    if (result.hidden) {
+        allowed.name = without_parameters(result.name, number);
+    }
+    if (result.status == Status::error) {
+        allowed.message = "not your program's fault; staff must look";
+    }
+    return {std::move(allowed), result.points, result.max_points};
 }
 
 std::string section(std::string_view title, std::string_view text) {
@@ -69,8 +73,7 @@ Feedback feedback_for(std::string_view suite, const Sheet& sheet, const Sheet& w
                       .name = sheet.name,
                       .grade = sheet.grade,
                       .complete = work.complete || sheet.grade.score,
-                      .notes = sheet.notes,
-                      .reviews = sheet.reviews};
+                      .findings = sheet.findings.for_student()};
     std::ranges::copy_if(work.builds, std::back_inserter(feedback.builds), [](const BuildResult& build) {
         return !build.hidden && build.verdict != Verdict::harness_error;
     });
@@ -81,8 +84,8 @@ Feedback feedback_for(std::string_view suite, const Sheet& sheet, const Sheet& w
 }
 
 std::string notes_of(const Feedback& feedback) {
-    std::string text = section("Why", fmt::format("{}", fmt::join(feedback.reviews, "\n")));
-    text += section("Notes", fmt::format("{}", fmt::join(feedback.notes, "\n")));
+    std::string text = section("Why", fmt::format("{}", fmt::join(feedback.findings.reviews(), "\n")));
+    text += section("Notes", fmt::format("{}", fmt::join(feedback.findings.notes(), "\n")));
     for (const BuildResult& build : feedback.builds) {
         const bool built = build.verdict == Verdict::ok;
         text += section(

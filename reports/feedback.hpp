@@ -12,8 +12,7 @@ struct Feedback {
     std::string name;
     Grade grade;
     bool complete = true;
-    std::vector<std::string> notes;
-    std::vector<std::string> reviews;
+    Findings findings;
     std::vector<BuildResult> builds;
     std::vector<TestResult> tests;
 };

@@ -1,6 +1,6 @@
 #include "reports/github.hpp"
 
-#include "harness/model/text.hpp"
+#include "harness/text/strings.hpp"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #include "reports/json.hpp"
 
-#include "harness/model/text.hpp"
+#include "harness/text/strings.hpp"
 #include "reports/wording.hpp"
 
 #include <fmt/chrono.h>
@@ -95,8 +95,6 @@ std::string to_text(const TestResult& result, const Sheet& sheet, const Report& 
 }
 
 Json to_json(const Sheet& sheet) {
-    std::vector<std::string> notes = sheet.reviews;
-    notes.insert(notes.end(), sheet.notes.begin(), sheet.notes.end());
     const Grade& grade = sheet.grade;
     Json json{{"id", sheet.id},
               {"name", sheet.name},
@@ -104,8 +102,8 @@ Json to_json(const Sheet& sheet) {
               {"max_score", number(grade.max_score)},
               {"raw_score", number(grade.raw_score)},
               {"late_penalty", number(grade.penalty)},
-              {"needs_review", !sheet.reviews.empty()},
-              {"notes", notes}};
+              {"needs_review", sheet.findings.holds_grade()},
+              {"notes", sheet.findings.texts()}};
     if (const auto& promise = sheet.promise) {
         json.update({{"status", name_of(promise->status)},
                      {"promised", promise->promised},

@@ -1,6 +1,6 @@
 #include "reports/junit.hpp"
 
-#include "harness/model/text.hpp"
+#include "harness/text/strings.hpp"
 #include "reports/wording.hpp"
 
 #include <algorithm>

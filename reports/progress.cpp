@@ -1,6 +1,6 @@
 #include "reports/progress.hpp"
 
-#include "harness/model/text.hpp"
+#include "harness/text/strings.hpp"
 
 #include <algorithm>
 
@@ -21,7 +21,7 @@ void Progress::note(const WorkerBusy& busy, Clock::time_point now) {
 
 void Progress::note(const TestFinished& finished) {
     ++tests_done_;
-    failed_ += static_cast<std::size_t>(std::ranges::count_if(finished.results, &TestResult::went_wrong));
+    failed_ += static_cast<std::size_t>(std::ranges::count_if(finished.results, &TestEvidence::went_wrong));
 }
 
 void Progress::note(const SheetFinished& /*finished*/) {

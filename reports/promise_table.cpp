@@ -1,6 +1,6 @@
 #include "reports/promise_table.hpp"
 
-#include "harness/model/text.hpp"
+#include "harness/text/strings.hpp"
 #include "reports/wording.hpp"
 
 #include <algorithm>
@@ -36,14 +36,15 @@ std::string promise_table(const Report& report, const TerminalStyle& style) {
                                   100 * to_seconds(*kept.slowest) / to_seconds(limit));
         }
         const bool is_skipped = kept.status == Status::skipped;
-        const std::string notes = fmt::format("{}", fmt::join(sheet.notes, "\n"));
+        const std::string notes = fmt::format("{}", fmt::join(sheet.findings.notes(), "\n"));
         text += heading(style, kept.status) +
                 row(sheet.id, kept.promised, kept.actual, is_skipped ? notes : slowest) +
                 block(style, "", is_skipped ? "" : notes);
     }
-    for (const std::vector<std::string>* notes : {&report.notes, &report.sheets.front().reviews}) {
-        std::ranges::for_each(
-            *notes, [&](const std::string& note) { text += item(style, Colour::yellow, "Note", note); });
+    for (const std::vector<std::string>& notes : {report.notes, report.sheets.front().findings.reviews()}) {
+        for (const std::string& note : notes) {
+            text += item(style, Colour::yellow, "Note", note);
+        }
     }
     return text + item(style, all_kept ? Colour::green : Colour::red, "Summary",
                        fmt::format("[{:7.3f}s] {}", to_seconds(report.elapsed), totals_of(report)));

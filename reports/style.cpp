@@ -1,6 +1,6 @@
 #include "reports/style.hpp"
 
-#include "harness/model/text.hpp"
+#include "harness/text/strings.hpp"
 
 #include <fmt/color.h>
 

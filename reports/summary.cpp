@@ -1,6 +1,6 @@
 #include "reports/summary.hpp"
 
-#include "harness/model/text.hpp"
+#include "harness/text/strings.hpp"
 #include "reports/class_patterns.hpp"
 #include "reports/wording.hpp"
 
@@ -81,7 +81,7 @@ std::string reviews_text(const TerminalStyle& style, const Report& report) {
             continue;
         }
         text += item(style, Colour::magenta, "REVIEW",
-                     fmt::format("{}: {}", sheet.label(), fmt::join(sheet.reviews, "; ")));
+                     fmt::format("{}: {}", sheet.label(), fmt::join(sheet.findings.reviews(), "; ")));
         if (const auto error = std::ranges::find(work.tests, Status::error, &TestResult::status);
             error != work.tests.end()) {
             text += line(style, error->message) + replay_line(report, work, *error);
@@ -92,7 +92,7 @@ std::string reviews_text(const TerminalStyle& style, const Report& report) {
 
 } // namespace
 
-std::string result_line(const TerminalStyle& style, const TestResult& result, std::size_t name_width,
+std::string result_line(const TerminalStyle& style, const TestEvidence& result, std::size_t name_width,
                         bool with_message) {
     const bool passed = result.status == Status::passed;
     std::string outcome;

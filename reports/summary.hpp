@@ -8,7 +8,7 @@
 namespace usbox {
 
 // A result's status, time, name and verdict. The verdicts of names up to `name_width` stand in one column.
-std::string result_line(const TerminalStyle& style, const TestResult& result, std::size_t name_width,
+std::string result_line(const TerminalStyle& style, const TestEvidence& result, std::size_t name_width,
                         bool with_message);
 // Each failure, with why and with what it printed.
 std::string failures_text(const TerminalStyle& style, const Report& report, const Sheet& sheet);

@@ -1,7 +1,7 @@
 #include "reports/terminal.hpp"
 
 #include "harness/model/overloaded.hpp"
-#include "harness/model/text.hpp"
+#include "harness/text/strings.hpp"
 #include "reports/summary.hpp"
 
 #include <algorithm>
@@ -66,9 +66,9 @@ void TerminalReporter::show(const BuildResult& build) {
           (built ? block(style_, "", build.log) : ""));
 }
 
-void TerminalReporter::show(std::span<const TestResult> results) {
+void TerminalReporter::show(std::span<const TestEvidence> results) {
     std::string lines;
-    for (const TestResult& result : is_class_ ? results.first(0) : results) {
+    for (const TestEvidence& result : is_class_ ? results.first(0) : results) {
         if (!style_.interactive || result.status != Status::passed ||
             (result.near_limit && result.verdict == Verdict::ok)) {
             lines += result_line(style_, result, name_width_, true);

@@ -24,7 +24,7 @@ public:
 private:
     void start(const SuiteStarted& started);
     void show(const BuildResult& build);
-    void show(std::span<const TestResult> results);
+    void show(std::span<const TestEvidence> results);
     void show(const Sheet& sheet);
     void finish(const Report& report);
 

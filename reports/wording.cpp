@@ -1,6 +1,6 @@
 #include "reports/wording.hpp"
 
-#include "harness/model/text.hpp"
+#include "harness/text/strings.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -76,7 +76,7 @@ std::string place_of(const Diff& diff) {
     return fmt::format("{}, line {}, column {}", diff.subject, diff.line, diff.column);
 }
 
-std::string diff_text(const TestResult& result, const TerminalStyle& style) {
+std::string diff_text(const TestEvidence& result, const TerminalStyle& style) {
     const std::optional<Diff>& diff = result.why().diff;
     if (!diff) {
         return "";
@@ -111,7 +111,7 @@ std::string diff_text(const TestResult& result, const TerminalStyle& style) {
     return text;
 }
 
-std::string remarks_on(const TestResult& result) {
+std::string remarks_on(const TestEvidence& result) {
     std::string text;
     if (result.near_limit && result.verdict == Verdict::ok) {
         text += fmt::format(" (close to its {} limit)", name_of(*result.near_limit));

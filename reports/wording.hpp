@@ -8,12 +8,12 @@
 namespace usbox {
 
 // Numbered lines under a title, with a caret at the first difference. Empty if there is no diff.
-std::string diff_text(const TestResult& result, const TerminalStyle& style = {});
+std::string diff_text(const TestEvidence& result, const TerminalStyle& style = {});
 // "stdout, line 2, column 3"
 std::string place_of(const Diff& diff);
 
 // Each in brackets after a space: that it came close to a limit, ran twice, or was reused.
-std::string remarks_on(const TestResult& result);
+std::string remarks_on(const TestEvidence& result);
 // "2.5 of 5"
 std::string points_of(const TestResult& result);
 // "14 tests: 13 passed, 1 failed", or "7 students: 6 graded, 1 to review"

@@ -15,9 +15,9 @@ function(usbox_tests name)
                          PROPERTIES LABELS ${name} TIMEOUT 300)
 endfunction()
 
-usbox_tests(unit usbox_intake usbox_package usbox_reports rapidcheck)
+usbox_tests(unit usbox_workflow rapidcheck)
 target_compile_definitions(usbox-unit-tests PRIVATE USBOX_STORED="${CMAKE_CURRENT_SOURCE_DIR}/stored"
-                           USBOX_SCHEMA="${PROJECT_SOURCE_DIR}/harness/suite/suite.schema.json")
+                           USBOX_SCHEMA="${PROJECT_SOURCE_DIR}/harness/load/suite.schema.json")
 usbox_tests(e2e usbox_model re2 nlohmann_json::nlohmann_json pugixml)
 
 # The tests find all that they need beside themselves, so they can be copied to another host.

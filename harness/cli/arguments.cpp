@@ -1,8 +1,9 @@
 #include "harness/cli/commands.hpp"
-#include "harness/compare/compare.hpp"
-#include "harness/model/text.hpp"
-#include "harness/suite/diagnostics.hpp"
-#include "harness/suite/limit_text.hpp"
+#include "harness/load/limit_text.hpp"
+#include "harness/text/diagnostics.hpp"
+#include "harness/text/numbers.hpp"
+#include "harness/text/pattern.hpp"
+#include "harness/text/strings.hpp"
 
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
@@ -51,9 +52,10 @@ void add_assignments(CLI::App& app, const std::string& name, const std::string& 
 
 void add_modes(CLI::App& app, ModeChoice& modes) {
     const auto isolation = [&modes](const std::string& word) {
-        modes.isolation = ascii_lower(word) == "auto"
-                              ? std::nullopt
-                              : std::optional(parse_choice<Isolation>("--isolation", word));
+        modes.isolation.reset();
+        if (ascii_lower(word) != "auto") {
+            modes.isolation = parse_choice<Isolation>("--isolation", word);
+        }
     };
     const auto accounting = [&modes](const std::string& word) {
         modes.accounting = parse_choice<AccountingChoice>("--accounting", word);
@@ -65,7 +67,7 @@ void add_modes(CLI::App& app, ModeChoice& modes) {
         ->type_name("MODE");
 }
 
-void add_suite_options(CLI::App& app, SuiteOptions& options) {
+void add_suite_options(CLI::App& app, SuiteRequest& options) {
     app.add_option("-j,--jobs", options.workers, "Workers (default: the CPUs that fit in memory)")
         ->check(CLI::Range(1U, max_workers).description(""))
         ->type_name("N");
@@ -80,7 +82,7 @@ void add_suite_options(CLI::App& app, SuiteOptions& options) {
     add_modes(app, options.modes);
 }
 
-void add_selection(CLI::App& app, SuiteOptions& options) {
+void add_selection(CLI::App& app, SuiteRequest& options) {
     const auto shard = [&options](const std::string& text) {
         static const BytePattern fraction(R"((?P<index>[1-9]\d{0,3})/(?P<count>[1-9]\d{0,3}))");
         auto groups = fraction.match(text);
@@ -104,7 +106,11 @@ void add_selection(CLI::App& app, SuiteOptions& options) {
 void add_threshold(CLI::App& app, const std::string& name, const std::string& help,
                    std::optional<double>& fraction) {
     const auto take = [name, &fraction](const std::string& text) {
-        const auto percent = parse_decimal(text.substr(0, text.size() - (text.ends_with('%') ? 1 : 0)));
+        std::string_view number = text;
+        if (number.ends_with('%')) {
+            number.remove_suffix(1);
+        }
+        const auto percent = parse_decimal(number);
         if (!percent || *percent < 0) {
             throw UsageError(fmt::format("{} takes a percentage, not {}", name, quote(text)));
         }
@@ -114,7 +120,7 @@ void add_threshold(CLI::App& app, const std::string& name, const std::string& he
 }
 
 void add_run(CLI::App& run, Request& request) {
-    auto& command = request.emplace<RunCommand>();
+    auto& command = request.emplace<RunRequest>();
     run.add_option("SUITE", command.suites, "YAML files")->required()->type_name("");
     add_suite_options(run, command);
     run.add_flag("--fail-fast", command.fail_fast, "Start no more tests after one fails");
@@ -134,7 +140,7 @@ void add_run(CLI::App& run, Request& request) {
 }
 
 void add_grade(CLI::App& grade, Request& request) {
-    auto& command = request.emplace<GradeCommand>();
+    auto& command = request.emplace<GradeRequest>();
     grade.add_option("SUITE", command.suite, "A YAML file, or a Kattis package")->required()->type_name("");
     grade.add_option("SUBMISSIONS", command.downloads, "An LMS download: a folder or an archive")
         ->required()
@@ -168,7 +174,7 @@ void add_grade(CLI::App& grade, Request& request) {
 }
 
 void add_verify(CLI::App& verify, Request& request) {
-    auto& command = request.emplace<VerifyCommand>();
+    auto& command = request.emplace<VerifyRequest>();
     verify.add_option("PACKAGE", command.packages, "Folders with a problem.yaml")->required()->type_name("");
     add_suite_options(verify, command);
     verify.remove_option(verify.get_option("--set"));
@@ -177,14 +183,14 @@ void add_verify(CLI::App& verify, Request& request) {
 }
 
 void add_merge(CLI::App& merge, Request& request) {
-    auto& command = request.emplace<MergeCommand>();
+    auto& command = request.emplace<MergeRequest>();
     merge.add_option("DIR", command.folders, "One for each shard")->required()->type_name("");
     merge.add_option("--out", command.out, "Folder for the reports")->required()->type_name("DIR");
     merge.add_option("--junit", command.junit, "Write the JUnit XML here too")->type_name("FILE");
 }
 
 void add_pack(CLI::App& pack, Request& request) {
-    auto& command = request.emplace<PackCommand>();
+    auto& command = request.emplace<PackRequest>();
     pack.add_option("SUITE", command.suite, "A YAML file")->required()->type_name("");
     pack.add_option("--setup", command.setup, "A Bash script that installs what the suite needs")
         ->type_name("FILE");
@@ -213,7 +219,7 @@ Limits read_limits(SandboxWords words) {
 }
 
 void add_sandbox(CLI::App& sandbox, Request& request) {
-    auto& command = request.emplace<SandboxCommand>();
+    auto& command = request.emplace<SandboxRequest>();
     const auto owner = std::make_shared<SandboxWords>();
     SandboxWords& words = *owner;
     // Leaves PROGRAM and all after it as they were typed.
@@ -244,11 +250,11 @@ void add_sandbox(CLI::App& sandbox, Request& request) {
 }
 
 void add_doctor(CLI::App& doctor, Request& request) {
-    doctor.add_flag("--json", request.emplace<DoctorCommand>().json, "Print JSON");
+    doctor.add_flag("--json", request.emplace<DoctorRequest>().json, "Print JSON");
 }
 
 void add_init(CLI::App& init, Request& request) {
-    init.add_option("DIR", request.emplace<InitCommand>().folder, "Where to write it (default: here)")
+    init.add_option("DIR", request.emplace<InitRequest>().folder, "Where to write it (default: here)")
         ->type_name("");
 }
 

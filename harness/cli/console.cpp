@@ -1,7 +1,7 @@
 #include "harness/cli/console.hpp"
 
-#include "harness/model/text.hpp"
 #include "harness/os/split.hpp"
+#include "harness/text/strings.hpp"
 #include "reports/github.hpp"
 
 #include <cstdio>

@@ -2,7 +2,7 @@
 
 #include "harness/box/host.hpp"
 #include "harness/model/result.hpp"
-#include "harness/suite/diagnostics.hpp"
+#include "harness/text/diagnostics.hpp"
 #include "reports/style.hpp"
 
 namespace usbox {

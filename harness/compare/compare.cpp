@@ -1,9 +1,9 @@
 #include "harness/compare/compare.hpp"
 
 #include "harness/compare/cursor.hpp"
+#include "harness/text/numbers.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <functional>
 #include <unordered_map>
@@ -102,22 +102,11 @@ Found compare_tokens(std::string_view expected, std::string_view actual, bool ig
     }
 }
 
-template <typename Number>
-std::optional<Number> parse_as(std::string_view text) {
-    if (text.starts_with('+') && !text.starts_with("+-")) {
-        text.remove_prefix(1);
-    }
-    Number value = 0;
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-    return error == std::errc() && end == text.end() && std::isfinite(value) ? std::optional(value)
-                                                                             : std::nullopt;
-}
-
 // Nothing if a token is no such number, or if rounding to one could have decided the matter.
 template <typename Number>
 std::optional<bool> within(std::string_view expected, std::string_view actual, const Comparison& comparison) {
-    const auto wanted = parse_as<Number>(expected);
-    const auto got = parse_as<Number>(actual);
+    const auto wanted = parse_decimal<Number>(expected);
+    const auto got = parse_decimal<Number>(actual);
     if (!wanted || !got) {
         return std::nullopt;
     }
@@ -173,10 +162,6 @@ Found compare_unordered(std::string_view expected, std::string_view actual, bool
 }
 
 } // namespace
-
-std::optional<double> parse_decimal(std::string_view text) {
-    return parse_as<double>(text);
-}
 
 void drop_byte_order_marks(std::string_view& expected, std::string_view& actual) {
     if (expected.starts_with(byte_order_mark)) {

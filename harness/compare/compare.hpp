@@ -38,7 +38,4 @@ std::string describe(const Difference& difference, std::string_view expected, st
 // An editor may have put one before the expected text. Then the output may have one too.
 void drop_byte_order_marks(std::string_view& expected, std::string_view& actual);
 
-// A finite number in decimal notation, with an optional sign and exponent.
-std::optional<double> parse_decimal(std::string_view text);
-
 } // namespace usbox

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "harness/compare/block.hpp"
-#include "harness/model/text.hpp"
+#include "harness/text/strings.hpp"
 
 #include <algorithm>
 #include <optional>

@@ -1,6 +1,7 @@
 #include "harness/compare/near_miss.hpp"
 
 #include "harness/compare/cursor.hpp"
+#include "harness/text/numbers.hpp"
 
 #include <cmath>
 

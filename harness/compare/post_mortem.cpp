@@ -1,7 +1,7 @@
 #include "harness/compare/post_mortem.hpp"
 
-#include "harness/compare/pattern.hpp"
-#include "harness/model/text.hpp"
+#include "harness/text/pattern.hpp"
+#include "harness/text/strings.hpp"
 
 #include <csignal>
 #include <vector>

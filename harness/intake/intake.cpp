@@ -2,11 +2,11 @@
 
 #include "harness/intake/layouts.hpp"
 #include "harness/intake/matching.hpp"
-#include "harness/model/text.hpp"
 #include "harness/os/error.hpp"
 #include "harness/os/file.hpp"
-#include "harness/suite/diagnostics.hpp"
-#include "harness/suite/glob.hpp"
+#include "harness/text/diagnostics.hpp"
+#include "harness/text/glob.hpp"
+#include "harness/text/strings.hpp"
 
 #include <algorithm>
 
@@ -183,17 +183,20 @@ void remove_title(std::vector<Delivery>& deliveries) {
 Parcel take_latest(std::vector<Delivery> deliveries, const Quota& quota) {
     const Claim latest =
         std::ranges::max(deliveries, {}, [](const Delivery& delivery) { return delivery.claim.time; }).claim;
-    Parcel parcel{
-        .submission = {.id = visible_line(latest.id), .name = visible_line(latest.name), .time = latest.time},
-        .quota = quota};
+    Parcel parcel{.submission = {.role = Submission::Role::student,
+                                 .origin = {.id = visible_line(latest.id),
+                                            .name = visible_line(latest.name),
+                                            .time = latest.time}},
+                  .quota = quota};
     std::set<std::string> attempts;
     bool dated = true;
     for (auto& [claim, item] : deliveries) {
         attempts.insert(claim.attempt);
         dated = dated && claim.time;
-        parcel.submission.marked_late = parcel.submission.marked_late || claim.late;
+        parcel.submission.origin.marked_late = parcel.submission.origin.marked_late || claim.late;
         if (claim.attempt != latest.attempt) {
-            parcel.superseded.push_back(claim.file);
+            item.path = claim.file;
+            parcel.superseded.push_back(std::move(item));
         } else if (!claim.file.empty()) {
             // A hard link names its target from the top of the download.
             const std::string prefix =
@@ -280,7 +283,9 @@ public:
             match_files(suite_, parcel);
             result.submissions.push_back(std::move(parcel.submission));
         }
-        std::ranges::sort(result.submissions, natural_less, &Submission::id);
+        std::ranges::sort(
+            result.submissions, natural_less,
+            [](const Submission& submission) -> std::string_view { return submission.origin.id; });
         return result;
     }
 

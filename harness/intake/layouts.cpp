@@ -1,7 +1,7 @@
 #include "harness/intake/layouts.hpp"
 
-#include "harness/compare/pattern.hpp"
 #include "harness/intake/tree.hpp"
+#include "harness/text/pattern.hpp"
 
 #include <array>
 

@@ -1,9 +1,9 @@
 #include "harness/intake/matching.hpp"
 
-#include "harness/model/text.hpp"
 #include "harness/os/file.hpp"
 #include "harness/os/split.hpp"
-#include "harness/suite/glob.hpp"
+#include "harness/text/glob.hpp"
+#include "harness/text/strings.hpp"
 
 #include <algorithm>
 
@@ -105,8 +105,8 @@ public:
             return false;
         }
         const Item& item = parcel_.items.front();
-        if (!files.empty() || visible_line(stem_of(item.path)) != parcel_.submission.id || is_many(wanted) ||
-            extension_of(item.path) != extension_of(wanted)) {
+        if (!files.empty() || visible_line(stem_of(item.path)) != parcel_.submission.origin.id ||
+            is_many(wanted) || extension_of(item.path) != extension_of(wanted)) {
             return false;
         }
         place(item, wanted);
@@ -370,9 +370,9 @@ std::vector<std::string> unexplained_work(const Suite& suite, const Parcel& parc
             others.push_back(quote(item.path));
         }
     }
-    for (const std::string& path : parcel.superseded) {
-        if (could_be_work(suite, path)) {
-            others.push_back(quote(path) + " in an earlier attempt");
+    for (const Item& item : parcel.superseded) {
+        if (could_be_work(suite, item.path)) {
+            others.push_back(quote(item.path) + " in an earlier attempt");
         }
     }
     return others;
@@ -424,7 +424,7 @@ void match_files(const Suite& suite, Parcel& parcel) {
     std::vector<Materials>& programs = parcel.submission.programs;
     // After a bad archive, what could be read may not be all that there is.
     programs.resize(suite.programs.size(),
-                    {.state = parcel.submission.reviews.empty() ? State::found : State::unclear});
+                    {.state = parcel.submission.findings.holds_grade() ? State::unclear : State::found});
     std::set<const Item*> accounted;
     for (std::size_t index = 0; index < programs.size(); ++index) {
         if (programs[index].state == State::unclear || suite.programs[index].wanted.empty()) {

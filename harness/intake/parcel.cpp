@@ -1,7 +1,7 @@
 #include "harness/intake/parcel.hpp"
 
-#include "harness/model/text.hpp"
 #include "harness/os/split.hpp"
+#include "harness/text/strings.hpp"
 
 #include <algorithm>
 #include <climits>
@@ -14,12 +14,14 @@ namespace {
 namespace fs = std::filesystem;
 using Kind = Item::Kind;
 
-void add_once(std::vector<std::string>& list, const std::string& bytes) {
-    constexpr std::size_t most = 20;
-    const std::string text = list.size() < most ? visible_line(bytes) : "and more";
-    if (list.size() <= most && std::ranges::count(list, text) == 0) {
-        list.push_back(text);
-    }
+// A hostile archive could give a finding for each of its thousands of entries.
+void add_within_bounds(Findings& findings, const std::string& bytes, bool holds_grade) {
+    constexpr std::ptrdiff_t most = 20;
+    const bool has_room = std::ranges::count(findings.all(), holds_grade, &Finding::holds_grade) < most;
+    findings.add({.kind = Finding::Kind::files,
+                  .audience = Finding::Audience::student,
+                  .holds_grade = holds_grade,
+                  .text = has_room ? visible_line(bytes) : "and more"});
 }
 
 bool leads_outside(const fs::path& path) {
@@ -136,11 +138,11 @@ private:
 } // namespace
 
 void Parcel::note(const std::string& text) {
-    add_once(submission.notes, text);
+    add_within_bounds(submission.findings, text, false);
 }
 
 void Parcel::review(const std::string& text) {
-    add_once(submission.reviews, text);
+    add_within_bounds(submission.findings, text, true);
 }
 
 void open_parcel(Parcel& parcel, Store& store, const std::function<bool(std::string_view)>& keep_packed) {

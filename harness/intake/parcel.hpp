@@ -5,11 +5,18 @@
 
 namespace usbox {
 
+// An instructor's ruling that a file which was handed in is the one of another name.
+struct Rename {
+    std::string path;
+    std::string name;
+};
+
 // All that one student handed in, under the names that they gave it.
 struct Parcel {
     Submission submission; // Without its programs' files yet.
     std::vector<Item> items;
-    std::vector<std::string> superseded; // The files of earlier attempts.
+    std::vector<Item> superseded; // The files of earlier attempts, the latest first.
+    std::vector<Rename> renames;
     Quota quota;
 
     // Each takes any bytes, and says the same thing only once.

@@ -1,10 +1,10 @@
 #include "harness/intake/tree.hpp"
 
 #include "harness/model/names.hpp"
-#include "harness/model/text.hpp"
 #include "harness/os/directory.hpp"
 #include "harness/os/error.hpp"
 #include "harness/os/split.hpp"
+#include "harness/text/strings.hpp"
 
 #include <algorithm>
 #include <clocale>

@@ -19,6 +19,7 @@ struct Item {
     std::filesystem::path source; // Where a file's bytes are, once they have been read.
     std::string detail;           // A link's target, or what is wrong.
     std::size_t origin = 0;       // Tells apart the archives within one submission.
+    bool is_online_entry = false; // Text or a link that was typed into the LMS, which saved it as a page.
 };
 
 // What one submission may unpack to.

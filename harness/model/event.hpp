@@ -18,7 +18,7 @@ struct SuiteStarted {
 };
 // A worker takes up a test or a build. An empty name says that it has none.
 struct WorkerBusy {
-    unsigned worker;
+    unsigned worker = 0;
     std::string_view submission;
     std::string_view name;
 };
@@ -28,7 +28,7 @@ struct BuildFinished {
 // A test that reads a framework's report has several results.
 struct TestFinished {
     std::size_t test; // Its place among the selected tests.
-    std::span<const TestResult> results;
+    std::span<const TestEvidence> results;
 };
 // With --logs, before its TestFinished.
 struct TestLogged {
@@ -40,7 +40,10 @@ struct ExpectedUpdated {
     std::string_view file;
     bool created;
 };
-// Its grade is not final: lateness, groups and overrides come at the end.
+struct SubmissionFinished {
+    const Evidence& evidence;
+};
+// The same once it is scored. Its grade is not final: lateness, groups and overrides come at the end.
 struct SheetFinished {
     const Sheet& sheet;
 };
@@ -49,7 +52,7 @@ struct SuiteFinished {
 };
 
 using Event = std::variant<SuiteStarted, WorkerBusy, BuildFinished, TestFinished, TestLogged, ExpectedUpdated,
-                           SheetFinished, SuiteFinished>;
+                           SubmissionFinished, SheetFinished, SuiteFinished>;
 using EventSink = std::function<void(const Event&)>;
 
 } // namespace usbox

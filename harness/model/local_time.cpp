@@ -1,7 +1,7 @@
 #include "harness/model/local_time.hpp"
 
 #include "harness/model/points.hpp"
-#include "harness/model/text.hpp"
+#include "harness/text/strings.hpp"
 
 #include <array>
 #include <ctime>

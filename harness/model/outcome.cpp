@@ -1,7 +1,7 @@
 #include "harness/model/outcome.hpp"
 
 #include "harness/model/overloaded.hpp"
-#include "harness/model/text.hpp"
+#include "harness/text/strings.hpp"
 
 #include <csignal>
 #include <cstring>

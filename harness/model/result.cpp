@@ -1,20 +1,11 @@
 #include "harness/model/result.hpp"
 
 #include "harness/model/exact.hpp"
-#include "harness/model/text.hpp"
+#include "harness/text/strings.hpp"
 
 #include <algorithm>
 
 namespace usbox {
-
-const Explanation& TestResult::why() const {
-    static const Explanation none;
-    return explanation ? *explanation : none;
-}
-
-std::string TestResult::summary() const {
-    return why().hint.empty() ? message : message + "; " + why().hint;
-}
 
 std::size_t Sheet::count(Status status) const {
     return static_cast<std::size_t>(std::ranges::count(tests, status, &TestResult::status));

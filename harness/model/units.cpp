@@ -1,6 +1,6 @@
 #include "harness/model/units.hpp"
 
-#include "harness/model/text.hpp"
+#include "harness/text/strings.hpp"
 
 #include <array>
 

@@ -1,8 +1,8 @@
 #include "harness/package/config.hpp"
 
+#include "harness/load/load.hpp"
 #include "harness/os/directory.hpp"
 #include "harness/os/split.hpp"
-#include "harness/suite/load.hpp"
 
 #include <algorithm>
 
@@ -59,15 +59,6 @@ std::vector<Placement> files_of(const fs::path& path) {
     }
     std::ranges::sort(files, {}, &Placement::name);
     return files;
-}
-
-std::string language_for(const std::string& code) {
-    static const std::map<std::string, std::string> ours{{"python3", "python"},
-                                                         {"python3numpy", "python"},
-                                                         {"cgmp", "c"},
-                                                         {"cppgmp", "cpp"},
-                                                         {"bash", "shell"}};
-    return ours.contains(code) ? ours.at(code) : code;
 }
 
 } // namespace usbox

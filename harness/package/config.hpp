@@ -1,7 +1,7 @@
 #pragma once
 
+#include "harness/load/reader.hpp"
 #include "harness/model/placement.hpp"
-#include "harness/suite/reader.hpp"
 
 namespace usbox {
 
@@ -34,7 +34,5 @@ private:
 std::vector<std::string> names_in(const std::filesystem::path& folder);
 // A file under its own name, or all that is beneath a folder.
 std::vector<Placement> files_of(const std::filesystem::path& path);
-// Our name for one of the format's language codes.
-std::string language_for(const std::string& code);
 
 } // namespace usbox

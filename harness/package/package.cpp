@@ -1,15 +1,16 @@
 #include "harness/package/package.hpp"
 
+#include "harness/load/read_programs.hpp"
 #include "harness/os/file.hpp"
 #include "harness/package/config.hpp"
+#include "harness/package/language_codes.hpp"
 #include "harness/package/read_data.hpp"
 #include "harness/package/read_examples.hpp"
-#include "harness/suite/read_programs.hpp"
+#include "harness/text/glob.hpp"
 
 #include <algorithm>
 
 #include <fmt/core.h>
-#include <fnmatch.h>
 
 namespace usbox {
 namespace {
@@ -221,10 +222,6 @@ private:
 
 } // namespace
 
-bool matches_within(const std::string& pattern, const std::string& path) {
-    return ::fnmatch(pattern.c_str(), path.c_str(), FNM_PATHNAME | FNM_LEADING_DIR) == 0;
-}
-
 bool Promise::covers(const std::string& test) const {
     return cases.empty() || std::ranges::any_of(cases, [&](const std::string& pattern) {
                return matches_within(pattern, test);
@@ -238,12 +235,13 @@ Package load_package(const fs::path& folder) {
     return ProblemReader(fs::canonical(folder)).read();
 }
 
-void set_time_limit(Suite& suite, Duration limit) {
+Suite with_time_limit(Suite suite, Duration limit) {
     for (Entry& entry : suite.entries) {
         // The wall limit is only for programs that sleep or deadlock.
         entry.steps.front().limits.cpu = limit;
         entry.steps.front().limits.wall = limit + limit / 2 + std::chrono::seconds(1);
     }
+    return suite;
 }
 
 } // namespace usbox

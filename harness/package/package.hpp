@@ -7,19 +7,19 @@
 namespace usbox {
 
 // A package knows only these four verdicts.
-enum class Judged : std::uint8_t { accepted, wrong_answer, time_limit, run_time_error };
-constexpr auto names_of(Judged /*tag*/) {
+enum class PackageVerdict : std::uint8_t { accepted, wrong_answer, time_limit, run_time_error };
+constexpr auto names_of(PackageVerdict /*tag*/) {
     return name_list("AC", "WA", "TLE", "RTE");
 }
-using Judgements = std::set<Judged>;
-inline const Judgements any_judgement{Judged::accepted, Judged::wrong_answer, Judged::time_limit,
-                                      Judged::run_time_error};
+using PackageVerdicts = std::set<PackageVerdict>;
+inline const PackageVerdicts any_package_verdict{PackageVerdict::accepted, PackageVerdict::wrong_answer,
+                                                 PackageVerdict::time_limit, PackageVerdict::run_time_error};
 
 // What must hold of some of a submission's cases.
 struct Promise {
     std::vector<std::string> cases; // Globs. Empty for all.
-    Judgements permitted = any_judgement;
-    Judgements required = any_judgement;
+    PackageVerdicts permitted = any_package_verdict;
+    PackageVerdicts required = any_package_verdict;
     std::optional<std::pair<double, double>> score;
     bool partial = false; // It passes, with less than the full score.
     std::string message;
@@ -53,9 +53,7 @@ struct Package {
 
 // Throws InputError, also for a feature that is not supported.
 Package load_package(const std::filesystem::path& folder);
-void set_time_limit(Suite& suite, Duration limit);
-
-// Whether a glob matches a path or one of its folders. * stays within a name.
-bool matches_within(const std::string& pattern, const std::string& path);
+// A package's suite, with that limit on the CPU time of each case.
+Suite with_time_limit(Suite suite, Duration limit);
 
 } // namespace usbox

@@ -2,6 +2,7 @@
 
 #include "harness/os/directory.hpp"
 #include "harness/package/config.hpp"
+#include "harness/text/numbers.hpp"
 
 #include <algorithm>
 
@@ -11,8 +12,8 @@ namespace usbox {
 namespace {
 
 namespace fs = std::filesystem;
-using Aggregate = ScoreGroup::Aggregate;
-using Passes = ScoreGroup::Passes;
+using Aggregate = Rubric::Aggregate;
+using Passes = Rubric::Passes;
 
 // Drafts mixed the keys of the two versions, so either file may have any.
 constexpr auto group_keys = name_list(
@@ -67,7 +68,7 @@ void read_settings(Config& config, Settings& settings) {
     }
 }
 
-void apply_grader_flags(Config& config, const Settings& settings, ScoreGroup& group) {
+void apply_grader_flags(Config& config, const Settings& settings, Rubric& group) {
     constexpr auto aggregates = name_list("sum", "avg", "min", "max");
     group.stops_at_failure = settings.stops_at_failure;
     for (const std::string& flag : settings.grader_flags) {
@@ -86,14 +87,14 @@ void apply_grader_flags(Config& config, const Settings& settings, ScoreGroup& gr
     }
 }
 
-void collect_leaves(ScoreGroup& group, std::vector<ScoreGroup>& leaves) {
-    for (ScoreGroup& part : group.parts) {
+void collect_leaves(Rubric& group, std::vector<Rubric>& leaves) {
+    for (Rubric& part : group.parts) {
         part.parts.empty() ? leaves.push_back(std::move(part)) : collect_leaves(part, leaves);
     }
 }
 
 // The scoring of 2025-09, for `secret` or a group in it.
-void apply_aggregation(Config& config, bool has_groups, ScoreGroup& group) {
+void apply_aggregation(Config& config, bool has_groups, Rubric& group) {
     const bool is_secret = group.name == "secret";
     const Node* aggregation = config.find("score_aggregation");
     const std::size_t mode =
@@ -113,10 +114,10 @@ void apply_aggregation(Config& config, bool has_groups, ScoreGroup& group) {
         config.reader().error(config.root(), "a pass-fail group needs a max_score");
     }
     if (!has_groups || mode == 0) {
-        std::vector<ScoreGroup> leaves;
+        std::vector<Rubric> leaves;
         collect_leaves(group, leaves);
         group.parts = std::move(leaves);
-        for (ScoreGroup& leaf : group.parts) {
+        for (Rubric& leaf : group.parts) {
             leaf.accepted = group.most.value_or(Points{}).shared_by(mode == 1 ? group.parts.size() : 1);
             leaf.most = group.most ? std::optional(leaf.accepted) : std::nullopt;
         }
@@ -134,7 +135,7 @@ public:
         }
     }
 
-    ScoreGroup read(const std::string& name, Settings settings, int depth) {
+    Rubric read(const std::string& name, Settings settings, int depth) {
         const fs::path folder = data_ / name;
         if (depth > os::max_depth / 4) {
             refuse_path(folder, "the folders of test data are nested too deeply");
@@ -142,7 +143,7 @@ public:
         Config config(config_in(folder));
         settings.is_open = settings.is_open || name == "sample";
         read_settings(config, settings);
-        ScoreGroup group{.name = name};
+        Rubric group{.name = name};
         bool has_groups = false;
         std::optional<std::size_t> entry;
         for (const std::string& child : names_in(folder)) {
@@ -155,7 +156,7 @@ public:
                 }
             } else if (is_folder) {
                 has_groups = has_groups || fs::exists(config_in(folder / child));
-                if (ScoreGroup part = read(inner, settings, depth + 1); !part.parts.empty()) {
+                if (Rubric part = read(inner, settings, depth + 1); !part.parts.empty()) {
                     part.is_ignored = inner == "sample" && ignores_sample(settings);
                     group.parts.push_back(std::move(part));
                 }
@@ -195,7 +196,7 @@ private:
                                     [&](std::string_view key) { return config.find(key) != nullptr; });
     }
 
-    void check_needs(Config& config, const ScoreGroup& group) const {
+    void check_needs(Config& config, const Rubric& group) const {
         for (const std::string& need : group.needs) {
             if (!groups_.contains(need)) {
                 config.reader().error(*config.find("require_pass"),
@@ -205,8 +206,8 @@ private:
     }
 
     // Neighbouring cases with their folder's settings share `entry`.
-    ScoreGroup add_case(const std::string& name, const std::string& group, Settings settings,
-                        std::optional<std::size_t>& entry) {
+    Rubric add_case(const std::string& name, const std::string& group, Settings settings,
+                    std::optional<std::size_t>& entry) {
         const std::string stem = data_ / name;
         const bool has_own = fs::exists(stem + ".yaml");
         if (has_own) {
@@ -250,6 +251,7 @@ private:
                 .steps = {std::move(step)},
                 .programs = {0},
                 .hidden = !settings.is_open,
+                .has_own_score_scale = true,
                 .test_count = 0};
     }
 
@@ -288,18 +290,17 @@ Comparison default_validator(std::span<const std::string> flags) {
 
 void read_data(Package& package, const Step& model, const std::vector<std::string>& flags) {
     const fs::path data = package.suite.folder / "data";
-    ScoreGroup tree =
-        fs::is_directory(data) ? DataReader(package, model, flags).read("", {}, 0) : ScoreGroup{};
+    Rubric tree = fs::is_directory(data) ? DataReader(package, model, flags).read("", {}, 0) : Rubric{};
     if (package.suite.tests.empty()) {
         refuse_path(data, "there are no test cases in sample or secret");
     }
     if (!package.is_scoring) {
         // One point, for passing every case.
-        std::vector<ScoreGroup> leaves;
+        std::vector<Rubric> leaves;
         collect_leaves(tree, leaves);
         tree = {.parts = std::move(leaves), .aggregate = Aggregate::mean};
     }
-    package.suite.score_tree = std::move(tree);
+    package.suite.rubric = std::move(tree);
 }
 
 } // namespace usbox

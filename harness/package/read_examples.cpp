@@ -3,6 +3,8 @@
 #include "harness/os/file.hpp"
 #include "harness/os/split.hpp"
 #include "harness/package/config.hpp"
+#include "harness/package/language_codes.hpp"
+#include "harness/text/glob.hpp"
 
 #include <algorithm>
 
@@ -12,7 +14,7 @@ namespace usbox {
 namespace {
 
 namespace fs = std::filesystem;
-using enum Judged;
+using enum PackageVerdict;
 
 // The format's languages for which there is no preset.
 constexpr std::array<std::pair<std::string_view, std::string_view>, 28> other_languages{
@@ -61,11 +63,11 @@ std::optional<Promise> folder_promise(const Package& package, const std::string&
         {"partially_accepted", {.partial = true}},
         {"wrong_answer", {.permitted = {accepted, wrong_answer}, .required = {wrong_answer}}},
         {"time_limit_exceeded",
-         {.permitted =
-              old ? Judgements{accepted, wrong_answer, time_limit} : Judgements{accepted, time_limit},
+         {.permitted = old ? PackageVerdicts{accepted, wrong_answer, time_limit}
+                           : PackageVerdicts{accepted, time_limit},
           .required = {time_limit}}},
         {"run_time_error",
-         {.permitted = old ? any_judgement : Judgements{accepted, run_time_error},
+         {.permitted = old ? any_package_verdict : PackageVerdicts{accepted, run_time_error},
           .required = {run_time_error}}},
         {"rejected", {.required = {wrong_answer, time_limit, run_time_error}}},
         {"brute_force",
@@ -94,22 +96,22 @@ std::vector<std::string> expand_braces(const std::string& pattern) {
     return patterns;
 }
 
-Judgements read_judgements(Reader& reader, const Node& node) {
-    Judgements judgements;
+PackageVerdicts read_verdicts(Reader& reader, const Node& node) {
+    PackageVerdicts verdicts;
     for (const Node* item : reader.one_or_list(&node)) {
-        judgements.insert(
-            static_cast<Judged>(reader.choose(*item, "verdict", name_list("ac", "wa", "tle", "rte"))));
+        verdicts.insert(static_cast<PackageVerdict>(
+            reader.choose(*item, "verdict", name_list("ac", "wa", "tle", "rte"))));
     }
-    return judgements;
+    return verdicts;
 }
 
 // Lays the keys of `node`, if there is one, over `promise`.
 Promise read_promise(Reader& reader, const Node* node, Promise promise) {
     const auto find = [&](std::string_view key) { return node != nullptr ? node->find(key) : nullptr; };
     promise.permitted =
-        find("permitted") != nullptr ? read_judgements(reader, *find("permitted")) : promise.permitted;
+        find("permitted") != nullptr ? read_verdicts(reader, *find("permitted")) : promise.permitted;
     promise.required =
-        find("required") != nullptr ? read_judgements(reader, *find("required")) : promise.required;
+        find("required") != nullptr ? read_verdicts(reader, *find("required")) : promise.required;
     promise.message = find("message") != nullptr ? reader.text(*find("message")) : "";
     if (const auto bounds = reader.one_or_list(find("score")); !bounds.empty()) {
         promise.score = {reader.number(*bounds.front(), 1e18), reader.number(*bounds.back(), 1e18)};
@@ -124,7 +126,7 @@ Promise read_promise(Reader& reader, const Node* node, Promise promise) {
         return promise;
     }
     promise.bounds_below = !promise.permitted.contains(time_limit);
-    promise.bounds_above = promise.required == Judgements{time_limit};
+    promise.bounds_above = promise.required == PackageVerdicts{time_limit};
     return promise;
 }
 
@@ -159,8 +161,9 @@ private:
     void add(const std::string& folder, const std::string& name) {
         const std::string path = folder + "/" + name;
         Materials materials{.files = files_of(root_ / path)};
-        Example example{.submission = {.id = visible_line(path)},
-                        .language = language_of(materials.files, package_.suite.languages)};
+        Example example{
+            .submission = {.role = Submission::Role::example, .origin = {.id = visible_line(path)}},
+            .language = language_of(materials.files, package_.suite.languages)};
         Reader& reader = config_.reader();
         if (const auto promise = folder_promise(package_, folder)) {
             example.promises.push_back(read_promise(reader, config_.find(folder), *promise));

@@ -2,7 +2,7 @@
 
 // Keeps load, and chance, from deciding a verdict.
 
-#include "harness/runner/test_run.hpp"
+#include "harness/judge/test_run.hpp"
 
 #include <condition_variable>
 
@@ -27,14 +27,10 @@ private:
     bool claimed_ = false;
 };
 
-// Whether a run that broke a time limit might not have, with the machine to itself. An endless loop and a
-// sleeper would, and are not worth running twice.
-bool load_may_have_decided(const Outcome& outcome);
-std::optional<Limit> limit_nearly_reached(const Outcome& outcome, const Limits& limits);
-
 // Runs a trial beside the others, and again alone if it is doubtful.
-std::vector<TestResult> run_fairly(Turns& turns, const EventLog& log, const std::function<Trial()>& trial);
+std::vector<TestEvidence> run_fairly(Turns& turns, const EventLog& log, const std::function<Trial()>& trial);
 // Runs a test `times` times. If they do not all agree, it is flaky, and its worst run counts.
-std::vector<TestResult> run_repeatedly(unsigned times, const std::function<std::vector<TestResult>()>& run);
+std::vector<TestEvidence> run_repeatedly(unsigned times,
+                                         const std::function<std::vector<TestEvidence>()>& run);
 
 } // namespace usbox

@@ -1,6 +1,6 @@
 #include "harness/runner/result_key.hpp"
 
-#include "harness/runner/digest.hpp"
+#include "harness/digest/digest.hpp"
 
 #include <algorithm>
 
@@ -96,12 +96,6 @@ private:
                      interactor] = step;
         all(launch, arguments, environment, input, limits, network, comparison, expect, checker, interactor);
     }
-    void add(Points points) { all(points.numerator, points.denominator); }
-    void add(const ScoreGroup& group) {
-        all(group.name, group.parts, static_cast<int>(group.aggregate), static_cast<int>(group.passes),
-            group.stops_at_failure, group.is_ignored, group.needs, group.accepted, group.rejected,
-            group.most);
-    }
     void add(const UnitReport& report) { all(report.file, report.cases); }
     void add(const Build* build) {
         const Recipe& recipe = build->recipe;
@@ -133,7 +127,7 @@ std::string_view remembered(auto& memo, Make make) {
 
 std::string rules_digest(const Suite& suite) {
     Describer describer;
-    describer.all(rules_version, suite.score_tree);
+    describer.all(rules_version);
     for (const Entry& entry : suite.entries) {
         describer.all(entry.steps, entry.files, entry.hidden, entry.needs);
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/runner/plan.hpp"
+#include "harness/judge/plan.hpp"
 
 namespace usbox {
 
@@ -28,7 +28,7 @@ private:
     std::vector<Memo> tests_;
 };
 
-// Of how the suite runs and scores its entries. Two hosts with the same files get the same.
+// Of how the suite runs its entries. Two hosts with the same files get the same.
 std::string rules_digest(const Suite& suite);
 // Of a test's input, answers and own files.
 std::string data_digest(const Suite& suite, const Test& test);

@@ -1,5 +1,7 @@
 #include "harness/store/codec.hpp"
 
+#include "harness/store/format_1.hpp"
+
 #include <nlohmann/json.hpp>
 
 namespace usbox {
@@ -32,10 +34,10 @@ void members(Is<Diff> auto& v, auto& visit) {
     visit("subject", v.subject); visit("line", v.line); visit("column", v.column); visit("rows", v.rows);
 }
 void members(Is<Explanation> auto& v, auto& visit) { visit("hint", v.hint); visit("diff", v.diff); visit("answer", v.answer); }
-void members(Is<TestResult> auto& v, auto& visit) {
+void members(Is<TestEvidence> auto& v, auto& visit) {
     visit("name", v.name); visit("entry", v.entry); visit("test", v.test); visit("status", v.status);
-    visit("verdict", v.verdict); visit("exit", v.exit); visit("usage", v.usage); visit("points", v.points);
-    visit("max_points", v.max_points); visit("credit", v.credit); visit("first_try", v.first_try);
+    visit("verdict", v.verdict); visit("exit", v.exit); visit("usage", v.usage);
+    visit("credit", v.credit); visit("first_try", v.first_try);
     visit("near_limit", v.near_limit); visit("reused", v.reused); visit("flaky", v.flaky); visit("hidden", v.hidden);
     visit("counts", v.counts); visit("message", v.message); visit("staff_message", v.staff_message);
     visit("details", v.details); visit("output", v.output); visit("errors", v.errors);
@@ -45,17 +47,33 @@ void members(Is<BuildResult> auto& v, auto& visit) {
     visit("program", v.program); visit("verdict", v.verdict); visit("cached", v.cached); visit("hidden", v.hidden);
     visit("wall", v.wall); visit("message", v.message); visit("log", v.log);
 }
-void members(Is<Sheet> auto& v, auto& visit) {
-    visit("id", v.id); visit("name", v.name); visit("notes", v.notes); visit("reviews", v.reviews);
+void members(Is<Finding> auto& v, auto& visit) {
+    visit("kind", v.kind); visit("audience", v.audience); visit("holds_grade", v.holds_grade); visit("text", v.text);
+}
+void members(Is<SubmittedFile> auto& v, auto& visit) { visit("path", v.path); visit("fate", v.fate); visit("name", v.name); }
+void members(Is<Evidence> auto& v, auto& visit) {
+    visit("id", v.id); visit("name", v.name); visit("files", v.files); visit("findings", v.findings);
     visit("complete", v.complete); visit("builds", v.builds); visit("tests", v.tests);
 }
 void members(Is<Report> auto& v, auto& visit) {
     visit("suite", v.suite); visit("file", v.file); visit("entries", v.entries); visit("entry_lines", v.entry_lines);
     visit("replay", v.replay); visit("partial", v.partial); visit("scored", v.scored); visit("kind", v.kind);
     visit("modes", v.modes); visit("started", v.started); visit("elapsed", v.elapsed); visit("notes", v.notes);
-    visit("sheets", v.sheets);
 }
-void members(Is<Submission> auto& v, auto& visit) {
+void members(Is<PatternPoints> auto& v, auto& visit) { visit("pattern", v.pattern); visit("points", v.points); }
+void members(Is<EntryPoints> auto& v, auto& visit) {
+    visit("entry", v.entry); visit("total", v.total); visit("shares", v.shares); visit("by_pattern", v.by_pattern);
+}
+void members(Is<Rubric> auto& v, auto& visit) {
+    visit("name", v.name); visit("parts", v.parts); visit("entry", v.entry); visit("aggregate", v.aggregate);
+    visit("passes", v.passes); visit("stops_at_failure", v.stops_at_failure); visit("is_ignored", v.is_ignored);
+    visit("needs", v.needs); visit("accepted", v.accepted); visit("rejected", v.rejected); visit("most", v.most);
+}
+void members(Is<Award> auto& v, auto& visit) { visit("points", v.points); visit("max_points", v.max_points); }
+void members(Is<RunRecord> auto& v, auto& visit) {
+    visit("heading", v.heading); visit("rubric", v.rubric); visit("evidence", v.evidence); visit("marks", v.marks);
+}
+void members(Is<Origin> auto& v, auto& visit) {
     visit("id", v.id); visit("time", v.time); visit("marked_late", v.marked_late);
 }
 void members(Is<LatePolicy> auto& v, auto& visit) {
@@ -67,7 +85,7 @@ void members(Is<Terms> auto& v, auto& visit) {
     visit("gradebook_column", v.gradebook_column); visit("gradebook_scale", v.gradebook_scale);
 }
 void members(Is<Shard> auto& v, auto& visit) {
-    visit("number", v.number); visit("fingerprint", v.fingerprint); visit("report", v.report);
+    visit("number", v.number); visit("fingerprint", v.fingerprint); visit("record", v.record);
     visit("submissions", v.submissions); visit("terms", v.terms);
 }
 // clang-format on
@@ -101,6 +119,14 @@ Json write(const Value& value) {
         return value.count();
     } else if constexpr (std::is_same_v<Value, Exit>) {
         return std::visit([](auto held) { return write(held); }, value);
+    } else if constexpr (std::is_same_v<Value, Findings>) {
+        return write(value.all());
+    } else if constexpr (requires { typename Value::mapped_type; }) {
+        Json object = Json::object();
+        for (const auto& [key, item] : value) {
+            object.emplace(key, write(item));
+        }
+        return object;
     } else if constexpr (std::ranges::range<Value>) {
         Json list = Json::array();
         for (const auto& item : value) {
@@ -136,8 +162,21 @@ void read(const Json& json, Value& value) {
     } else if constexpr (requires { typename Value::period; }) {
         value = Value(json.get<std::int64_t>());
     } else if constexpr (std::is_same_v<Value, Exit>) {
-        json.contains("signal") ? read(json, value.template emplace<Signalled>())
-                                : read(json, value.template emplace<Exited>());
+        if (json.contains("signal")) {
+            read(json, value.template emplace<Signalled>());
+        } else {
+            read(json, value.template emplace<Exited>());
+        }
+    } else if constexpr (std::is_same_v<Value, Findings>) {
+        for (const Json& item : json) {
+            Finding finding;
+            read(item, finding);
+            value.add(std::move(finding));
+        }
+    } else if constexpr (requires { typename Value::mapped_type; }) {
+        for (const auto& item : json.items()) {
+            read(item.value(), value[item.key()]);
+        }
     } else if constexpr (std::ranges::range<Value>) {
         for (const Json& item : json) {
             read(item, value.emplace_back());
@@ -163,7 +202,11 @@ template <typename Value>
 Value from_bytes(std::string_view bytes) {
     try {
         Value value;
-        read(Json::from_cbor(bytes), value);
+        Json json = Json::from_cbor(bytes);
+        if constexpr (std::is_same_v<Value, Shard>) {
+            upgrade_format_1_shard(json);
+        }
+        read(json, value);
         return value;
     } catch (const std::exception& error) {
         throw std::runtime_error(std::string("a stored result is damaged: ") + error.what());
@@ -172,7 +215,7 @@ Value from_bytes(std::string_view bytes) {
 
 } // namespace
 
-std::string encode(const std::vector<TestResult>& results) {
+std::string encode(const std::vector<TestEvidence>& results) {
     return to_bytes(results);
 }
 
@@ -180,8 +223,8 @@ std::string encode(const Shard& shard) {
     return to_bytes(shard);
 }
 
-std::vector<TestResult> decode_results(std::string_view bytes) {
-    return from_bytes<std::vector<TestResult>>(bytes);
+std::vector<TestEvidence> decode_results(std::string_view bytes) {
+    return from_bytes<std::vector<TestEvidence>>(bytes);
 }
 
 Shard decode_shard(std::string_view bytes) {

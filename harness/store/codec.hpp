@@ -7,10 +7,10 @@
 
 namespace usbox {
 
-std::string encode(const std::vector<TestResult>& results);
+std::string encode(const std::vector<TestEvidence>& results);
 std::string encode(const Shard& shard);
 // These throw std::runtime_error for damaged bytes.
-std::vector<TestResult> decode_results(std::string_view bytes);
+std::vector<TestEvidence> decode_results(std::string_view bytes);
 Shard decode_shard(std::string_view bytes);
 
 } // namespace usbox

@@ -20,10 +20,13 @@ Database open_database(const std::filesystem::path& file, bool writable) {
     database.run("PRAGMA synchronous = OFF");
     if (version == "0" && writable) {
         for (const char* sql : {"PRAGMA journal_mode = WAL", "BEGIN", results_table,
-                                "CREATE TABLE shard (value BLOB)", "PRAGMA user_version = 1", "COMMIT"}) {
+                                "CREATE TABLE shard (value BLOB)", "PRAGMA user_version = 2", "COMMIT"}) {
             database.run(sql);
         }
-    } else if (version != "1") {
+    } else if (version == "1" && writable) {
+        // The tables are the same, and the codec reads the values of both formats.
+        database.run("PRAGMA user_version = 2");
+    } else if (version != "1" && version != "2") {
         throw std::runtime_error(
             fmt::format("{} has format {}, which this release cannot read", file.native(), version));
     }
@@ -37,14 +40,17 @@ ResultStore::ResultStore(const std::filesystem::path& folder, bool writable)
       find_(database_.prepare("SELECT value FROM results WHERE submission = ? AND test = ? AND key = ?")),
       put_(database_.prepare("INSERT OR REPLACE INTO results VALUES (?, ?, ?, ?)")) {}
 
-std::optional<std::vector<TestResult>> ResultStore::find(std::string_view submission, std::string_view test,
-                                                         std::string_view key) {
+std::optional<std::vector<TestEvidence>> ResultStore::find(std::string_view submission, std::string_view test,
+                                                           std::string_view key) {
     try {
         std::unique_lock lock(mutex_);
         const auto value = database_.run(find_, {submission, test, key});
         lock.unlock();
-        auto results = value ? std::optional(decode_results(*value)) : std::nullopt;
-        for (TestResult& result : results ? std::span(*results) : std::span<TestResult>()) {
+        if (!value) {
+            return std::nullopt;
+        }
+        std::vector<TestEvidence> results = decode_results(*value);
+        for (TestEvidence& result : results) {
             result.reused = true;
         }
         return results;
@@ -54,7 +60,7 @@ std::optional<std::vector<TestResult>> ResultStore::find(std::string_view submis
 }
 
 void ResultStore::put(std::string_view submission, std::string_view test, std::string_view key,
-                      const std::vector<TestResult>& results) {
+                      const std::vector<TestEvidence>& results) {
     const std::string value = encode(results);
     const std::scoped_lock lock(mutex_);
     try {

@@ -17,11 +17,11 @@ public:
     explicit ResultStore(const std::filesystem::path& folder, bool writable = true);
 
     // Marked as reused. Nothing unless it was put there under the same key.
-    std::optional<std::vector<TestResult>> find(std::string_view submission, std::string_view test,
-                                                std::string_view key);
+    std::optional<std::vector<TestEvidence>> find(std::string_view submission, std::string_view test,
+                                                  std::string_view key);
     // A failure does not cost the run. It is kept for `failure`.
     void put(std::string_view submission, std::string_view test, std::string_view key,
-             const std::vector<TestResult>& results);
+             const std::vector<TestEvidence>& results);
     // For when no thread is putting any more.
     void commit();
     [[nodiscard]] const std::optional<std::string>& failure() const { return failure_; }

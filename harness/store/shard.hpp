@@ -1,8 +1,17 @@
 #pragma once
 
-#include "harness/grading/settlement.hpp"
+#include "harness/course/settlement.hpp"
+#include "harness/score/score.hpp"
 
 namespace usbox {
+
+// What running a suite has shown, with all that is needed to score it without the suite.
+struct RunRecord {
+    Report heading; // Without sheets.
+    Rubric rubric;
+    std::vector<Evidence> evidence;     // For each submission.
+    std::map<std::string, Marks> marks; // By the submission's id.
+};
 
 struct ShardNumber {
     unsigned index = 1; // From 1.
@@ -12,19 +21,10 @@ struct ShardNumber {
 // One machine's part of a run, with all that `merge` needs.
 struct Shard {
     ShardNumber number;
-    std::string fingerprint;             // Of all that the shards must have in common.
-    Report report;                       // With its own sheets and tests only, and no grade settled.
-    std::vector<Submission> submissions; // The whole class's, without their files.
+    std::string fingerprint;         // Of all that the shards must have in common.
+    RunRecord record;                // With its own submissions and tests only.
+    std::vector<Origin> submissions; // The whole class's.
     Terms terms;
 };
-
-// Keeps this shard's tests. An entry stays whole, and with those that it needs, if its points or others'
-// turns depend on all of its tests.
-void keep_shard(Suite& suite, ShardNumber number);
-std::vector<Submission> shard_of(std::span<const Submission> submissions, ShardNumber number);
-
-// The report of the whole run, with no grade settled. `folders` name the shards in messages. Throws
-// InputError unless they are each of one run's shards, once.
-Report join_shards(std::span<Shard> shards, std::span<const std::string> folders);
 
 } // namespace usbox

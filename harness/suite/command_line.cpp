@@ -1,7 +1,7 @@
 #include "harness/suite/command_line.hpp"
 
-#include "harness/compare/pattern.hpp"
-#include "harness/model/text.hpp"
+#include "harness/text/pattern.hpp"
+#include "harness/text/strings.hpp"
 
 #include <algorithm>
 #include <set>

@@ -1,7 +1,7 @@
 #include "harness/suite/program.hpp"
 
-#include "harness/model/text.hpp"
 #include "harness/os/file.hpp"
+#include "harness/text/strings.hpp"
 
 #include <algorithm>
 #include <functional>

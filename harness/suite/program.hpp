@@ -2,10 +2,11 @@
 
 // Things that are built before they are run.
 
-#include "harness/compare/pattern.hpp"
 #include "harness/model/outcome.hpp"
 #include "harness/model/placement.hpp"
 #include "harness/suite/command_line.hpp"
+#include "harness/suite/submission.hpp"
+#include "harness/text/pattern.hpp"
 
 #include <set>
 
@@ -28,6 +29,9 @@ struct Language {
     std::optional<CommandLine> run;
     std::vector<std::string> tools; // That any build in this language needs on the PATH.
     std::optional<Pattern> entry;   // Found in a source file that can start a program.
+    std::optional<Pattern> crash;   // Found in the stderr of a program that died of an uncaught error.
+    // Found in the stderr of a runtime that lacks a module which its command names. Its group is the module.
+    std::optional<Pattern> missing_module;
     double time_multiplier = 1;
     std::optional<OutOfMemorySign> out_of_memory;
     Environment environment;
@@ -69,22 +73,6 @@ struct Program {
     std::vector<std::filesystem::path> mounts;
     bool is_run = false;     // By some test's `program`, and not only through `uses`.
     bool is_visible = false; // Some test that uses it is not hidden.
-};
-
-// What one program takes from a submission.
-struct Materials {
-    enum class State : std::uint8_t {
-        found,
-        absent,  // Nothing could be a wanted file, which is a build error.
-        unclear, // Staff must look.
-    };
-
-    State state = State::found;
-    std::vector<Placement> files;
-    std::string reason; // Visible text, unless they were found.
-    // These win over the program's own.
-    std::optional<std::string> language;
-    std::optional<std::string> main;
 };
 
 // A program together with one submission's files, and all that follows from those.

@@ -4,9 +4,22 @@
 
 #include <algorithm>
 
-#include <fnmatch.h>
-
 namespace usbox {
+namespace {
+
+Rubric::Aggregate aggregate_for(Scoring scoring) {
+    switch (scoring) {
+    case Scoring::all:
+        return Rubric::Aggregate::all_or_nothing;
+    case Scoring::min:
+        return Rubric::Aggregate::least_share;
+    case Scoring::sum:
+        break;
+    }
+    return Rubric::Aggregate::sum;
+}
+
+} // namespace
 
 std::set<std::size_t> Entry::all_programs() const {
     std::set<std::size_t> all(programs.begin(), programs.end());
@@ -18,6 +31,17 @@ std::set<std::size_t> Entry::all_programs() const {
         }
     }
     return all;
+}
+
+std::vector<TestEvidence> for_each_case(const Entry& entry, TestEvidence result) {
+    if (!entry.report || entry.report->cases.empty()) {
+        return {std::move(result)};
+    }
+    std::vector<TestEvidence> results;
+    for (const std::string& name : entry.report->cases) {
+        results.emplace_back(result).name = entry.name + "/" + name;
+    }
+    return results;
 }
 
 Bindings bindings_for(const std::filesystem::path& suite_folder, const std::optional<Case>& data) {
@@ -38,44 +62,22 @@ std::string file_of(const Source& source, const std::optional<Case>& data, const
         [&](CaseAnswer) { return data ? data->answer : ""; });
 }
 
-bool names_case(const std::string& pattern, const std::string& name) {
-    return pattern == name || ::fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
-}
-
-void select_tests(Suite& suite, std::span<const std::string> filters) {
-    if (filters.empty()) {
-        return;
-    }
-    const auto is_chosen = [&](const Test& test) {
-        const Entry& entry = suite.entries[test.entry];
-        return std::ranges::any_of(filters, [&](const std::string& filter) {
-            if (names_case(filter, test.name) || names_case(filter, entry.name)) {
-                return true;
-            }
-            // Unless they are listed, a framework's cases have no names until it has run.
-            const auto is_named = [&](const std::string& name) {
-                return names_case(filter, entry.name + "/" + name);
-            };
-            return entry.report &&
-                   (entry.report->cases.empty() ? filter.starts_with(entry.name + "/")
-                                                : std::ranges::any_of(entry.report->cases, is_named));
-        });
-    };
-    std::set<std::size_t> chosen;
-    for (const Test& test : suite.tests) {
-        if (is_chosen(test)) {
-            chosen.insert(test.entry);
+Rubric rubric_of(std::span<const Entry> entries) {
+    Rubric whole{.passes = Rubric::Passes::always};
+    for (std::size_t index = 0; index < entries.size(); ++index) {
+        const Entry& entry = entries[index];
+        EntryPoints points{.entry = index, .total = entry.points};
+        if (entry.report) {
+            points.by_pattern = entry.report->points_by_pattern;
+        } else {
+            points.shares = entry.test_count;
         }
+        whole.parts.push_back({.name = entry.name,
+                               .entry = std::move(points),
+                               .aggregate = aggregate_for(entry.scoring),
+                               .passes = Rubric::Passes::always});
     }
-    std::set<std::size_t> needed;
-    for (std::vector pending(chosen.begin(), chosen.end()); !pending.empty();) {
-        const Entry& entry = suite.entries[pending.back()];
-        pending.pop_back();
-        std::ranges::copy_if(entry.needs, std::back_inserter(pending),
-                             [&](std::size_t need) { return needed.insert(need).second; });
-    }
-    std::erase_if(suite.tests,
-                  [&](const Test& test) { return !needed.contains(test.entry) && !is_chosen(test); });
+    return whole;
 }
 
 } // namespace usbox

@@ -1,14 +1,17 @@
 #pragma once
 
-// A checked suite. Its paths are absolute, and its files existed when it was loaded.
+// A checked suite. Its paths are absolute, and its files existed when it was loaded. Once loaded it never
+// changes: selecting tests and calibrating each give a new one.
 
 #include "harness/compare/compare.hpp"
+#include "harness/model/evidence.hpp"
 #include "harness/model/local_time.hpp"
 #include "harness/model/modes.hpp"
 #include "harness/model/path_set.hpp"
 #include "harness/model/points.hpp"
 #include "harness/model/verdict.hpp"
 #include "harness/suite/program.hpp"
+#include "harness/suite/rubric.hpp"
 
 namespace usbox {
 
@@ -74,11 +77,8 @@ struct Step {
 struct UnitReport {
     std::string file;
     std::vector<std::string> cases; // If empty, those that the reference reports.
-    std::vector<std::pair<std::string, Points>> points_by_pattern;
+    std::vector<PatternPoints> points_by_pattern;
 };
-
-// Whether a glob matches a name, or is that name: pytest writes parameters in brackets.
-bool names_case(const std::string& pattern, const std::string& name);
 
 enum class Scoring : std::uint8_t { sum, all, min };
 constexpr auto names_of(Scoring /*tag*/) {
@@ -99,6 +99,7 @@ struct Entry {
     std::optional<Points> points; // Shared equally. Empty for one point a result.
     Scoring scoring = Scoring::sum;
     bool hidden = false;
+    bool has_own_score_scale = false; // A judge's scores are bounded by a package's groups, not by `points`.
     std::size_t test_count = 1;
     std::size_t line = 0;
 
@@ -120,40 +121,11 @@ struct Test {
     std::size_t place = 0; // In the whole suite, whatever is selected.
 };
 
-struct Submission {
-    std::string id; // Visible text, as are the name, notes and reviews. Empty for the reference.
-    std::string name;
-    std::vector<std::string> notes;
-    std::vector<std::string> reviews;
-    std::optional<LocalTime> time;
-    bool marked_late = false;
-    std::vector<Materials> programs; // In the order of Suite::programs.
-    bool stops_at_time_limit = false;
-    bool is_idle = false; // Stands for a program that does nothing at all.
-};
-
 struct LatePolicy {
     Points penalty;                             // As a fraction of the score.
     std::optional<std::chrono::seconds> period; // For each of which the penalty is taken, or else once.
     std::chrono::seconds grace{};
     Points at_most{.numerator = 1};
-};
-
-// How a package turns the results of its cases into a score. The leaves are cases.
-struct ScoreGroup {
-    enum class Aggregate : std::uint8_t { sum, mean, min, max };
-    enum class Passes : std::uint8_t { if_all_do, if_any_does, always };
-
-    std::string name;
-    std::vector<ScoreGroup> parts;
-    Aggregate aggregate = Aggregate::sum;
-    Passes passes = Passes::if_all_do; // A group that does not pass scores nothing.
-    bool stops_at_failure = false;
-    bool is_ignored = false;
-    std::vector<std::string> needs;
-    Points accepted;            // Of a case.
-    Points rejected;            // Of a case.
-    std::optional<Points> most; // The greatest score that it may have.
 };
 
 struct Suite {
@@ -173,15 +145,18 @@ struct Suite {
     std::set<std::filesystem::path> mounts;
     std::set<std::string> variables; // Those that it declares or uses.
     bool scored = false;
-    std::optional<ScoreGroup> score_tree; // Takes the place of the entries' points.
+    Rubric rubric;
 };
+
+// `result` under the name of each case that the entry's report must have, or else as it is.
+std::vector<TestEvidence> for_each_case(const Entry& entry, TestEvidence result);
+
+// The sum of the entries, each scored as it says.
+Rubric rubric_of(std::span<const Entry> entries);
 
 // ${suite_dir}, and for a case ${case} and ${stem}.
 Bindings bindings_for(const std::filesystem::path& suite_folder, const std::optional<Case>& data);
 // Empty for text that stands in the suite.
 std::string file_of(const Source& source, const std::optional<Case>& data, const Bindings& bindings);
-
-// Keeps the tests whose own or entry's name matches a glob of `filters`, and all that those need.
-void select_tests(Suite& suite, std::span<const std::string> filters);
 
 } // namespace usbox

@@ -1,6 +1,6 @@
 #include "harness/supervisor/event_log.hpp"
 
-#include "harness/model/text.hpp"
+#include "harness/text/strings.hpp"
 
 #include <ctime>
 

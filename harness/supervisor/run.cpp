@@ -1,9 +1,9 @@
 #include "harness/supervisor/run.hpp"
 
-#include "harness/model/text.hpp"
 #include "harness/os/error.hpp"
 #include "harness/supervisor/reaper.hpp"
 #include "harness/supervisor/waiting.hpp"
+#include "harness/text/strings.hpp"
 
 #include <algorithm>
 

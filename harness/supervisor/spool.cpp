@@ -1,7 +1,7 @@
 #include "harness/supervisor/spool.hpp"
 
-#include "harness/model/text.hpp"
 #include "harness/os/error.hpp"
+#include "harness/text/strings.hpp"
 
 #include <cstdlib>
 

@@ -1,6 +1,6 @@
 #include "reports/html/class_sections.hpp"
 
-#include "harness/model/text.hpp"
+#include "harness/text/strings.hpp"
 #include "reports/html/parts.hpp"
 
 #include <algorithm>
@@ -36,7 +36,7 @@ std::string review_queue(const Report& report) {
     for (const Sheet& sheet : report.sheets) {
         if (!sheet.grade.score) {
             ++count;
-            const std::string reasons = fmt::format("{}", fmt::join(sheet.reviews, "; "));
+            const std::string reasons = fmt::format("{}", fmt::join(sheet.findings.reviews(), "; "));
             rows += fmt::format("<tr><td>{}<td>{}\n", student_button(report, sheet),
                                 escaped(reasons.empty() ? "not all tests finished" : headline(reasons)));
         }

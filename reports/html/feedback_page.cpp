@@ -1,6 +1,6 @@
 #include "reports/html/feedback_page.hpp"
 
-#include "harness/model/text.hpp"
+#include "harness/text/strings.hpp"
 #include "reports/html/parts.hpp"
 #include "reports/wording.hpp"
 

@@ -1,6 +1,6 @@
 #include "reports/html/parts.hpp"
 
-#include "harness/model/text.hpp"
+#include "harness/text/strings.hpp"
 #include "reports/wording.hpp"
 
 #include <fmt/core.h>

@@ -1,6 +1,6 @@
 #include "reports/html/report_page.hpp"
 
-#include "harness/model/text.hpp"
+#include "harness/text/strings.hpp"
 #include "reports/html/class_sections.hpp"
 #include "reports/html/parts.hpp"
 #include "reports/html/result_data.hpp"

@@ -1,6 +1,6 @@
 #include "reports/html/result_data.hpp"
 
-#include "harness/model/text.hpp"
+#include "harness/text/strings.hpp"
 #include "reports/html/parts.hpp"
 #include "reports/wording.hpp"
 
@@ -87,9 +87,8 @@ private:
 
     std::size_t preface_of(const Sheet& sheet) {
         std::string markup;
-        for (const std::vector<std::string>* notes : {&sheet.reviews, &sheet.notes}) {
-            std::ranges::for_each(
-                *notes, [&](const std::string& note) { markup += element("p", "class=hint", note); });
+        for (const std::string& finding : sheet.findings.texts()) {
+            markup += element("p", "class=hint", finding);
         }
         for (const BuildResult& build : report_.work_of(sheet).builds) {
             if (const std::string log = build.log.empty() ? build.message : excerpt(build.log, stream_size);

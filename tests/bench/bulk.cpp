@@ -27,14 +27,14 @@ Report made_up_class(int students, int tests) {
         Sheet& sheet = report.sheets.emplace_back(Sheet{.id = std::to_string(student)});
         for (int test = 0; test < tests; ++test) {
             TestResult& result =
-                sheet.tests.emplace_back(TestResult{.name = fmt::format("data/{}", test),
-                                                    .status = Status::passed,
-                                                    .verdict = Verdict::ok,
-                                                    .usage = {.wall = Duration(random() % 90'000'000),
-                                                              .cpu = Duration(random() % 80'000'000),
-                                                              .memory = mebibytes(2)},
-                                                    .points = {1},
-                                                    .max_points = {1}});
+                sheet.tests.emplace_back(TestResult{{.name = fmt::format("data/{}", test),
+                                                     .status = Status::passed,
+                                                     .verdict = Verdict::ok,
+                                                     .usage = {.wall = Duration(random() % 90'000'000),
+                                                               .cpu = Duration(random() % 80'000'000),
+                                                               .memory = mebibytes(2)}},
+                                                    {1},
+                                                    {1}});
             if (random() % 5 == 0) {
                 const std::uint64_t answer = random() % 2 == 0 ? 1 : random();
                 const DiffRow row{.expected = DiffLine{1, "", "42"},

@@ -45,4 +45,12 @@ protected:
     }
 };
 
+class Packed : public Grading {
+protected:
+    void SetUp() override {
+        SKIP_WITHOUT("/usr/bin/bsdtar");
+        Grading::SetUp();
+    }
+};
+
 } // namespace usbox::testing

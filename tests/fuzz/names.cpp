@@ -21,7 +21,7 @@ void usbox::fuzz(std::string_view input) {
     open_parcel(parcel, store, [](std::string_view) { return true; });
     match_files(suite, parcel);
     for (const Materials& materials : parcel.submission.programs) {
-        require(materials.state != Materials::State::unclear || !parcel.submission.reviews.empty());
+        require(materials.state != Materials::State::unclear || parcel.submission.findings.holds_grade());
         for (const Placement& file : materials.files) {
             require(file.name.is_relative() && file.name.has_filename() &&
                     std::ranges::count(file.name, "..") == 0);

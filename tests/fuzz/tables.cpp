@@ -1,4 +1,4 @@
-#include "harness/grading/table.hpp"
+#include "harness/course/table.hpp"
 #include "tests/fuzz/fuzz.hpp"
 
 void usbox::fuzz(std::string_view input) {

@@ -1,6 +1,6 @@
+#include "harness/load/limit_text.hpp"
 #include "harness/model/local_time.hpp"
 #include "harness/model/points.hpp"
-#include "harness/suite/limit_text.hpp"
 #include "tests/fuzz/fuzz.hpp"
 
 #include <stdexcept>

@@ -9,7 +9,7 @@ jsonschema = pytest.importorskip("jsonschema")
 yaml = pytest.importorskip("yaml")
 
 ROOT = Path(__file__).parents[2]
-SCHEMA = json.loads((ROOT / "harness/suite/suite.schema.json").read_text())
+SCHEMA = json.loads((ROOT / "harness/load/suite.schema.json").read_text())
 SUITES = sorted([*ROOT.glob("suites/*.yaml"), *ROOT.glob("suites/*/suite.yaml")])
 
 

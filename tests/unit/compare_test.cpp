@@ -1,7 +1,7 @@
 #include "harness/compare/compare.hpp"
-#include "harness/compare/pattern.hpp"
 #include "harness/os/file.hpp"
 #include "harness/package/read_data.hpp"
+#include "harness/text/pattern.hpp"
 #include "tests/unit/property.hpp"
 #include "tests/workspace.hpp"
 

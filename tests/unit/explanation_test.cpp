@@ -1,7 +1,7 @@
 #include "harness/compare/diff.hpp"
 #include "harness/compare/near_miss.hpp"
 #include "harness/compare/post_mortem.hpp"
-#include "harness/model/text.hpp"
+#include "harness/text/strings.hpp"
 #include "reports/wording.hpp"
 #include "tests/unit/property.hpp"
 #include "tests/workspace.hpp"

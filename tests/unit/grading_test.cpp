@@ -1,7 +1,6 @@
-#include "harness/grading/gradebook.hpp"
-#include "harness/grading/rulings.hpp"
+#include "harness/course/gradebook.hpp"
+#include "harness/course/rulings.hpp"
 #include "harness/intake/layouts.hpp"
-#include "harness/intake/matching.hpp"
 #include "tests/unit/property.hpp"
 #include "tests/workspace.hpp"
 
@@ -106,29 +105,6 @@ TEST(Table, ChangingOneCellLeavesEveryOtherAsItWas) {
     });
 }
 
-TEST(LocalTime, ReadsWhatDownloadsAndPeopleWrite) {
-    for (const auto& [text, time] : {std::pair("2027-01-05", "2027-01-05 23:59:59"),
-                                     {"2027-01-05T09:05", "2027-01-05 09:05:59"},
-                                     {"2027-01-05-09-05-07", "2027-01-05 09:05:07"},
-                                     {"Jan 5, 2027 105 PM", "2027-01-05 13:05:59"},
-                                     {"5 January 2027 12:05 am", "2027-01-05 00:05:59"}}) {
-        EXPECT_EQ(to_string(parse_local_time(text).value_or(LocalTime{})), time);
-    }
-    for (const char* text : {"01/02/2027", "2027-02-30", "2027-01-05 24:61", "2027-01-05T09:05Z",
-                             "2027-01-05 09:05 +01:00", ""}) {
-        EXPECT_FALSE(parse_local_time(text)) << text;
-    }
-    EXPECT_EQ(parse_period("1.5 Days"), 36h);
-    EXPECT_FALSE(parse_period(""));
-}
-
-TEST(LocalTime, ReadsBackWhatItWrites) {
-    for_all([](std::uint32_t seconds) {
-        const LocalTime time{std::chrono::seconds(seconds)};
-        RC_ASSERT(parse_local_time(to_string(time)) == time);
-    });
-}
-
 TEST(Layouts, GiveBackTheIdAndTheFileWhateverTheyAreCalled) {
     for_all([] {
         const std::string id = std::to_string(*rc::gen::inRange(1, 1'000'000));
@@ -143,15 +119,6 @@ TEST(Layouts, GiveBackTheIdAndTheFileWhateverTheyAreCalled) {
             RC_ASSERT(claim.id == id);
             RC_ASSERT(claim.file == file);
         }
-    });
-}
-
-TEST(Names, ASuffixOrOtherLetterCaseIsASpellingButAnotherNameIsNot) {
-    for_all([] {
-        const std::string suffixes = text_from({"-1", " (2)", "(10)", " - Copy", " copy 2"});
-        RC_ASSERT(is_spelling_of("Lab-3" + suffixes + ".C", "lab-3.c"));
-        RC_ASSERT(!is_spelling_of("lab-4" + suffixes + ".c", "lab-3.c"));
-        RC_ASSERT(!is_spelling_of("lab-3" + suffixes + ".h", "lab-3.c"));
     });
 }
 

@@ -1,6 +1,6 @@
 #include "harness/model/exact.hpp"
 #include "harness/model/placement.hpp"
-#include "harness/model/text.hpp"
+#include "harness/text/strings.hpp"
 #include "tests/unit/property.hpp"
 #include "tests/workspace.hpp"
 
@@ -30,8 +30,7 @@ TEST(Text, AnExcerptKeepsBothEndsAndWholeCharacters) {
 
 TEST(Points, SharesAddUpExactly) {
     for_all([](std::uint16_t hundredths, std::uint8_t count) {
-        const std::vector shares(count + 1U,
-                                 TestResult{.points = Points{hundredths, 100}.shared_by(count + 1U)});
+        const std::vector shares(count + 1U, TestResult{{}, Points{hundredths, 100}.shared_by(count + 1U)});
         RC_ASSERT(rounded(exact_sum(shares, &TestResult::points)) == hundredths / 100.0);
     });
 }

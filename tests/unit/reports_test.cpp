@@ -30,7 +30,7 @@ TEST(Junit, StaysUnderGitLabsLimitWhenThousandsOfTestsFlood) {
 }
 
 TEST(Feedback, WithholdsTheParametersInAHiddenCasesName) {
-    const Sheet sheet{.tests = {{.name = "open/add[1-2]"}, {.name = "unit/add[3/4-7]", .hidden = true}}};
+    const Sheet sheet{.tests = {{{.name = "open/add[1-2]"}}, {{.name = "unit/add[3/4-7]", .hidden = true}}}};
     EXPECT_THAT(feedback_text(feedback_for("hw", sheet, sheet)),
                 AllOf(HasSubstr("open/add[1-2]"), HasSubstr("unit/add[#2] ")));
 }
@@ -50,7 +50,7 @@ TEST(Clusters, KeepDifferentAnswersApartAndCountABuildErrorOnce) {
     }
     for (const std::size_t student : {4U, 5U}) {
         for (TestResult& result : report.sheets[student].tests) {
-            result = {.name = result.name, .status = Status::failed, .verdict = Verdict::build_error};
+            result = {{.name = result.name, .status = Status::failed, .verdict = Verdict::build_error}};
         }
     }
     std::vector<std::string> titles;

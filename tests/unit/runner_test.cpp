@@ -1,7 +1,7 @@
+#include "harness/judge/unit_report.hpp"
+#include "harness/launch/elf.hpp"
 #include "harness/os/file.hpp"
-#include "harness/runner/elf.hpp"
 #include "harness/runner/scheduler.hpp"
-#include "harness/runner/unit_report.hpp"
 #include "tests/unit/property.hpp"
 #include "tests/workspace.hpp"
 

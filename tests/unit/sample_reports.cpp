@@ -5,29 +5,30 @@ namespace usbox::testing {
 using namespace std::chrono_literals;
 
 Report sample_run() {
-    const TestResult good{.name = "good",
-                          .status = Status::passed,
-                          .verdict = Verdict::ok,
-                          .exit = Exited{0},
-                          .usage = {.wall = 2ms},
-                          .points = {10, 3},
-                          .max_points = {10, 3}};
-    const TestResult bad{.name = "bad",
-                         .status = Status::failed,
-                         .verdict = Verdict::runtime_error,
-                         .exit = Signalled{11},
-                         .max_points = {20, 3},
-                         .message = "ended with SIGSEGV",
-                         .errors = "oops\n"};
+    const TestResult good{{.name = "good",
+                           .status = Status::passed,
+                           .verdict = Verdict::ok,
+                           .exit = Exited{0},
+                           .usage = {.wall = 2ms}},
+                          {10, 3},
+                          {10, 3}};
+    const TestResult bad{{.name = "bad",
+                          .status = Status::failed,
+                          .verdict = Verdict::runtime_error,
+                          .exit = Signalled{11},
+                          .message = "ended with SIGSEGV",
+                          .errors = "oops\n"},
+                         {},
+                         {20, 3}};
     const DiffRow row{.expected = DiffLine{1, "Y", "es"}, .actual = DiffLine{1, "Y", "ES"}};
     const Explanation why{
         .hint = "only letter case differs", .diff = Diff{"stdout", 1, 2, {row}}, .answer = 7};
-    const TestResult close{.name = "data/07",
-                           .status = Status::failed,
-                           .verdict = Verdict::wrong_answer,
-                           .message = R"(stdout line 1: expected "Yes", got "YES")",
-                           .output = "YES\n",
-                           .explanation = std::make_shared<Explanation>(why)};
+    const TestResult close{{.name = "data/07",
+                            .status = Status::failed,
+                            .verdict = Verdict::wrong_answer,
+                            .message = R"(stdout line 1: expected "Yes", got "YES")",
+                            .output = "YES\n",
+                            .explanation = std::make_shared<Explanation>(why)}};
     return {.suite = "demo",
             .entries = {"all"},
             .entry_lines = {3},
@@ -46,11 +47,11 @@ Report sample_class() {
         report.sheets[index].id = std::to_string(index);
         report.sheets[index].name = "Student " + std::to_string(index);
     }
-    report.sheets[0].tests[1] = {.name = "data/07", .status = Status::passed, .verdict = Verdict::ok};
+    report.sheets[0].tests[1] = {{.name = "data/07", .status = Status::passed, .verdict = Verdict::ok}};
     report.sheets[0].grade.score = 10;
-    report.sheets[9].tests = {{.name = "good"}, {.name = "data/07"}};
+    report.sheets[9].tests = {{{.name = "good"}}, {{.name = "data/07"}}};
     report.sheets[9].grade.score.reset();
-    report.sheets[9].reviews = {"two files could be main.c"};
+    report.sheets[9].findings.hold(Finding::Kind::files, "two files could be main.c");
     return report;
 }
 

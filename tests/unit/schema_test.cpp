@@ -1,8 +1,8 @@
 // Keeps the JSON Schema in step with the parser, which lists what it takes when it meets an unknown word.
 
+#include "harness/load/load.hpp"
 #include "harness/os/split.hpp"
-#include "harness/suite/diagnostics.hpp"
-#include "harness/suite/load.hpp"
+#include "harness/text/diagnostics.hpp"
 #include "tests/workspace.hpp"
 
 #include <fstream>

@@ -1,4 +1,4 @@
-#include "harness/runner/standard_headers.hpp"
+#include "harness/build/standard_headers.hpp"
 #include "tests/workspace.hpp"
 
 namespace usbox::testing {

@@ -1,7 +1,9 @@
 // tests/stored holds what each released format looked like. Those files never change.
 
-#include "harness/store/earlier.hpp"
+#include "harness/score/sheet.hpp"
 #include "harness/store/result_store.hpp"
+#include "harness/workflow/regrade.hpp"
+#include "harness/workflow/shards.hpp"
 #include "tests/workspace.hpp"
 
 namespace usbox::testing {
@@ -16,7 +18,7 @@ protected:
 
 TEST_F(FormatOne, ResultsOpenWhole) {
     ResultStore store(files.path());
-    const TestResult result =
+    const TestEvidence result =
         store.find("b", "two", "63e7f10ab2de444dc6eacc6c76d57da692cb46d47a4d222a5536bfde0b012c90")
             .value()
             .at(0);
@@ -28,9 +30,14 @@ TEST_F(FormatOne, ResultsOpenWhole) {
 }
 
 TEST_F(FormatOne, AShardStillMergesIntoItsGrades) {
-    std::vector shards{ResultStore(files.path()).shard().value()};
-    Report report = join_shards(shards, std::vector<std::string>{"s"});
-    std::ignore = Settlement(shards[0].terms, shards[0].submissions, report.suite).settle(report);
+    const Shard whole =
+        join_shards({ResultStore(files.path()).shard().value()}, std::vector<std::string>{"s"});
+    Report report = whole.record.heading;
+    for (const Evidence& evidence : whole.record.evidence) {
+        report.sheets.push_back(
+            make_sheet(whole.record.rubric, evidence, whole.record.marks.at(evidence.id)));
+    }
+    std::ignore = Settlement(whole.terms, whole.submissions, report.suite).settle(report);
     const EarlierRun earlier = EarlierRun::read(files / "results.json");
     EXPECT_EQ(earlier.scores.at("b"), 5);
     EXPECT_EQ(report.sheets.at(1).grade.raw_score, 4);
@@ -38,9 +45,9 @@ TEST_F(FormatOne, AShardStillMergesIntoItsGrades) {
 }
 
 TEST_F(FormatOne, ALaterFormatIsRefused) {
-    Database(files / "results.db", true).run("PRAGMA user_version = 2");
+    Database(files / "results.db", true).run("PRAGMA user_version = 3");
     EXPECT_THAT([&] { const ResultStore store(files.path()); },
-                ::testing::ThrowsMessage<std::runtime_error>(HasSubstr("has format 2")));
+                ::testing::ThrowsMessage<std::runtime_error>(HasSubstr("has format 3")));
 }
 
 } // namespace

@@ -1,6 +1,6 @@
-#include "harness/suite/glob.hpp"
-#include "harness/suite/limit_text.hpp"
-#include "harness/suite/load.hpp"
+#include "harness/load/limit_text.hpp"
+#include "harness/load/load.hpp"
+#include "harness/text/glob.hpp"
 #include "tests/unit/property.hpp"
 #include "tests/workspace.hpp"
 

@@ -1,5 +1,5 @@
-#include "harness/model/text.hpp"
 #include "harness/os/split.hpp"
+#include "harness/text/strings.hpp"
 #include "reports/summary.hpp"
 #include "reports/terminal.hpp"
 #include "tests/unit/sample_reports.hpp"
@@ -14,7 +14,7 @@ std::string shown(const Report& report, const TerminalStyle& style) {
     std::string text;
     TerminalReporter terminal([&](std::string_view more) { text += more; }, style);
     terminal(SuiteStarted{.suite = report.suite, .tests = 3, .workers = 1, .longest_name = 7});
-    for (const TestResult& result : report.sheets[0].tests) {
+    for (const TestEvidence& result : report.sheets[0].tests) {
         terminal(TestFinished{.results = {&result, 1}});
     }
     terminal(SuiteFinished{report});
@@ -67,7 +67,8 @@ TEST(Terminal, WhatIsRunningAndTheTimeLeftStandUnderTheBarAndAreErased) {
     terminal(SuiteStarted{.suite = "demo", .tests = 4, .workers = 3});
     terminal(WorkerBusy{.worker = 1, .name = "slow\x1b"});
     now += 20s;
-    terminal(TestFinished{.results = std::span(sample_run().sheets[0].tests).subspan(1, 1)});
+    const TestEvidence failure = sample_run().sheets[0].tests[1];
+    terminal(TestFinished{.results = {&failure, 1}});
     terminal(WorkerBusy{.worker = 0, .name = std::string(60, 'n')});
     now += 1500ms;
     terminal.refresh(60);

@@ -28,7 +28,7 @@ void mount_tmpfs(const std::string& path, const std::string& options = "mode=755
 }
 
 // Creates the mount point if it is missing.
-void bind(const std::string& source, const std::string& target) {
+void bind_mount(const std::string& source, const std::string& target) {
     struct stat status{};
     os::check(::stat(source.c_str(), &status), "cannot mount", source);
     if (::access(target.c_str(), F_OK) == -1) {
@@ -113,13 +113,13 @@ void PrivateRoot::mount_scratch(std::optional<Bytes> capacity) const {
     for (std::size_t index = writable_folders.size(); index-- > 0;) {
         const std::string folder = top + "/" + std::to_string(index);
         make_scratch_folder(folder, index == 0 ? 0755 : 01777);
-        bind(folder, root_ + writable_folders[index]);
+        bind_mount(folder, root_ + writable_folders[index]);
     }
 }
 
 void PrivateRoot::add_devices() const {
     for (const char* device : protocol::devices) {
-        bind(device, root_ + device);
+        bind_mount(device, root_ + device);
     }
     make_link("/proc/self/fd", root_ + "/dev/fd");
     make_link("fd/0", root_ + "/dev/stdin");
@@ -143,7 +143,7 @@ void PrivateRoot::graft(const protocol::Grant& grant) const {
     switch (grant.kind) {
     case protocol::Grant::Kind::tree:
         make_parents(grant.path);
-        bind(grant.source, root_ + grant.path);
+        bind_mount(grant.source, root_ + grant.path);
         break;
     case protocol::Grant::Kind::listing:
         make_parents(grant.path + "/");

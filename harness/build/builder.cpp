@@ -1,0 +1,250 @@
+#include "harness/build/builder.hpp"
+
+#include "harness/build/sanitizer.hpp"
+#include "harness/digest/digest.hpp"
+#include "harness/launch/tree_copy.hpp"
+#include "harness/os/directory.hpp"
+#include "harness/os/split.hpp"
+#include "harness/suite/suite.hpp"
+#include "harness/text/strings.hpp"
+
+#include <algorithm>
+
+namespace usbox {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t log_size = std::size_t{16} << 10;
+// Above this, a link is much cheaper than a copy for each run.
+constexpr std::uintmax_t link_threshold = 64 << 10;
+
+// The line of a build's output that is likeliest to say what went wrong.
+std::string_view first_error(std::string_view log) {
+    static const Pattern error(R"((?i)\berror\b|\w+Error\b|undefined reference|\*\*\*)");
+    const auto lines = os::split(log, '\n');
+    const auto found =
+        std::ranges::find_if(lines, [](std::string_view line) { return error.found_in(line); });
+    if (found != lines.end()) {
+        return trim(*found);
+    }
+    return lines.empty() ? "" : trim(lines.back());
+}
+
+// A shell or make reports a tool that is not there just as it reports one that failed.
+void check_for_missing_tool(std::string_view log, const Stage& stage, const Command& command) {
+    static const Pattern not_found(
+        R"(^(?:make(?:\[\d+\])?|(?:/bin/)?(?:ba)?sh: (?:line )?\d+): (?:exec: )?((?:/[\w.+-]+)+|[\w.+-]+): (?:No such file or directory|(?:[Cc]ommand )?not found)$)");
+    if (const auto tool = not_found.capture(log);
+        tool && log.find("No rule to make target") == std::string_view::npos) {
+        if (!stage.view()->shows(stage.locate(*tool, command)) && tool->starts_with('/') &&
+            !tool->starts_with("/box/") && !tool->starts_with("/tmp/")) {
+            throw std::runtime_error(fmt::format("the build needs {}, which is not installed", *tool));
+        }
+    }
+}
+
+void fail(Build& build, std::string message) {
+    build.result.verdict = Verdict::build_error;
+    build.result.message = std::move(message);
+}
+
+// What the build did not find in its working folder, but left there.
+std::vector<Placement> made_by(const Build& build) {
+    std::set<fs::path> given;
+    for (const Placement& file : build.recipe.files) {
+        given.insert(file.name);
+    }
+    std::vector<Placement> made;
+    std::ranges::copy_if(build.files, std::back_inserter(made),
+                         [&](const Placement& file) { return !given.contains(file.name); });
+    return made;
+}
+
+void check_products(Build& build) {
+    const Recipe& recipe = build.recipe;
+    if (recipe.program->is_run && !recipe.run->words.empty() && recipe.run->words.front().is_fixed()) {
+        const std::string first = recipe.run->words.front().fill();
+        if (first.starts_with("./") &&
+            std::ranges::count(build.files, fs::path(first).lexically_normal(), &Placement::name) == 0) {
+            fail(build, fmt::format("the build ended well, but made no {}", visible_line(first)));
+            return;
+        }
+    }
+    std::vector<Placement> made = made_by(build);
+    if (!recipe.program->sanitizers.empty()) {
+        require_instrumented(made, recipe.program->sanitizers);
+    }
+    std::erase_if(made, [](const Placement& file) {
+        if (file.kind == Placement::Kind::folder || fs::file_size(file.source) <= link_threshold) {
+            return true;
+        }
+        // A run may want to write to a file of data.
+        return (fs::status(file.source).permissions() & fs::perms::owner_exec) == fs::perms::none &&
+               std::ranges::count(name_list(".o", ".a", ".so", ".jar", ".class", ".rlib"),
+                                  file.name.extension().native()) == 0;
+    });
+    for (Placement& file : made) {
+        file.kind = Placement::Kind::link;
+    }
+    build.files = overlay(std::move(build.files), made);
+}
+
+std::string key_for(const Recipe& recipe, const Stage& stage, const Command& command, const Worker& worker) {
+    Digest digest;
+    digest.add(recipe.files);
+    // The temporary folder has a new name for each box in some modes.
+    const std::string& temporary = worker.box().paths().temporary;
+    for (const auto* words : {&command.arguments, &command.environment}) {
+        digest.add(std::to_string(words->size()));
+        for (const std::string& word : *words) {
+            const auto at = word.find(temporary);
+            digest.add(word.substr(0, at))
+                .add(at != std::string::npos ? word.substr(at + temporary.size()) : "");
+        }
+    }
+    for (const Sanitizer sanitizer : recipe.program->sanitizers) {
+        digest.add(name_of(sanitizer));
+    }
+    digest.add(describe(recipe.program->limits));
+
+    digest.add_identity(command.program.starts_with('/') ? command.program : "");
+    std::vector<std::string> tools = recipe.build->tools;
+    if (recipe.language != nullptr && !recipe.program->build) {
+        std::ranges::copy(recipe.language->tools, std::back_inserter(tools));
+    }
+    for (const std::string& tool : tools) {
+        digest.add_identity(stage.locate(tool, command));
+    }
+    return digest.add(stage.identity()).finish();
+}
+
+} // namespace
+
+std::unique_ptr<Build> Builder::build(Recipe recipe, Worker& worker, EventLog& log) {
+    auto build = std::make_unique<Build>(Build{.recipe = std::move(recipe)});
+    build->result = {.program = build->recipe.program->name, .hidden = !build->recipe.program->is_visible};
+    try {
+        if (build->recipe.build != nullptr) {
+            make(*build, worker, log);
+        } else {
+            build->files = build->recipe.files;
+        }
+        build->digest = Digest().add(build->files).finish();
+    } catch (const std::runtime_error& error) {
+        build->result.verdict = Verdict::harness_error;
+        build->result.message = visible_line(error.what());
+    }
+    return build;
+}
+
+const Builder::StandIns& Builder::stand_ins_for(const Recipe& recipe) {
+    const std::string path = stages_.get({.mounts = recipe.mounts})->path();
+    const std::scoped_lock lock(mutex_);
+    const std::pair key(recipe.program, recipe.language);
+    if (!stand_ins_.contains(key)) {
+        os::LeasedDirectory shelf = host_.make_shelf();
+        write_compiler_stand_ins(shelf.path(), path, recipe.program->sanitizers);
+        Environment environment{{"PATH", Template(shelf.path().native() + ":" + path)}};
+        stand_ins_.emplace(key, StandIns{.shelf = std::move(shelf), .environment = std::move(environment)});
+    }
+    return stand_ins_.at(key);
+}
+
+void Builder::make(Build& build, Worker& worker, EventLog& log) {
+    const Recipe& recipe = build.recipe;
+    const Limits& limits = recipe.program->limits;
+    const StandIns* stand_ins = recipe.program->sanitizers.empty() ? nullptr : &stand_ins_for(recipe);
+    StageRequest request{.mounts = recipe.mounts};
+    if (const auto shown = stand_ins != nullptr ? stand_ins->shelf.path() : precompiler_.shelf()) {
+        request.shelves = {*shown};
+    }
+    const auto stage = stages_.get(request);
+    const os::LeasedDirectory& shelf = build.shelf.emplace(host_.make_shelf());
+
+    const auto products = worker.in_fresh_box(*stage, recipe.files, limits, [&] {
+        std::vector environments{&recipe.environment};
+        // It names the temporary folder of the box in hand, which `prepare` may replace.
+        const auto make_command = [&] {
+            Bindings bindings = bindings_for(suite_folder_, std::nullopt);
+            bindings.insert(recipe.bindings.begin(), recipe.bindings.end());
+            worker.bind(bindings, limits);
+            return worker.command(*stage, *recipe.build, {}, environments, bindings, recipe.files);
+        };
+        const std::string key = key_for(recipe, *stage, make_command(), worker);
+        if (auto cached = cache_.fetch(key, shelf.path())) {
+            build.result.cached = true;
+            return cached;
+        }
+        os::empty_directory(shelf.fd());
+        if (stand_ins != nullptr) {
+            environments.push_back(&stand_ins->environment);
+        }
+        auto made = run_with_header(build, *stage, worker, make_command, log);
+        const Command command = make_command();
+        made = made ? made : run(build, worker, command, limits, log);
+        if (made) {
+            cache_.store(key, shelf.path(), *made);
+        } else {
+            check_for_missing_tool(build.result.log, *stage, command);
+        }
+        return made;
+    });
+    if (products) {
+        build.files = products->files;
+        build.result.log = products->log;
+        check_products(build);
+    }
+}
+
+std::optional<BuildProducts> Builder::run_with_header(Build& build, const Stage& stage, Worker& worker,
+                                                      const std::function<Command()>& make_command,
+                                                      EventLog& log) {
+    const Recipe& recipe = build.recipe;
+    Limits limits = recipe.program->limits;
+    const auto start_afresh = [&] { worker.prepare(stage, recipe.files, recipe.program->limits); };
+    const auto header = precompiler_.header_for(recipe, stage, worker, log, start_afresh);
+    if (!header) {
+        return std::nullopt;
+    }
+    Command command = make_command();
+    command.arguments.insert(command.arguments.begin() + 1, {"-include", *header});
+    // What fits in half of each would have fitted without the header too.
+    limits.memory = limits.memory ? std::optional(Bytes{limits.memory->count / 2}) : std::nullopt;
+    limits.wall = limits.wall ? std::optional(*limits.wall / 2) : std::nullopt;
+    const BuildResult untried = build.result;
+    // A student's errors are always the plain compiler's, as is a warning that would name our header.
+    if (auto made = run(build, worker, command, limits, log);
+        made && made->log.find(*header) == std::string::npos) {
+        return made;
+    }
+    build.result = untried;
+    os::empty_directory(build.shelf.value().fd());
+    start_afresh();
+    return std::nullopt;
+}
+
+std::optional<BuildProducts> Builder::run(Build& build, Worker& worker, const Command& command,
+                                          const Limits& limits, EventLog& log) const {
+    Execution execution(host_);
+    worker.execute(command, limits, {}, execution, log);
+    const Outcome& outcome = execution.outcome;
+    build.result.wall = outcome.usage.wall;
+    build.result.log = execution.output.excerpt(log_size / 2) + execution.errors.excerpt(log_size);
+    if (outcome.cause) {
+        fail(build, "the build " + to_string(*outcome.cause));
+    } else if (outcome.exit != Exit(Exited{0})) {
+        const std::string_view line = first_error(build.result.log);
+        fail(build,
+             line.empty() ? "the build ended with " + to_string(outcome.exit.value()) : headline(line));
+    } else if (auto files = copy_tree(worker.box().scratch().work(), build.shelf.value().path(),
+                                      limits.disk ? std::optional(*limits.disk + worker.box().inputs())
+                                                  : std::nullopt)) {
+        return BuildProducts{.files = std::move(*files), .log = build.result.log};
+    } else {
+        fail(build, "what the build left is past its disk limit, or nested too deeply");
+    }
+    return std::nullopt;
+}
+
+} // namespace usbox

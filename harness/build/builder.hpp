@@ -1,0 +1,56 @@
+#pragma once
+
+#include "harness/build/build_cache.hpp"
+#include "harness/build/precompiler.hpp"
+#include "harness/model/result.hpp"
+#include "harness/suite/program.hpp"
+
+namespace usbox {
+
+// A program that is ready to be placed in working folders, if its verdict is `ok`.
+struct Build {
+    Recipe recipe;
+    BuildResult result;
+    std::vector<Placement> files;
+    std::string digest;                       // Of the files.
+    std::optional<os::LeasedDirectory> shelf; // Where the files lie. Runs must see it to follow links.
+};
+
+// Builds programs in the sandbox. Thread-safe.
+class Builder {
+public:
+    Builder(Host& host, Stages& stages, const std::filesystem::path& suite_folder,
+            std::filesystem::path cache_folder)
+        : host_(host), stages_(stages), suite_folder_(suite_folder), cache_(std::move(cache_folder)),
+          precompiler_(host) {}
+
+    // For before any of these is built, and while nothing else is.
+    void expect(std::span<const Recipe> recipes) { precompiler_.expect(recipes); }
+
+    // A failure is in the result. Only an Interruption is thrown.
+    std::unique_ptr<Build> build(Recipe recipe, Worker& worker, EventLog& log);
+
+private:
+    struct StandIns {
+        os::LeasedDirectory shelf;
+        Environment environment;
+    };
+
+    void make(Build& build, Worker& worker, EventLog& log);
+    std::optional<BuildProducts> run(Build& build, Worker& worker, const Command& command,
+                                     const Limits& limits, EventLog& log) const;
+    // Nothing unless that went just as it would have without.
+    std::optional<BuildProducts> run_with_header(Build& build, const Stage& stage, Worker& worker,
+                                                 const std::function<Command()>& make_command, EventLog& log);
+    const StandIns& stand_ins_for(const Recipe& recipe);
+
+    Host& host_;
+    Stages& stages_;
+    const std::filesystem::path& suite_folder_;
+    BuildCache cache_;
+    Precompiler precompiler_;
+    std::mutex mutex_;
+    std::map<std::pair<const Program*, const Language*>, StandIns> stand_ins_;
+};
+
+} // namespace usbox

@@ -1,0 +1,14 @@
+#pragma once
+
+// How close a run came to its limits.
+
+#include "harness/model/outcome.hpp"
+
+namespace usbox {
+
+// Whether a run that broke a time limit might not have, with the machine to itself. An endless loop and a
+// sleeper would, and are not worth running twice.
+bool load_may_have_decided(const Outcome& outcome);
+std::optional<Limit> limit_nearly_reached(const Outcome& outcome, const Limits& limits);
+
+} // namespace usbox

@@ -1,0 +1,150 @@
+#include "harness/launch/stage.hpp"
+
+#include "harness/digest/digest.hpp"
+#include "harness/launch/locator.hpp"
+#include "harness/os/split.hpp"
+
+#include <algorithm>
+
+namespace usbox {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string_view value_of(const Command& command, std::string_view assignment) {
+    for (const std::string_view variable : command.environment) {
+        if (variable.starts_with(assignment)) {
+            return variable.substr(assignment.size());
+        }
+    }
+    return {};
+}
+
+std::string search_path(std::span<const fs::path> mounts) {
+    std::string path;
+    for (const fs::path& mount : mounts) {
+        const fs::path folder = (mount / "").parent_path();
+        std::error_code missing;
+        if (const fs::path bin = folder.filename() == "bin" ? folder : folder / "bin";
+            fs::is_directory(bin, missing)) {
+            path += bin.native() + ":";
+        }
+    }
+    return path + "/usr/local/bin:/usr/bin:/bin";
+}
+
+std::string identity_of(const View& view, std::string_view path, std::span<const fs::path> mounts) {
+    Digest digest;
+    // Installing or upgrading a compiler, a header or a library changes one of these.
+    for (const std::string_view folder : os::split(path, ':')) {
+        digest.add_identity(folder);
+    }
+    for (const char* file : {"/etc/ld.so.cache", "/etc/alternatives", "/usr/include", "/usr/local/include",
+                             "/var/lib/dpkg/status"}) {
+        digest.add_identity(file);
+    }
+    for (const fs::path& mount : mounts) {
+        const std::string top = fs::canonical(mount) / "";
+        for (const protocol::Grant& grant : view.grants()) {
+            if (grant.kind == protocol::Grant::Kind::tree && (grant.path + "/").starts_with(top)) {
+                digest.add_tree_identity(grant.path);
+            }
+        }
+    }
+    return digest.finish();
+}
+
+} // namespace
+
+Command Stage::command(std::vector<std::string> words,
+                       const std::vector<std::pair<std::string, std::string>>& variables,
+                       const std::string& temporary, std::span<const std::string> tools,
+                       std::span<const Placement> files) const {
+    Command command{.arguments = std::move(words),
+                    .environment = {"PATH=" + path_, "HOME=" + temporary, "TMPDIR=" + temporary,
+                                    "LANG=C.UTF-8", "TZ=UTC"}};
+    for (const auto& [name, value] : variables) {
+        const std::string assignment = name + "=";
+        std::erase_if(command.environment,
+                      [&](const std::string& variable) { return variable.starts_with(assignment); });
+        command.environment.push_back(assignment + value);
+    }
+    for (const std::string& tool : tools) {
+        locate(tool, command);
+    }
+
+    std::string& name = command.arguments.at(0);
+    if (name.empty()) {
+        throw std::runtime_error("the command's first word is empty");
+    }
+    if (name.starts_with('/') || name.find('/') == std::string::npos) {
+        command.program = locate(name, command);
+        // A runtime may look for its library beside the path that it was called by.
+        name = name.starts_with('/') ? command.program : name;
+        return command;
+    }
+    command.program = name;
+    const auto placed = std::ranges::find(files, fs::path(name).lexically_normal(), &Placement::name);
+    if (placed != files.end() && placed->kind != Placement::Kind::folder) {
+        const std::string_view libraries = value_of(command, "LD_LIBRARY_PATH=");
+        const std::scoped_lock lock(mutex_);
+        if (const std::array<std::string, 3> key{name, placed->source, std::string(libraries)};
+            !located_.contains(key)) {
+            Locator(*view_, value_of(command, "PATH="), libraries).check_copy(name, placed->source);
+            located_[key] = name;
+        }
+    }
+    return command;
+}
+
+std::string Stage::locate(const std::string& name, const Command& command) const {
+    const std::array key{name, std::string(value_of(command, "PATH=")),
+                         std::string(value_of(command, "LD_LIBRARY_PATH="))};
+    const std::scoped_lock lock(mutex_);
+    if (const auto known = located_.find(key); known != located_.end()) {
+        return known->second;
+    }
+    Locator locator(*view_, key[1], key[2]);
+    std::string program = name;
+    if (!name.starts_with('/')) {
+        program = locator.find(name);
+        program = program.empty() ? "./" + name : program;
+    } else if (const auto exposed = std::ranges::find(exposures_, fs::path(name), &Exposure::original);
+               exposed != exposures_.end()) {
+        locator.check(exposed->path, name);
+        program = exposed->path;
+    } else if (std::error_code missing; fs::exists(name, missing)) {
+        locator.check(name, name);
+    }
+    return located_[key] = program;
+}
+
+std::shared_ptr<const Stage> Stages::get(const StageRequest& request) {
+    const std::scoped_lock lock(mutex_);
+    if (const auto known = stages_.find(request); known != stages_.end()) {
+        return known->second;
+    }
+    // A shelf lasts only as long as its submission.
+    std::erase_if(stages_, [](const auto& item) {
+        return !item.first.shelves.empty() && item.second.use_count() == 1;
+    });
+    for (const fs::path& mount : request.mounts) {
+        host_.check_readable(mount);
+    }
+    std::vector<Exposure> exposures;
+    exposures.reserve(request.binaries.size());
+    for (const fs::path& binary : request.binaries) {
+        exposures.push_back(host_.expose(binary));
+    }
+    for (const fs::path& shelf : request.shelves) {
+        exposures.push_back({.original = shelf, .path = shelf, .source = shelf});
+    }
+    View view = builder_.build(request.mounts, exposures);
+    std::string path = search_path(request.mounts);
+    std::string& identity = identities_[request.mounts];
+    identity = identity.empty() ? identity_of(view, path, request.mounts) : identity;
+    return stages_[request] =
+               std::make_shared<const Stage>(std::move(view), std::move(path), exposures, identity);
+}
+
+} // namespace usbox

@@ -1,0 +1,72 @@
+#include "harness/launch/worker.hpp"
+
+#include <algorithm>
+
+namespace usbox {
+
+void Worker::prepare(const Stage& stage, std::span<const Placement> files, const Limits& limits) {
+    if (!box_ || !box_->reusable()) {
+        // The old one must give up its uid and memory first.
+        box_.reset();
+        box_ = host_.make_box();
+    }
+    box_->prepare(stage.view(), files, limits);
+}
+
+void Worker::execute(const Command& command, const Limits& limits, std::string_view input,
+                     Execution& execution, EventLog& log) {
+    execution.outcome =
+        supervisor_.run(job(command, limits, execution, log), os::sealed_copy(input), {input.size()});
+    raise_faults(execution.outcome);
+}
+
+void Worker::raise_faults(const Outcome& outcome) {
+    if (outcome.caused_by<Interrupted>() != nullptr) {
+        throw Interruption();
+    }
+    if (const auto* fault = outcome.caused_by<Fault>()) {
+        if (fault->at_exec) {
+            throw ExecFailure(fault->reason);
+        }
+        if (fault->is_starvation) {
+            throw Starvation(fault->reason);
+        }
+        box_.reset();
+        if (fault->worth_retrying) {
+            throw BoxFailure(fault->reason);
+        }
+        throw std::runtime_error(fault->reason);
+    }
+}
+
+void Worker::bind(Bindings& bindings, const Limits& limits) const {
+    // A runtime needs memory beside its heap, and stack beside the program's frames.
+    const Bytes memory = limits.memory.value_or(Bytes{host_.capacity().memory_bytes});
+    const Bytes heap =
+        std::max(memory - std::max(mebibytes(64), Bytes{memory.count / 8}), Bytes{memory.count / 4});
+    const Bytes stack = std::min(limits.stack.value_or(mebibytes(1024)), mebibytes(1024));
+    bindings[Slot::heap_mib] = {std::to_string(heap.count >> 20)};
+    bindings[Slot::stack_kib] = {std::to_string((stack.count - stack.count / 8) >> 10)};
+    bindings[Slot::tmp] = {box_->paths().temporary};
+}
+
+Command Worker::command(const Stage& stage, const CommandLine& line, std::span<const Template> arguments,
+                        std::span<const Environment* const> environments, const Bindings& bindings,
+                        std::span<const Placement> files) const {
+    std::vector<std::string> words = fill_words(line.words, bindings);
+    std::ranges::move(fill_words(arguments, bindings), std::back_inserter(words));
+    std::vector<std::pair<std::string, std::string>> variables;
+    const auto add = [&](const Environment* environment) {
+        for (const auto& [name, value] : *environment) {
+            variables.emplace_back(name, value.fill(bindings));
+        }
+    };
+    std::ranges::for_each(environments, add);
+    add(&line.environment);
+    if (words.empty()) {
+        words.emplace_back();
+    }
+    return stage.command(std::move(words), variables, box_->paths().temporary, line.tools, files);
+}
+
+} // namespace usbox

@@ -1,0 +1,94 @@
+#pragma once
+
+#include "harness/launch/stage.hpp"
+#include "harness/supervisor/supervisor.hpp"
+
+namespace usbox {
+
+// Thrown through a job when the user stops the harness.
+struct Interruption {};
+
+// The sandbox was ready, but the kernel would not run the program's file.
+class ExecFailure : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+// Other work kept the program from the CPUs for too long.
+class Starvation : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+// One run's outcome, whose cause can only be a Violation, and what the program printed.
+struct Execution {
+    // Keeps the whole of each stream that is to be compared.
+    explicit Execution(const Host& host, bool whole_output = false, bool whole_errors = false)
+        : output(whole_output ? Spool::Keep::all : Spool::Keep::ends, host.folder()),
+          errors(whole_errors ? Spool::Keep::all : Spool::Keep::ends, host.folder()) {}
+
+    Outcome outcome;
+    Spool output;
+    Spool errors;
+};
+
+// One thread's box and supervisor. Any std::runtime_error from it is a harness error.
+class Worker {
+public:
+    Worker(Host& host, std::stop_token interrupt)
+        : host_(host), supervisor_(host.capacity().cores, std::move(interrupt)) {}
+
+    // Calls `work` with the box freshly prepared. If the box fails, calls it once more with a new one.
+    template <std::invocable Work>
+    auto in_fresh_box(const Stage& stage, std::span<const Placement> files, const Limits& limits, Work work) {
+        try {
+            prepare(stage, files, limits);
+            return work();
+        } catch (const BoxFailure&) {
+            box_.reset();
+        }
+        prepare(stage, files, limits);
+        return work();
+    }
+
+    // For a second box within another worker's `work`, which is tried again if this one fails.
+    void prepare(const Stage& stage, std::span<const Placement> files, const Limits& limits);
+
+    // These are for within `work`.
+    [[nodiscard]] Job job(const Command& command, const Limits& limits, Execution& execution, EventLog& log) {
+        return {*box_, command, limits, execution.output, execution.errors, log};
+    }
+    [[nodiscard]] Supervisor& supervisor() { return supervisor_; }
+    // Throws for any cause but a Violation.
+    void raise_faults(const Outcome& outcome);
+    void execute(const Command& command, const Limits& limits, std::string_view input, Execution& execution,
+                 EventLog& log);
+    [[nodiscard]] const Box& box() const { return *box_; }
+    // Adds the slots that follow from the box and the limits.
+    void bind(Bindings& bindings, const Limits& limits) const;
+    // Fills the templates, and has the stage find the program.
+    [[nodiscard]] Command command(const Stage& stage, const CommandLine& line,
+                                  std::span<const Template> arguments,
+                                  std::span<const Environment* const> environments, const Bindings& bindings,
+                                  std::span<const Placement> files) const;
+
+    [[nodiscard]] const Host& host() const { return host_; }
+
+private:
+    Host& host_;
+    Supervisor supervisor_;
+    std::unique_ptr<Box> box_;
+};
+
+// One thread's workers. Builds, tests and judges have different limits and mounts, and a box each spares
+// furnishing one anew.
+struct Crew {
+    Crew(Host& host, const std::stop_token& interrupt)
+        : builder(host, interrupt), tester(host, interrupt), referee(host, interrupt) {}
+
+    Worker builder;
+    Worker tester;
+    Worker referee;
+};
+
+} // namespace usbox

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "harness/load/reader.hpp"
+#include "harness/suite/suite.hpp"
+#include "harness/text/glob.hpp"
+
+#include <sys/stat.h>
+
+namespace usbox {
+
+// Checks the host files that a suite names, and keeps its answers out of every working folder.
+class Files {
+public:
+    explicit Files(Reader& reader) : reader_(reader) {}
+
+    // Reads a `files` value: a list of files, folders and globs, or a map of names to paths. With
+    // `data`, only the items that depend on the case; without, only the others.
+    std::vector<Placement> read(const Node* node, Slots slots = {}, const std::optional<Case>& data = {});
+    // Adds a file, or a folder with all beneath it.
+    void add(std::vector<Placement>& files, const Node& origin, const std::filesystem::path& name,
+             const std::filesystem::path& source);
+    // A relative path that stays inside the working folder.
+    std::filesystem::path inner_name(const Node& origin, const std::filesystem::path& name);
+
+    // Each reports a path that is no readable, regular file.
+    void require_input(const Node& origin, const std::string& path);
+    void require_answer(const Node& origin, const std::string& path);
+    std::filesystem::path require_executable(const Node& origin, const std::filesystem::path& path);
+    // False, and no error, if there is no such file.
+    bool offer_answer(const std::string& path);
+
+    // Whether what follows is for a hidden test.
+    void set_hidden(bool hidden) { hidden_ = hidden; }
+    void keep_secret(const std::string& path) { secrets_.add(path); }
+    // Those that are not secret.
+    [[nodiscard]] const std::vector<std::filesystem::path>& others() const { return others_; }
+    // Reports each answer that would be placed, and each hidden input that an open test would get, and
+    // returns the secrets.
+    PathSet finish();
+
+private:
+    using Identity = std::pair<dev_t, ino_t>;
+    struct Placed {
+        const Node* origin;
+        std::filesystem::path source;
+        bool hidden;
+    };
+
+    std::optional<struct stat> require(const Node& origin, const std::string& path, int access);
+    void report_missing(const Node& origin, const std::filesystem::path& path, int error);
+    void add_matches(std::vector<Placement>& files, const Node& origin, const std::filesystem::path& pattern);
+    void check_distinct(std::vector<Placement>& files, const Node& origin);
+
+    Reader& reader_;
+    PathSet secrets_;
+    std::vector<std::filesystem::path> others_;
+    std::set<Identity> answers_;
+    std::map<Identity, Placed> placed_;
+    std::map<Identity, bool> inputs_; // And whether only hidden tests read each.
+    Globber globber_;
+    bool hidden_ = false;
+    std::size_t hints_ = 0;
+};
+
+} // namespace usbox

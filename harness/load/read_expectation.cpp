@@ -1,0 +1,189 @@
+#include "harness/load/read_expectation.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+namespace usbox {
+namespace {
+
+using Role = NamedFile::Role;
+
+FileSource read_file(Reader& reader, const Node& node, Slots slots, std::vector<NamedFile>& files,
+                     Role role) {
+    const std::size_t errors = reader.error_count();
+    FileSource file{reader.path(node, slots)};
+    if (errors == reader.error_count()) {
+        files.push_back({.origin = &node, .path = file.path, .role = role});
+    }
+    return file;
+}
+
+TextExpectation read_text(Reader& reader, const Node& node, Slots slots, std::vector<NamedFile>& files) {
+    if (!node.is_map()) {
+        return {.whole = reader.prose(node, slots)};
+    }
+    reader.check_keys(node, name_list("file", "contains", "not_contains", "regex"));
+    if (node.members.empty()) {
+        reader.error(node, "this expects nothing; write \"\" for empty text");
+    }
+    TextExpectation expected;
+    if (const Node* file = node.find("file")) {
+        expected.whole = is_the_case(*file, slots) ? Source(CaseInput{})
+                                                   : read_file(reader, *file, slots, files, Role::answer);
+    }
+    const auto each = [&](std::string_view key) {
+        const Node* value = node.find(key);
+        if (value != nullptr && (value->blank || (value->kind == Node::Kind::list && value->items.empty()))) {
+            reader.error(*value,
+                         fmt::format("{} has no value; put quotes around text that starts with #", key));
+        }
+        return reader.one_or_list(value);
+    };
+    for (const Node* part : each("contains")) {
+        expected.contains.push_back(reader.prose(*part, slots));
+    }
+    for (const Node* part : each("not_contains")) {
+        expected.not_contains.push_back(reader.prose(*part, slots));
+    }
+    for (const Node* source : each("regex")) {
+        if (auto pattern = read_pattern(reader, *source)) {
+            expected.patterns.push_back(std::move(*pattern));
+        }
+    }
+    return expected;
+}
+
+std::set<Verdict> read_verdicts(Reader& reader, const Node& node) {
+    std::vector<std::string_view> choices(names<Verdict>.begin(), names<Verdict>.end());
+    std::ranges::replace(choices, name_of(Verdict::harness_error), "time_limit");
+    std::set<Verdict> verdicts;
+    for (const Node* item : reader.one_or_list(&node)) {
+        const std::string name = ascii_lower(reader.word(*item).fill());
+        const auto verdict = from_name<Verdict>(name);
+        if (name == "time_limit") {
+            verdicts.insert({Verdict::wall_limit, Verdict::cpu_limit});
+        } else if (verdict == Verdict::harness_error) {
+            reader.error(*item, "harness_error cannot be expected: it says nothing about the program");
+        } else if (verdict) {
+            verdicts.insert(*verdict);
+        } else {
+            reader.error(*item, fmt::format("unknown verdict {}{}", quote(name), advice(name, choices)));
+        }
+    }
+    if (node.blank || (node.kind == Node::Kind::list && node.items.empty())) {
+        reader.error(node, "expected a verdict");
+    }
+    return verdicts;
+}
+
+} // namespace
+
+std::optional<Ending> read_ending(Reader& reader, const Node& expect) {
+    const Node* code = expect.find("exit_code");
+    const Node* signal = expect.find("signal");
+    if (code != nullptr && signal != nullptr) {
+        reader.error(*signal, "a program ends with either an exit_code or a signal, not both");
+    } else if (code != nullptr) {
+        return ascii_lower(code->text) == "nonzero" ? Ending(NonZeroExit{})
+                                                    : Exited{reader.whole_number(*code, 255)};
+    } else if (signal != nullptr) {
+        if (const auto number = parse_signal(reader.text(*signal))) {
+            return Signalled{*number};
+        }
+        reader.error(*signal, fmt::format("unknown signal {}{}", quote(signal->text),
+                                          suggestion(signal->text, name_list("SIGSEGV", "SIGABRT", "SIGFPE",
+                                                                             "SIGKILL", "SIGTERM"))));
+    }
+    return std::nullopt;
+}
+
+std::optional<Pattern> read_pattern(Reader& reader, const Node& node) {
+    try {
+        return Pattern(reader.text(node));
+    } catch (const std::invalid_argument& reason) {
+        reader.error(node, fmt::format("bad regular expression: {}", reason.what()));
+        return std::nullopt;
+    }
+}
+
+Source read_input(Reader& reader, const Node* node, Slots slots, std::vector<NamedFile>& files) {
+    if (node == nullptr) {
+        return {};
+    }
+    if (!node->is_map()) {
+        return reader.prose(*node, slots);
+    }
+    reader.check_keys(*node, name_list("file"));
+    if (const Node* file = node->find("file")) {
+        return is_the_case(*file, slots) ? Source(CaseInput{})
+                                         : read_file(reader, *file, slots, files, Role::input);
+    }
+    if (node->members.empty()) {
+        reader.error(*node, "expected text, or { file: PATH }");
+    }
+    return {};
+}
+
+Expectation read_expectation(Reader& reader, const Node* node, Slots slots, std::vector<NamedFile>& files) {
+    Expectation expect;
+    if (node == nullptr) {
+        return expect;
+    }
+    reader.check_keys(*node, name_list("verdict", "exit_code", "signal", "stdout", "stderr", "files"));
+    if (const Node* verdict = node->find("verdict")) {
+        expect.verdicts = read_verdicts(reader, *verdict);
+    }
+    expect.ending = read_ending(reader, *node);
+    if (const Node* output = node->find("stdout")) {
+        expect.output = read_text(reader, *output, slots, files);
+    }
+    if (const Node* errors = node->find("stderr")) {
+        expect.errors = read_text(reader, *errors, slots, files);
+    }
+    if (const Node* made = node->find("files")) {
+        for (const auto& [key, value] : reader.members(*made)) {
+            const Template name = reader.word(*key, slots);
+            files.push_back({.origin = key, .path = name, .role = Role::output});
+            expect.files.emplace_back(name, read_text(reader, *value, slots, files));
+        }
+    }
+    return expect;
+}
+
+Comparison read_comparison(Reader& reader, const Node* node) {
+    Comparison comparison;
+    if (node == nullptr) {
+        return comparison;
+    }
+    const Node* mode = node;
+    if (node->is_map()) {
+        reader.check_keys(*node, name_list("mode", "ignore_case", "exact_spaces", "checker", "tolerance",
+                                           "absolute_tolerance", "relative_tolerance"));
+        mode = node->find("mode");
+    }
+    if (const Node* ignore_case = node->find("ignore_case")) {
+        comparison.ignore_case = reader.flag(*ignore_case);
+    }
+    if (const Node* exact_spaces = node->find("exact_spaces")) {
+        comparison.exact_spaces = reader.flag(*exact_spaces);
+    }
+    const auto tolerance = [&](std::string_view key) -> std::optional<double> {
+        const Node* value = node->find(key) != nullptr ? node->find(key) : node->find("tolerance");
+        return value != nullptr ? std::optional(reader.number(*value, 1e300)) : std::nullopt;
+    };
+    comparison.absolute_tolerance = tolerance("absolute_tolerance");
+    comparison.relative_tolerance = tolerance("relative_tolerance");
+    const bool tolerant = comparison.absolute_tolerance || comparison.relative_tolerance;
+    comparison.mode = tolerant ? CompareMode::tokens : CompareMode::lines;
+    if (mode != nullptr) {
+        const std::size_t errors = reader.error_count();
+        comparison.mode = reader.choice<CompareMode>(*mode, "compare mode");
+        if (tolerant && comparison.mode != CompareMode::tokens && errors == reader.error_count()) {
+            reader.error(*mode, "a tolerance works only in tokens mode");
+        }
+    }
+    return comparison;
+}
+
+} // namespace usbox

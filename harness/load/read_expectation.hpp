@@ -1,0 +1,26 @@
+#pragma once
+
+#include "harness/load/reader.hpp"
+#include "harness/suite/suite.hpp"
+
+namespace usbox {
+
+// A file that a test names. It may depend on the case, so it is checked once the cases are known.
+struct NamedFile {
+    enum class Role : std::uint8_t { input, answer, output };
+
+    const Node* origin = nullptr;
+    Template path;
+    Role role{};
+};
+
+// Each takes a missing node as the default.
+Source read_input(Reader& reader, const Node* node, Slots slots, std::vector<NamedFile>& files);
+Expectation read_expectation(Reader& reader, const Node* node, Slots slots, std::vector<NamedFile>& files);
+Comparison read_comparison(Reader& reader, const Node* node);
+
+// From the `exit_code` or `signal` of a map.
+std::optional<Ending> read_ending(Reader& reader, const Node& expect);
+std::optional<Pattern> read_pattern(Reader& reader, const Node& node);
+
+} // namespace usbox

@@ -1,0 +1,243 @@
+#include "harness/load/read_programs.hpp"
+
+#include "harness/load/read_expectation.hpp"
+#include "harness/text/glob.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+namespace usbox {
+
+// The file of that name beside this one.
+extern const std::string_view languages_yaml;
+
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::array command_slots{Slot::sources,  Slot::main,      Slot::main_class,
+                                   Slot::heap_mib, Slot::stack_kib, Slot::tmp};
+
+std::optional<CommandLine> read_command(Reader& reader, const Node* node) {
+    return node != nullptr ? std::optional(reader.command(*node, command_slots)) : std::nullopt;
+}
+
+Language read_language(Reader& reader, const std::string& name, const Node& node) {
+    reader.check_keys(node, name_list("extensions", "build", "run", "tools", "entry", "crash",
+                                      "missing_module", "time_multiplier", "out_of_memory", "env", "mounts"));
+    Language language{.name = name,
+                      .extensions = reader.names(node.find("extensions")),
+                      .build = read_command(reader, node.find("build")),
+                      .run = read_command(reader, node.find("run")),
+                      .tools = reader.names(node.find("tools")),
+                      .environment = reader.environment(node.find("env"), run_slots),
+                      .mounts = reader.mounts(node.find("mounts"))};
+    for (std::string& extension : language.extensions) {
+        extension.insert(0, extension.starts_with('.') ? "" : ".");
+    }
+    if (const Node* entry = node.find("entry")) {
+        language.entry = read_pattern(reader, *entry);
+    }
+    if (const Node* crash = node.find("crash")) {
+        language.crash = read_pattern(reader, *crash);
+    }
+    if (const Node* missing = node.find("missing_module")) {
+        language.missing_module = read_pattern(reader, *missing);
+    }
+    if (const Node* multiplier = node.find("time_multiplier")) {
+        language.time_multiplier = reader.number(*multiplier, 100);
+        if (language.time_multiplier == 0) {
+            reader.error(*multiplier, "a time_multiplier of 0 allows nothing");
+        }
+    }
+    if (const Node* sign = node.find("out_of_memory")) {
+        reader.check_keys(*sign, name_list("exit_code", "signal", "text"));
+        const auto ending = read_ending(reader, *sign);
+        if (const Node* text = sign->find("text"); ending && text != nullptr) {
+            language.out_of_memory = {.ending = *ending, .text = reader.text(*text)};
+        } else {
+            reader.error(*sign, "expected text, with an exit_code or a signal");
+        }
+    }
+    return language;
+}
+
+} // namespace
+
+std::vector<Language> read_languages(Reader& reader, const Node* own) {
+    const Node* all = &reader.tree().parse_preset(languages_yaml);
+    if (own != nullptr && !reader.members(*own).empty()) {
+        all = &reader.tree().overlay(*all, *own);
+    }
+    std::vector<Language> languages;
+    std::set<std::string> taken;
+    for (const auto& [key, value] : all->members) {
+        Language& language = languages.emplace_back(read_language(reader, ascii_lower(key->text), *value));
+        const Node* changes = own != nullptr ? own->find(key->text) : nullptr;
+        // Another compiler need not have the preset's beside it.
+        if (changes != nullptr && changes->find("build") != nullptr && changes->find("tools") == nullptr) {
+            language.tools.clear();
+        }
+        // The suite's own languages come first, and keep their extensions.
+        std::erase_if(language.extensions,
+                      [&](const std::string& extension) { return !taken.insert(extension).second; });
+    }
+    return languages;
+}
+
+namespace {
+
+std::string read_language_name(Reader& reader, const Node& node, std::span<const Language> languages) {
+    std::string name = ascii_lower(reader.word(node).fill());
+    std::vector<std::string_view> known(languages.size());
+    std::ranges::transform(languages, known.begin(),
+                           [](const Language& language) { return std::string_view(language.name); });
+    if (std::ranges::count(known, name) == 0) {
+        reader.error(node, fmt::format("unknown language {}{}", quote(name), advice(name, known)));
+    }
+    return name;
+}
+
+// `optional` and `one_of` may stand beside `submission`, or inside it as a map.
+const Node* wanted_list(const Node& program, std::string_view key) {
+    const Node* submission = program.find("submission");
+    if (submission == nullptr || !submission->is_map()) {
+        return program.find(key == "required" ? "submission" : key);
+    }
+    return submission->find(key) != nullptr ? submission->find(key) : program.find(key);
+}
+
+Wanted read_wanted(Reader& reader, Files& files, const Node& program) {
+    if (const Node* submission = program.find("submission"); submission != nullptr && submission->is_map()) {
+        reader.check_keys(*submission, name_list("required", "optional", "one_of"));
+    }
+    const auto read = [&](std::string_view key) {
+        std::vector<std::string> names;
+        for (const Node* name : reader.one_or_list(wanted_list(program, key))) {
+            names.push_back(files.inner_name(*name, reader.word(*name).fill()));
+        }
+        return names;
+    };
+    return {.required = read("required"), .optional = read("optional"), .one_of = read("one_of")};
+}
+
+Program read_program(Reader& reader, Files& files, const yaml::Member& member, const Node* default_mounts,
+                     std::span<const Language> languages) {
+    const Node& node = *member.value;
+    const std::size_t errors = reader.error_count();
+    reader.check_keys(node, name_list("source", "files", "submission", "optional", "one_of", "language",
+                                      "main", "build", "run", "sanitize", "limits", "env", "mounts"));
+    Program program{.name = member.key->text,
+                    .sources = files.read(node.find("source")),
+                    .files = files.read(node.find("files")),
+                    .wanted = read_wanted(reader, files, node),
+                    .build = read_command(reader, node.find("build")),
+                    .run = read_command(reader, node.find("run")),
+                    .limits = reader.limits(node.find("limits"), build_limits),
+                    .environment = reader.environment(node.find("env"), run_slots),
+                    .mounts =
+                        reader.mounts(node.find("mounts") != nullptr ? node.find("mounts") : default_mounts)};
+    if (const Node* language = node.find("language")) {
+        program.language = read_language_name(reader, *language, languages);
+    }
+    if (const Node* main = node.find("main")) {
+        program.main = reader.word(*main).fill();
+    }
+    for (const Node* name : reader.one_or_list(node.find("sanitize"))) {
+        program.sanitizers.push_back(reader.choice<Sanitizer>(*name, "sanitizer"));
+    }
+    if (errors == reader.error_count() && program.sources.empty() && program.files.empty() &&
+        program.wanted.empty() && !program.build) {
+        reader.error(*member.key, "a program needs source, files or submission");
+    }
+    return program;
+}
+
+std::vector<Placement> take_from_reference(Reader& reader, Files& files, const Node& origin,
+                                           const fs::path& reference, const Wanted& wanted) {
+    std::vector<Placement> taken;
+    const auto take = [&](const std::string& pattern) {
+        const std::vector<fs::path> matches = Globber().glob(reference, pattern);
+        std::vector<Placement> found;
+        for (const fs::path& match : matches) {
+            files.add(found, origin, match, reference / match);
+        }
+        taken = overlay(std::move(taken), found);
+        return !matches.empty();
+    };
+    for (const std::string& pattern : wanted.required) {
+        if (!take(pattern)) {
+            reader.error(origin, fmt::format("the reference has no {}", quote(pattern)));
+        }
+    }
+    std::ranges::for_each(wanted.optional, take);
+    if (!wanted.one_of.empty() && std::ranges::none_of(wanted.one_of, take)) {
+        reader.error(origin, fmt::format("the reference has neither {} nor another of one_of",
+                                         quote(wanted.one_of.front())));
+    }
+    return taken;
+}
+
+} // namespace
+
+void read_programs(Reader& reader, Files& files, const Node& root, bool for_grading, Suite& suite) {
+    const Node* reference_node = root.find("reference");
+    const fs::path reference = reference_node != nullptr ? reader.path(*reference_node).fill() : "";
+    std::error_code missing;
+    const bool has_reference = suite.has_reference = fs::is_directory(reference, missing);
+    if (has_reference && !fs::equivalent(reference, reader.folder())) {
+        files.keep_secret(fs::canonical(reference));
+    } else if (!has_reference && reference_node != nullptr) {
+        reader.error(*reference_node,
+                     fmt::format("the reference {} is not a folder", quote(reference.native())));
+    }
+
+    const Node* programs = root.find("programs");
+    if (programs != nullptr || root.find("languages") != nullptr) {
+        suite.languages = read_languages(reader, root.find("languages"));
+    }
+    const Node* defaults = root.find("defaults");
+    for (const yaml::Member& member :
+         programs != nullptr ? reader.members(*programs) : std::span<const yaml::Member>()) {
+        const Program& program = suite.programs.emplace_back(
+            read_program(reader, files, member, defaults != nullptr ? defaults->find("mounts") : nullptr,
+                         suite.languages));
+        std::vector<Placement>& taken = suite.reference.programs.emplace_back().files;
+        if (has_reference) {
+            taken = take_from_reference(reader, files, *member.key, reference, program.wanted);
+        } else if (!program.wanted.empty() && reference_node == nullptr && !for_grading) {
+            reader.error(*member.key, "this program takes files from a submission; name a model one with "
+                                      "reference, or use the grade command");
+        }
+        // A mount must not show one program's source to another.
+        for (const Placement& file : overlay(taken, program.sources)) {
+            if (file.kind == Placement::Kind::copy) {
+                files.keep_secret(file.source);
+            }
+        }
+    }
+}
+
+void check_programs(Reader& reader, const Node& root, const Suite& suite) {
+    for (std::size_t index = 0; index < suite.programs.size(); ++index) {
+        const yaml::Member& member = root.find("programs")->members[index];
+        const Program& program = suite.programs[index];
+        if (!suite.has_reference && !program.wanted.empty()) {
+            continue;
+        }
+        try {
+            const Recipe recipe = make_recipe(program, suite.languages, suite.reference.programs[index]);
+            const bool compiled =
+                program.build || (recipe.language != nullptr &&
+                                  (recipe.language->name == "c" || recipe.language->name == "cpp"));
+            if (!program.sanitizers.empty() && (!compiled || recipe.build == nullptr)) {
+                reader.error(*member.value->find("sanitize"), "sanitize needs a build of C or C++");
+            }
+        } catch (const std::invalid_argument& reason) {
+            reader.error(*member.key, reason.what());
+        }
+    }
+}
+
+} // namespace usbox

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "harness/load/files.hpp"
+#include "harness/load/read_expectation.hpp"
+
+namespace usbox {
+
+// `top` laid over `base`, where both hold a test's keys. Of keys that exclude each other, such as
+// `binary` and `run`, the one in `top` wins.
+const Node& inherit(yaml::Tree& tree, const Node& base, const Node& top);
+
+// The index of the program that `node` names.
+std::optional<std::size_t> find_program(Reader& reader, const Node& node, std::span<const Program> programs);
+
+// Reads what a test runs: its `steps`, or the test itself as one step, or nothing if it only builds.
+std::vector<Step> read_steps(Reader& reader, Files& files, const Node& test,
+                             std::span<const Program> programs, Slots case_slots,
+                             std::vector<NamedFile>& named);
+
+} // namespace usbox

@@ -1,0 +1,102 @@
+#pragma once
+
+// What running a submission showed: verdicts, usage and credit, but no points. Only this is cached or sent
+// between shards, so a change of points or of course policy never needs another run.
+// Every string but a name is visible text (see text/strings.hpp).
+
+#include "harness/model/diff.hpp"
+#include "harness/model/finding.hpp"
+#include "harness/model/outcome.hpp"
+#include "harness/model/points.hpp"
+#include "harness/model/submitted_file.hpp"
+#include "harness/model/verdict.hpp"
+
+#include <deque>
+#include <memory>
+#include <vector>
+
+namespace usbox {
+
+// A checker's partial score.
+struct Credit {
+    Points value;
+    bool is_fraction = false; // Of the test's points, and not a number of points.
+};
+
+// A run that did not count, because load may have decided it.
+struct FirstTry {
+    Verdict verdict{};
+    Usage usage;
+};
+
+// The limits that a result's usage was held to, with its steps' times summed. Zero is no limit.
+struct Allowance {
+    Duration wall{};
+    Duration cpu{};
+    Bytes memory;
+
+    bool operator==(const Allowance&) const = default;
+};
+
+// Why a test did not pass, beyond its message.
+struct Explanation {
+    std::string hint; // The likely cause, in one line.
+    std::optional<Diff> diff;
+    std::uint64_t answer = 0; // A hash of the text that was wrong.
+};
+
+struct TestEvidence {
+    std::string name;
+    std::size_t entry = 0; // In Report::entries.
+    Status status = Status::skipped;
+    std::optional<Verdict> verdict; // Empty if it was skipped.
+    std::optional<Exit> exit;
+    Usage usage;
+    Allowance allowance;
+    std::optional<Credit> credit;
+    std::optional<FirstTry> first_try;
+    std::optional<Limit> near_limit; // That it passed with less than a fifth to spare.
+    std::size_t test = 0;            // Its test's place in the whole suite.
+    bool reused = false;
+    bool flaky = false;
+    bool hidden = false;
+    bool counts = true;        // False if the suite, or its test framework, skips it for everyone.
+    std::string message;       // One line.
+    std::string staff_message; // A checker's, which may give the answer away.
+
+    // Kept only for a test that did not pass.
+    std::string details; // A compiler's, sanitizer's or test framework's own words.
+    std::string output;
+    std::string errors;
+    std::shared_ptr<const Explanation> explanation; // Apart, so that a result that passed stays small.
+
+    // Empty if it has none.
+    [[nodiscard]] const Explanation& why() const;
+    // The message, and the hint after it.
+    [[nodiscard]] std::string summary() const;
+    [[nodiscard]] bool went_wrong() const { return status == Status::failed || status == Status::error; }
+    [[nodiscard]] bool falls_short() const { return counts && status != Status::passed; }
+};
+
+struct BuildResult {
+    std::string program;
+    Verdict verdict = Verdict::ok; // Or build_error, or harness_error.
+    bool cached = false;
+    bool hidden = false; // Only hidden tests use it.
+    Duration wall{};
+    std::string message;
+    std::string log; // What the build printed, warnings included.
+};
+
+// Of one submission.
+struct Evidence {
+    std::string id; // Empty for a suite that is only run.
+    std::string name;
+    std::vector<SubmittedFile> files;
+    Findings findings;
+    bool complete = true; // False if it stopped before every selected test had its turn.
+    std::vector<BuildResult> builds;
+    std::deque<TestEvidence> tests; // In suite order. A deque, so that scoring can free each as it goes.
+};
+
+} // namespace usbox

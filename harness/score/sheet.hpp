@@ -1,0 +1,12 @@
+#pragma once
+
+#include "harness/score/score.hpp"
+
+namespace usbox {
+
+// Joins evidence with its score. The grade is the plain sum of the points, before any course policy. It is
+// blank if a finding holds it, or if a test did not finish or could not be judged.
+Sheet make_sheet(Evidence evidence, const Score& score);
+Sheet make_sheet(const Rubric& rubric, Evidence evidence, const Marks& marks = {});
+
+} // namespace usbox

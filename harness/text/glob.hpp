@@ -1,0 +1,45 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace usbox {
+
+bool is_glob(std::string_view pattern);
+
+// Lists each folder only once, however many globs look into it.
+class Globber {
+public:
+    // What `pattern` matches beneath `base`, in natural order. *, ? and [ ] stay within a name and skip
+    // dot files; ** stands for any number of folders, and follows no link. Each result is written as the
+    // pattern is: relative to `base`, unless it is absolute.
+    std::vector<std::filesystem::path> glob(const std::filesystem::path& base,
+                                            const std::filesystem::path& pattern);
+
+private:
+    std::vector<std::filesystem::path> descend(const std::filesystem::path& base,
+                                               const std::vector<std::filesystem::path>& folders,
+                                               const std::filesystem::path& part);
+
+    std::map<std::string, std::vector<std::string>> listings_;
+};
+
+// Whether the same rules, but for letter case, match a path that need not exist.
+bool glob_matches(std::string_view pattern, std::string_view path);
+
+// Whether a glob matches a name, or is that name: pytest writes parameters in brackets.
+bool names_case(const std::string& pattern, const std::string& name);
+
+// Whether a glob matches a path or one of its folders. * stays within a name.
+bool matches_within(const std::string& pattern, const std::string& path);
+
+// The folders of `pattern` before its first wildcard.
+std::filesystem::path glob_root(const std::filesystem::path& pattern);
+
+// Runs of digits compare as numbers, so 2 comes before 10.
+bool natural_less(std::string_view left, std::string_view right);
+
+} // namespace usbox

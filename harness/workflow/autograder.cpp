@@ -1,0 +1,195 @@
+#include "harness/workflow/autograder.hpp"
+
+#include "harness/load/load.hpp"
+#include "harness/os/file.hpp"
+#include "harness/text/diagnostics.hpp"
+#include "harness/text/strings.hpp"
+#include "harness/workflow/requests.hpp"
+
+#include <algorithm>
+#include <memory>
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <fmt/format.h>
+#include <link.h>
+#include <sys/auxv.h>
+
+namespace usbox {
+
+// The files of these names beside this one.
+extern const std::string_view gradescope_setup_sh;
+extern const std::string_view gradescope_run_sh;
+
+namespace {
+
+namespace fs = std::filesystem;
+
+// Debian's and Ubuntu's names for the tools of the language presets.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 9> packages{
+    {{"cc", "build-essential"},
+     {"c++", "build-essential"},
+     {"gcc", "build-essential"},
+     {"g++", "build-essential"},
+     {"make", "build-essential"},
+     {"python3", "python3"},
+     {"javac", "default-jdk-headless"},
+     {"node", "nodejs"},
+     {"rustc", "rustc"}}};
+
+class Zip {
+public:
+    Zip() {
+        check(::archive_write_set_format_zip(archive_.get()));
+        check(::archive_write_set_bytes_in_last_block(archive_.get(), 1));
+        check(::archive_write_open_fd(archive_.get(), file_.get()));
+    }
+
+    void add(const std::string& name, std::string_view bytes, mode_t mode) {
+        const std::unique_ptr<archive_entry, void (*)(archive_entry*)> entry(::archive_entry_new(),
+                                                                             ::archive_entry_free);
+        ::archive_entry_copy_pathname(entry.get(), name.c_str());
+        ::archive_entry_set_mode(entry.get(), mode);
+        ::archive_entry_set_size(entry.get(), std::ssize(bytes));
+        ::archive_entry_set_mtime(entry.get(), std::time(nullptr), 0);
+        check(::archive_write_header(archive_.get(), entry.get()));
+        check(!bytes.empty() && ::archive_write_data(archive_.get(), bytes.data(), bytes.size()) < 0
+                  ? ARCHIVE_FATAL
+                  : ARCHIVE_OK);
+    }
+
+    std::string finish() {
+        check(::archive_write_close(archive_.get()));
+        return os::read_all(file_);
+    }
+
+private:
+    void check(int status) const {
+        if (status < ARCHIVE_WARN) {
+            throw std::runtime_error(
+                fmt::format("cannot make the zip: {}", ::archive_error_string(archive_.get())));
+        }
+    }
+
+    os::Fd file_ = os::make_memory_file("zip");
+    std::unique_ptr<archive, int (*)(archive*)> archive_{::archive_write_new(), ::archive_write_free};
+};
+
+// By the name that each has in the zip.
+std::map<std::string, fs::path> own_programs() {
+    const fs::path self = fs::read_symlink("/proc/self/exe");
+    std::map<std::string, fs::path> files{{"usbox-harness", self},
+                                          {"usbox-box", self.parent_path() / "usbox-box"}};
+    const auto add_library = [](dl_phdr_info* library, std::size_t /*size*/, void* list) {
+        if (const fs::path path = library->dlpi_name; path.is_absolute()) {
+            (*static_cast<decltype(files)*>(
+                list))[library->dlpi_addr == ::getauxval(AT_BASE) ? "loader" : path.filename()] = path;
+        }
+        return 0;
+    };
+    ::dl_iterate_phdr(add_library, &files);
+    return files;
+}
+
+// All that the suite names, and nothing else that lies beside it, such as last year's class.
+std::set<fs::path> files_of(const Suite& suite) {
+    std::set<fs::path> files = suite.mounts;
+    for (const auto& [folder, names] : suite.secrets.folders()) {
+        for (const std::string& name : names) {
+            files.insert(folder + name);
+        }
+    }
+    files.insert(suite.other_files.begin(), suite.other_files.end());
+    files.insert(suite.folder / suite.file.filename());
+    std::set<fs::path> inner;
+    for (const fs::path& file : files) {
+        const fs::path name = file.lexically_normal().lexically_relative(suite.folder);
+        const bool inside = *name.begin() != "..";
+        const bool is_mount = suite.mounts.contains(file);
+        const bool is_systems =
+            !inside && file.native().find("/../") == std::string::npos &&
+            (is_mount || file.native().starts_with("/usr/") || file.native().starts_with("/bin/"));
+        if (inside && !is_mount) {
+            inner.insert(name);
+        } else if (!is_systems) {
+            throw InputError(fmt::format(
+                "{}: error: cannot pack {}; {}", visible_line(suite.file.native()), quote(file.native()),
+                is_mount ? "have the set-up script install a mount, at an absolute path"
+                         : "move it beneath the suite's folder"));
+        }
+    }
+    return inner;
+}
+
+std::string packages_for(const Suite& suite) {
+    std::set<std::string> tools;
+    const auto add = [&](const CommandLine& command) {
+        tools.insert(command.tools.begin(), command.tools.end());
+        tools.insert(command.words.empty() ? "" : command.words.front().fill());
+    };
+    for (std::size_t index = 0; index < suite.programs.size(); ++index) {
+        const Program& program = suite.programs[index];
+        add(program.build.value_or(CommandLine{}));
+        std::string names;
+        for (const auto* files : {&program.sources, &program.files, &suite.reference.programs[index].files}) {
+            std::ranges::for_each(*files, [&](const Placement& file) { names += file.name.native() + "\n"; });
+        }
+        names += fmt::format("{}\n{}\n", fmt::join(program.wanted.required, "\n"),
+                             fmt::join(program.wanted.one_of, "\n"));
+        for (const Language& language : suite.languages) {
+            if (program.language == language.name ||
+                std::ranges::any_of(language.extensions, [&](const std::string& end) {
+                    return names.find(end + "\n") != std::string::npos;
+                })) {
+                tools.insert(language.tools.begin(), language.tools.end());
+            }
+        }
+    }
+    std::string lines;
+    for (const auto& [tool, package] : packages) {
+        lines += tools.contains(std::string(tool)) ? fmt::format("{} {}\n", tool, package) : "";
+    }
+    return lines;
+}
+
+std::string pack_autograder(const Suite& suite, const std::optional<fs::path>& setup) {
+    constexpr mode_t program = S_IFREG | S_IRWXU;
+    constexpr mode_t data = S_IFREG | S_IRUSR | S_IWUSR;
+    Zip zip;
+    zip.add("setup.sh", gradescope_setup_sh, program);
+    zip.add("run_autograder", gradescope_run_sh, program);
+    zip.add("suite-name", suite.file.filename().native(), data);
+    zip.add("packages", packages_for(suite), data);
+    if (setup) {
+        zip.add("instructor-setup.sh", os::Contents::of(*setup).bytes(), data);
+    }
+    std::string executables;
+    for (const fs::path& name : files_of(suite)) {
+        const fs::path file = suite.folder / name;
+        const std::string packed = ("suite" / name).lexically_normal();
+        if (fs::is_directory(file)) {
+            zip.add(packed, {}, S_IFDIR | S_IRWXU);
+            continue;
+        }
+        const bool runs = (fs::status(file).permissions() & fs::perms::owner_exec) != fs::perms::none;
+        zip.add(packed, os::Contents::of(file).bytes(), runs ? program : data);
+        executables += runs ? packed + '\0' : "";
+    }
+    zip.add("executables", executables, data);
+    for (const auto& [name, file] : own_programs()) {
+        zip.add("harness/" + name, os::Contents::of(file).bytes(), program);
+    }
+    return zip.finish();
+}
+
+} // namespace
+
+void write_autograder(const fs::path& suite_file, const std::optional<fs::path>& setup,
+                      const fs::path& zip_file) {
+    if (setup && !fs::is_regular_file(*setup)) {
+        throw UsageError(fmt::format("--setup: {} is not a file", setup->native()));
+    }
+    os::replace_file(zip_file, pack_autograder(load_suite(suite_file, {.for_grading = true}), setup));
+}
+
+} // namespace usbox

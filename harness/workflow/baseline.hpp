@@ -1,0 +1,43 @@
+#pragma once
+
+#include "harness/store/earlier_run.hpp"
+#include "harness/workflow/requests.hpp"
+
+#include <functional>
+
+namespace usbox {
+
+// By what fraction a test's use may grow. Empty for any.
+struct GrowthThresholds {
+    std::optional<double> cpu;
+    std::optional<double> memory;
+};
+
+// Fails a run only for what is worse than in the results of --baseline.
+class BaselineGate {
+public:
+    // `whole` is the suite before any of its tests were left out.
+    BaselineGate(EarlierRun::Results baseline, const Suite& whole, GrowthThresholds thresholds);
+    // Throws InputError or UsageError.
+    static BaselineGate read(const RunRequest& request, const Suite& whole);
+
+    // Fails each test whose CPU time or memory is past its threshold, and stays there each time that
+    // `run_alone` runs a suite of just such tests.
+    void confirm_growth(const Suite& suite, Evidence& evidence,
+                        const std::function<Evidence(const Suite&)>& run_alone) const;
+    // Adds the changes to the report's notes. True if something got worse.
+    bool note_changes(const Suite& suite, Report& report) const;
+
+private:
+    [[nodiscard]] std::optional<std::string> growth_of(const TestEvidence& result) const;
+    // Whether a result that only the baseline has should have been in a run of the `selected` tests.
+    [[nodiscard]] bool has_vanished(const std::string& name, const std::set<std::string>& selected,
+                                    bool is_complete) const;
+
+    EarlierRun::Results baseline_;
+    GrowthThresholds thresholds_;
+    std::set<std::string> tests_;   // Of the whole suite.
+    std::set<std::string> reports_; // Its entries whose cases are named only by running them.
+};
+
+} // namespace usbox

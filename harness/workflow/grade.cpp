@@ -1,0 +1,224 @@
+// The grade command: one suite on each submission of a class.
+
+#include "harness/course/settlement.hpp"
+#include "harness/intake/intake.hpp"
+#include "harness/load/load.hpp"
+#include "harness/runner/evidence.hpp"
+#include "harness/runner/skipping.hpp"
+#include "harness/score/sheet.hpp"
+#include "harness/suite/selection.hpp"
+#include "harness/text/strings.hpp"
+#include "harness/workflow/calibration.hpp"
+#include "harness/workflow/class_listing.hpp"
+#include "harness/workflow/gradescope_file.hpp"
+#include "harness/workflow/secrets.hpp"
+#include "harness/workflow/shards.hpp"
+
+#include <fmt/core.h>
+
+namespace usbox {
+namespace {
+
+// What a class is graded with.
+struct Assignment {
+    Suite suite;                    // With the selected tests only.
+    std::optional<Package> package; // If the suite is a problem package's.
+};
+
+Assignment load_assignment(const GradeRequest& request) {
+    Assignment assignment;
+    if (std::filesystem::is_directory(request.suite)) {
+        assignment.package = load_package(request.suite);
+        assignment.suite = assignment.package->suite;
+    } else {
+        assignment.suite = load_suite(request.suite, {.variables = request.variables, .for_grading = true});
+    }
+    check_variables(request, {&assignment.suite, 1});
+    assignment.suite = select_tests(std::move(assignment.suite), test_filters(request));
+    if (assignment.suite.tests.empty()) {
+        throw UsageError("no test has that name");
+    }
+    return assignment;
+}
+
+std::optional<TableFile> read_table(const std::optional<std::string>& file) {
+    if (!file) {
+        return std::nullopt;
+    }
+    return TableFile::read(*file);
+}
+
+Terms terms_for(const GradeRequest& request, const Assignment& assignment) {
+    const bool is_checked = assignment.suite.has_reference || assignment.package;
+    return {.due = assignment.suite.due,
+            .late = assignment.suite.late,
+            .holds_if_suspect = !is_checked && !request.trust_suite,
+            .roster = read_table(request.roster),
+            .overrides = read_table(request.overrides),
+            .gradebook = read_table(request.gradebook),
+            .gradebook_column = request.gradebook_column,
+            .gradebook_scale = request.gradebook_scale};
+}
+
+// Those that --only or --shard choose.
+std::vector<Submission> choose_submissions(const GradeRequest& request, const Class& students) {
+    std::vector<Submission> chosen =
+        submissions_of_shard(students.submissions, request.shard.value_or(ShardNumber{}));
+    if (request.only) {
+        std::erase_if(chosen, [&](const Submission& submission) {
+            return id_key(submission.origin.id) != id_key(*request.only);
+        });
+        if (chosen.empty()) {
+            throw UsageError(
+                fmt::format("no submission has the id {}; --list shows them", quote(*request.only)));
+        }
+    }
+    return chosen;
+}
+
+// The maximum does not depend on how the tests go, so it is known before any has run.
+double max_score_of(const Suite& suite, Isolation mode) {
+    ResultsByTest results(suite.tests.size());
+    for (std::size_t index = 0; index < results.size(); ++index) {
+        if (auto skipped = reason_to_skip(suite, suite.entries[suite.tests[index].entry], {.mode = mode})) {
+            results[index] = {std::move(*skipped)};
+        }
+    }
+    return make_sheet(suite.rubric, collect_evidence(suite, {}, std::move(results), {})).grade.max_score;
+}
+
+class GradeWorkflow final : public Workflow {
+public:
+    GradeWorkflow(const GradeRequest& request, Assignment assignment, Store unpacked, Class students)
+        : request_(request), assignment_(std::move(assignment)), unpacked_(std::move(unpacked)),
+          students_(std::move(students)), chosen_(choose_submissions(request, students_)),
+          origins_(origins_of(students_.submissions)), terms_(terms_for(request, assignment_)),
+          settlement_(terms_, origins_, assignment_.suite.name) {}
+
+    [[nodiscard]] std::filesystem::path output_folder() const override {
+        return output_folder_for(request_, assignment_.suite, 1);
+    }
+
+    RunRecord gather(const Context& context) override {
+        if (request_.gradescope) {
+            gradescope_.emplace(*request_.gradescope, assignment_.suite);
+        }
+        SuiteRunner runner(request_, assignment_.suite, context,
+                           secrets_of(request_, assignment_.suite, unpacked_.path()));
+        calibration_ = calibrate_or_give_up(runner, context.interrupt);
+        if (runner.modes()) {
+            settlement_.check_points_possible(max_score_of(calibration_.suite, runner.modes()->isolation));
+        }
+        EventSink listener;
+        if (gradescope_) {
+            gradescope_->use(calibration_.suite);
+            listener = [&](const Event& event) { gradescope_->on_event(event); };
+        }
+
+        std::vector<Evidence> evidence = runner.run(calibration_.suite, chosen_, runner.options(), listener);
+        RunRecord record = runner.record(Report::Kind::grade, std::move(evidence));
+        Report& heading = record.heading;
+        heading.notes = students_.notes;
+        heading.notes.insert(heading.notes.end(), calibration_.notes.begin(), calibration_.notes.end());
+        heading.partial = heading.partial || request_.only || request_.single;
+        heading.replay = replay_prefix(request_, replay_words());
+        return record;
+    }
+
+    [[nodiscard]] std::optional<Shard> shard() const override {
+        if (!request_.shard) {
+            return std::nullopt;
+        }
+        return describe_shard(request_, calibration_.suite, students_.submissions, terms_);
+    }
+
+    Settled settle(Report& report) override {
+        std::optional<std::string> gradebook;
+        if (!request_.shard && !request_.only) {
+            gradebook = settlement_.settle(report);
+        } else if (!chosen_.empty()) {
+            // The tables are about the whole class, so a part of it gets only the late policy.
+            const std::vector<Origin> origins = origins_of(chosen_);
+            Settlement({.due = terms_.due, .late = terms_.late}, origins, report.suite).settle(report);
+        }
+        if (gradescope_) {
+            gradescope_->write(report.sheets.front());
+        }
+        return {.conclusion = conclusion_of(report), .gradebook = std::move(gradebook)};
+    }
+
+private:
+    Calibration calibrate_or_give_up(SuiteRunner& runner, const std::stop_token& interrupt) const {
+        if (!runner.modes()) {
+            return {.suite = assignment_.suite};
+        }
+        try {
+            if (assignment_.package) {
+                return calibrate(assignment_.suite, *assignment_.package, runner, request_.trust_suite);
+            }
+            Calibration calibration = calibrate(assignment_.suite, runner);
+            const bool staff_read_the_notes = !request_.gradescope && !request_.replay;
+            if (calibration.suite.has_reference && staff_read_the_notes) {
+                calibration.notes = find_free_points(calibration.suite, runner);
+            }
+            return calibration;
+        } catch (const FaultySuite&) {
+            if (gradescope_ && !interrupt.stop_requested()) {
+                gradescope_->give_up("the autograder failed its own check");
+            }
+            throw;
+        }
+    }
+
+    [[nodiscard]] std::vector<std::string> replay_words() const {
+        std::vector<std::string> words{"grade", request_.suite};
+        words.insert(words.end(), request_.downloads.begin(), request_.downloads.end());
+        if (request_.single) {
+            words.emplace_back("--single");
+        }
+        return words;
+    }
+
+    const GradeRequest& request_;
+    Assignment assignment_;
+    Store unpacked_;
+    Class students_;
+    std::vector<Submission> chosen_;
+    std::vector<Origin> origins_;
+    Terms terms_;
+    Settlement settlement_;
+    Calibration calibration_;
+    std::optional<GradescopeFile> gradescope_;
+};
+
+} // namespace
+
+Pipeline prepare(const GradeRequest& request, Observer& observer) {
+    if (request.gradescope && request.downloads.size() != 1) {
+        throw UsageError("--gradescope takes one submission");
+    }
+    const bool names_one_submission = request.only || (request.single && request.downloads.size() == 1);
+    if (request.keep && !names_one_submission) {
+        throw UsageError("--keep takes one submission; choose it with --only");
+    }
+    Assignment assignment = load_assignment(request);
+    Store unpacked;
+    Class students = take_in(assignment.suite, request.downloads, request.single, unpacked);
+    if (request.list || students.submissions.empty()) {
+        observer.on_listing(class_listing(assignment.suite, students));
+    }
+    if (students.submissions.empty()) {
+        throw UsageError("found no submissions; if the path is one student's work, add --single");
+    }
+    // Making it checks the tables, which --list does too.
+    auto workflow = std::make_unique<GradeWorkflow>(request, std::move(assignment), std::move(unpacked),
+                                                    std::move(students));
+    if (request.list) {
+        return {};
+    }
+    Pipeline pipeline{.modes = request.modes, .junit = request.junit};
+    pipeline.workflows.push_back(std::move(workflow));
+    return pipeline;
+}
+
+} // namespace usbox

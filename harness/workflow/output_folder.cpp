@@ -1,0 +1,171 @@
+#include "harness/workflow/output_folder.hpp"
+
+#include "harness/digest/digest.hpp"
+#include "harness/os/error.hpp"
+#include "harness/os/file.hpp"
+#include "harness/os/split.hpp"
+#include "harness/text/strings.hpp"
+#include "harness/workflow/regrade.hpp"
+#include "harness/workflow/requests.hpp"
+#include "reports/csv.hpp"
+#include "reports/html/feedback_page.hpp"
+#include "reports/html/report_page.hpp"
+#include "reports/json.hpp"
+#include "reports/junit.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+namespace usbox {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path log_path(std::string_view submission, std::string_view name) {
+    fs::path path = submission.empty() ? "logs" : "logs/" + file_name_for(submission);
+    for (auto slash = name.find('/'); slash != std::string_view::npos; slash = name.find('/')) {
+        path /= file_name_for(os::take_field(name, '/'));
+    }
+    return path / (file_name_for(name) + ".log");
+}
+
+} // namespace
+
+std::string file_name_for(std::string_view name) {
+    constexpr std::size_t longest = 200;
+    std::string file;
+    for (const char character : name) {
+        const auto byte = static_cast<unsigned char>(character);
+        const bool special = byte < ' ' || byte == 0x7f || character == '/' || character == '%' ||
+                             (character == '.' && file.empty());
+        if (special) {
+            file += fmt::format("%{:02X}", byte);
+        } else {
+            file += character;
+        }
+    }
+    if (file.empty() || file.size() > longest) {
+        file =
+            file.substr(0, character_start(file, longest)) + "%" + Digest().add(name).finish().substr(0, 16);
+    }
+    return file;
+}
+
+void require_writable(const fs::path& path) {
+    const fs::path folder = fs::absolute(path).parent_path();
+    std::error_code error;
+    fs::create_directories(folder, error);
+    if (!error && fs::is_directory(path)) {
+        error = std::make_error_code(std::errc::is_a_directory);
+    }
+    if (error) {
+        throw std::system_error(error, "cannot write " + path.string());
+    }
+    std::string probe = folder / ".usbox-XXXXXX";
+    const os::Fd file(os::check(::mkostemp(probe.data(), O_CLOEXEC), "cannot write", path.native()));
+    ::unlink(probe.c_str());
+    os::check(::write(file.get(), "\n", 1), "cannot write", path.native());
+}
+
+OutputFolder::OutputFolder(fs::path path) : path_(std::move(path)), reports_(path_) {
+    require_writable(path_ / "results.json");
+    lock_ = os::open(path_, O_RDONLY | O_DIRECTORY);
+    if (::flock(lock_.get(), LOCK_EX | LOCK_NB) == -1 && errno == EWOULDBLOCK) {
+        throw UsageError(fmt::format("another harness is using {}; wait for it, or choose another with --out",
+                                     path_.native()));
+    }
+    store_ = std::make_unique<ResultStore>(path_);
+    store_->set_shard(std::nullopt);
+}
+
+void OutputFolder::write_log(const TestLogged& logged) {
+    write(path_ / log_path(logged.submission, logged.name), logged.log);
+}
+
+void OutputFolder::protect_earlier_grades(Report& report) {
+    if (!fs::is_regular_file(path_ / "grades.csv")) {
+        return;
+    }
+    EarlierRun earlier;
+    std::vector<std::string> notes;
+    try {
+        earlier = EarlierRun::read(path_ / "results.json");
+        notes = describe_regrade(earlier, report);
+    } catch (const InputError&) {
+        earlier.is_whole_class = true;
+        notes = {"the earlier results.json cannot be read, so it is not known whose grades have moved"};
+    }
+    if (!earlier.is_whole_class) {
+        return;
+    }
+    if (!may_replace(earlier, report)) {
+        reports_ = path_ / "partial";
+        report.notes.push_back(
+            fmt::format("{} holds a whole class's grades, so this run's reports are in its folder partial",
+                        visible_line(path_.native())));
+    } else if (!notes.empty()) {
+        report.notes.insert(report.notes.end(), notes.begin(), notes.end());
+        keep_copy_of_grades();
+    }
+}
+
+void OutputFolder::keep_copy_of_grades() {
+    fs::path copy;
+    for (int number = 1; copy.empty() || fs::exists(copy); ++number) {
+        copy = path_ / fmt::format("grades.earlier-{}.csv", number);
+    }
+    write(copy, os::Contents::of(path_ / "grades.csv").bytes());
+}
+
+Publication OutputFolder::publish(Report& report, const std::optional<std::string>& gradebook) {
+    store_->commit();
+    protect_earlier_grades(report);
+    if (report.kind == Report::Kind::grade) {
+        write_grades(report, gradebook);
+    }
+    write(reports_ / "report.html", html::report_page(report));
+    write(reports_ / "junit.xml", junit_xml({&report, 1}));
+    write(reports_ / "results.json", results_json(report));
+    if (store_->failure()) {
+        publication_.failures.push_back(*store_->failure());
+    }
+    return publication_;
+}
+
+void OutputFolder::write_grades(const Report& report, const std::optional<std::string>& gradebook) {
+    write(reports_ / "grades.csv", grades_csv(report));
+    if (gradebook) {
+        write(reports_ / "gradebook.csv", *gradebook);
+    } else if (const fs::path stale = reports_ / "gradebook.csv"; fs::exists(stale)) {
+        // It has an earlier run's grades, and must not be uploaded for this one's.
+        fs::rename(stale, reports_ / "gradebook.previous.csv");
+    }
+    for (const Sheet& sheet : report.sheets) {
+        const Feedback feedback = feedback_for(report.suite, sheet, report.work_of(sheet));
+        write(reports_ / "feedback" / (file_name_for(sheet.id) + ".txt"), feedback_text(feedback));
+        write(reports_ / "feedback" / (file_name_for(sheet.id) + ".html"), html::feedback_page(feedback));
+    }
+}
+
+void OutputFolder::write(const fs::path& path, std::string_view text) {
+    constexpr std::size_t most_failures = 5;
+    try {
+        fs::create_directories(path.parent_path());
+        os::replace_file(path, text);
+        const fs::path& top = path.native().starts_with((reports_ / "").native()) ? reports_ : path_;
+        const fs::path inner = path.lexically_relative(top);
+        publication_.paths.insert(inner.has_parent_path() ? top / *inner.begin() / "" : path);
+    } catch (const std::system_error& error) {
+        // An earlier run's file must not pass for this one's.
+        std::ignore = ::rename(path.c_str(), (path.native() + ".outdated").c_str());
+        // A full disk fails every student's feedback, so only the main reports are always named.
+        if (publication_.failures.size() < most_failures || path.parent_path() == reports_) {
+            publication_.failures.emplace_back(error.what());
+        }
+    }
+}
+
+} // namespace usbox

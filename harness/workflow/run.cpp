@@ -1,0 +1,149 @@
+// The run command: each suite on its own reference.
+
+#include "harness/load/load.hpp"
+#include "harness/suite/selection.hpp"
+#include "harness/text/strings.hpp"
+#include "harness/workflow/baseline.hpp"
+#include "harness/workflow/secrets.hpp"
+#include "harness/workflow/shards.hpp"
+#include "harness/workflow/suite_runner.hpp"
+
+#include <fmt/core.h>
+
+namespace usbox {
+namespace {
+
+// Throws one InputError with the errors of all.
+std::vector<Suite> load_suites(const RunRequest& request) {
+    const LoadOptions options{.variables = request.variables,
+                              .answers_may_be_missing = request.update_expected};
+    std::vector<Suite> suites;
+    std::string errors;
+    for (const std::string& file : request.suites) {
+        try {
+            suites.push_back(load_suite(file, options));
+        } catch (const InputError& error) {
+            errors += fmt::format("{}\n", error.what());
+        }
+    }
+    if (!errors.empty()) {
+        errors.pop_back();
+        throw InputError(errors);
+    }
+    return suites;
+}
+
+void check_names(std::span<const Suite> suites) {
+    std::set<std::string_view> names;
+    for (const Suite& suite : suites) {
+        if (!names.insert(suite.name).second) {
+            throw UsageError(
+                fmt::format("two suites are called {}; give each its own name", quote(suite.name)));
+        }
+    }
+}
+
+std::string list_tests(std::span<const Suite> suites) {
+    std::string text;
+    for (const Suite& suite : suites) {
+        const std::string prefix = suites.size() > 1 ? visible_line(suite.name) + ": " : "";
+        for (const Test& test : suite.tests) {
+            text += prefix + visible_line(test.name) + "\n";
+        }
+    }
+    return text;
+}
+
+class RunWorkflow final : public Workflow {
+public:
+    // It runs `suites[index]`, and keeps the secrets of all.
+    RunWorkflow(const RunRequest& request, std::shared_ptr<const std::vector<Suite>> suites,
+                std::size_t index, std::optional<BaselineGate> gate, std::optional<Shard> shard)
+        : request_(request), suites_(std::move(suites)), index_(index), gate_(std::move(gate)),
+          shard_(std::move(shard)) {}
+
+    [[nodiscard]] std::filesystem::path output_folder() const override {
+        return output_folder_for(request_, suite(), request_.suites.size());
+    }
+
+    RunRecord gather(const Context& context) override {
+        SuiteRunner runner(request_, suite(), context, secrets_of(request_, *suites_));
+        RunOptions options = runner.options();
+        options.fail_fast = request_.fail_fast;
+        options.update_expected = request_.update_expected;
+        options.repeat = request_.repeat;
+        std::vector<Evidence> evidence = runner.run(suite(), {&suite().reference, 1}, options);
+        if (gate_) {
+            gate_->confirm_growth(suite(), evidence.front(), [&](const Suite& suspects) {
+                return runner.run_quietly(suspects, {&suspects.reference, 1}, {.workers = 1}).front();
+            });
+        }
+        RunRecord record = runner.record(Report::Kind::run, std::move(evidence));
+        record.heading.replay = replay_prefix(request_, {"run", std::filesystem::proximate(suite().file)});
+        return record;
+    }
+
+    [[nodiscard]] std::optional<Shard> shard() const override { return shard_; }
+
+    Settled settle(Report& report) override {
+        const Conclusion own = conclusion_of(report);
+        if (!gate_) {
+            return {own};
+        }
+        const bool is_worse = gate_->note_changes(suite(), report);
+        if (own == Conclusion::not_judged) {
+            return {own};
+        }
+        return {is_worse ? Conclusion::failed : Conclusion::passed};
+    }
+
+private:
+    [[nodiscard]] const Suite& suite() const { return (*suites_)[index_]; }
+
+    const RunRequest& request_;
+    std::shared_ptr<const std::vector<Suite>> suites_;
+    std::size_t index_;
+    std::optional<BaselineGate> gate_;
+    std::optional<Shard> shard_;
+};
+
+} // namespace
+
+Pipeline prepare(const RunRequest& request, Observer& observer) {
+    const auto suites = std::make_shared<std::vector<Suite>>(load_suites(request));
+    check_names(*suites);
+    check_variables(request, *suites);
+    std::optional<BaselineGate> gate;
+    if (request.baseline) {
+        if (suites->size() > 1) {
+            throw UsageError("--baseline takes one suite");
+        }
+        gate = BaselineGate::read(request, suites->front());
+    }
+
+    Pipeline pipeline{.modes = request.modes, .junit = request.junit};
+    for (std::size_t index = 0; index < suites->size(); ++index) {
+        Suite& suite = (*suites)[index];
+        suite = select_tests(std::move(suite), test_filters(request));
+        if (suite.tests.empty()) {
+            continue;
+        }
+        std::optional<Shard> shard;
+        if (request.shard) {
+            shard = describe_shard(request, suite, {}, {});
+            suite = tests_of_shard(std::move(suite), *request.shard);
+        }
+        pipeline.workflows.push_back(
+            std::make_unique<RunWorkflow>(request, suites, index, gate, std::move(shard)));
+    }
+    if (pipeline.workflows.empty()) {
+        throw UsageError("no test matches; --list shows their names");
+    }
+    if (request.list) {
+        observer.on_listing(list_tests(*suites));
+        return {};
+    }
+    return pipeline;
+}
+
+} // namespace usbox

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "harness/runner/session.hpp"
+#include "harness/workflow/pipeline.hpp"
+
+namespace usbox {
+
+// The folder that the pipeline is to open for one of the request's `suite_count` suites.
+std::filesystem::path output_folder_for(const SuiteRequest& request, const Suite& suite,
+                                        std::size_t suite_count);
+
+// Runs one suite as a request asks, and tells the output folder and the observer as it goes.
+class SuiteRunner {
+public:
+    SuiteRunner(const SuiteRequest& request, const Suite& suite, const Context& context,
+                const PathSet& secrets);
+
+    // Empty if the host has no sandbox.
+    [[nodiscard]] const std::optional<Modes>& modes() const { return heading_.modes; }
+    // Those that follow from the request, for a workflow to start from.
+    [[nodiscard]] const RunOptions& options() const { return options_; }
+    // Whether the sandbox has the tools that a language needs.
+    bool can_build(const Language& language) { return session_ && session_->can_build(language); }
+
+    // `suite` is the runner's own, or one made from it. Without a sandbox every test is a harness error.
+    std::vector<Evidence> run(const Suite& suite, std::span<const Submission> submissions,
+                              const RunOptions& options, const EventSink& listener = {});
+    // The same with no events, for runs that only prepare or confirm another.
+    std::vector<Evidence> run_quietly(const Suite& suite, std::span<const Submission> submissions,
+                                      const RunOptions& options);
+
+    // Of all the time since the runner was made.
+    [[nodiscard]] RunRecord record(Report::Kind kind, std::vector<Evidence> evidence) const;
+
+private:
+    std::vector<Evidence> run_in_session(const Suite& suite, std::span<const Submission> submissions,
+                                         const RunOptions& options, const EventSink& events);
+
+    const Suite& suite_;
+    const Context& context_;
+    RunOptions options_;
+    std::optional<Session> session_;
+    Report heading_;
+    Clock::time_point started_;
+};
+
+} // namespace usbox
