@@ -76,7 +76,7 @@ usbox_library(suite harness/suite usbox_compare)
 usbox_library(box harness/box usbox_model)
 usbox_library(supervisor harness/supervisor usbox_box)
 
-usbox_library(load harness/load usbox_suite yaml)
+usbox_library(load harness/load usbox_suite yaml yaml-cpp)
 usbox_library(package harness/package usbox_load)
 # Static, which takes only the formats that are used. The shared library would load libxml2 and ICU at
 # every start.
