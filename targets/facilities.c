@@ -23,9 +23,10 @@ static void* echo(void* value) {
 
 static bool threads(void) {
     pthread_t thread = 0;
+    int token = 0;
     void* result = NULL;
-    return pthread_create(&thread, NULL, echo, &thread) == 0 && pthread_join(thread, &result) == 0 &&
-           result == &thread;
+    return pthread_create(&thread, NULL, echo, &token) == 0 && pthread_join(thread, &result) == 0 &&
+           result == &token;
 }
 
 static bool pipes(void) {

@@ -1,10 +1,20 @@
 #include "harness/text/pattern.hpp"
 
 #include <stdexcept>
+#include <utility>
+#include <vector>
 
 #include <re2/re2.h>
 
 namespace usbox {
+namespace {
+
+// A recent RE2 takes Abseil's string_view, to which that of the standard library may not convert.
+re2::StringPiece as_piece(std::string_view text) {
+    return {text.data(), text.size()};
+}
+
+} // namespace
 
 Pattern::Pattern(std::string source)
     : source_(std::move(source)), compiled_(std::make_shared<RE2>("(?m)" + source_, RE2::Quiet)) {
@@ -14,12 +24,15 @@ Pattern::Pattern(std::string source)
 }
 
 bool Pattern::found_in(std::string_view text) const {
-    return RE2::PartialMatch(text, *compiled_);
+    return RE2::PartialMatch(as_piece(text), *compiled_);
 }
 
 std::optional<std::string> Pattern::capture(std::string_view text) const {
     std::string group;
-    return RE2::PartialMatch(text, *compiled_, &group) ? std::optional(group) : std::nullopt;
+    if (!RE2::PartialMatch(as_piece(text), *compiled_, &group)) {
+        return std::nullopt;
+    }
+    return group;
 }
 
 BytePattern::BytePattern(const char* source)
@@ -27,7 +40,7 @@ BytePattern::BytePattern(const char* source)
 
 std::optional<std::map<std::string, std::string>> BytePattern::match(std::string_view text) const {
     std::vector<re2::StringPiece> pieces(static_cast<std::size_t>(compiled_->NumberOfCapturingGroups()) + 1);
-    if (!compiled_->Match(text, 0, text.size(), RE2::ANCHOR_BOTH, pieces.data(),
+    if (!compiled_->Match(as_piece(text), 0, text.size(), RE2::ANCHOR_BOTH, pieces.data(),
                           static_cast<int>(pieces.size()))) {
         return std::nullopt;
     }
