@@ -10,15 +10,18 @@ function(usbox_tests name)
     add_executable(usbox-${name}-tests ${sources})
     # The tests' own speed matters less than the time to build them.
     target_compile_options(usbox-${name}-tests PRIVATE -O0)
+    target_precompile_headers(usbox-${name}-tests PRIVATE ${common_headers} <gmock/gmock.h> <nlohmann/json.hpp>)
     target_link_libraries(usbox-${name}-tests PRIVATE usbox_test_support ${ARGN})
     gtest_discover_tests(usbox-${name}-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
                          PROPERTIES LABELS ${name} TIMEOUT 300)
 endfunction()
 
 usbox_tests(unit usbox_workflow rapidcheck)
+target_precompile_headers(usbox-unit-tests PRIVATE <rapidcheck.h> ${value_headers})
 target_compile_definitions(usbox-unit-tests PRIVATE USBOX_STORED="${CMAKE_CURRENT_SOURCE_DIR}/stored"
                            USBOX_SCHEMA="${PROJECT_SOURCE_DIR}/harness/load/suite.schema.json")
-usbox_tests(e2e usbox_model re2 nlohmann_json::nlohmann_json pugixml)
+usbox_tests(e2e usbox_model usbox_re2 nlohmann_json::nlohmann_json pugixml)
+target_precompile_headers(usbox-e2e-tests PRIVATE e2e/harness.hpp)
 
 # The tests find all that they need beside themselves, so they can be copied to another host.
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/suites ${PROJECT_BINARY_DIR}/suites SYMBOLIC)

@@ -1,4 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(usbox-bench ${sources})
 target_link_libraries(usbox-bench PRIVATE usbox_os usbox_reports)
+target_precompile_headers(usbox-bench REUSE_FROM precompiled_common)
 add_dependencies(usbox-bench usbox-harness add act)
