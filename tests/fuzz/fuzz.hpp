@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <cstdlib>
+#include <iostream>
+#include <source_location>
 #include <string_view>
 
 namespace usbox {
@@ -9,8 +11,10 @@ namespace usbox {
 // Each fuzzer defines this.
 void fuzz(std::string_view input);
 
-inline void require(bool holds) {
+// Ends the fuzzer, which then saves the input.
+inline void require(bool holds, std::source_location place = std::source_location::current()) {
     if (!holds) {
+        std::cerr << place.file_name() << ':' << place.line() << ": this property does not hold\n";
         std::abort();
     }
 }
