@@ -14,11 +14,16 @@ endif()
 include(cmake/compiler.cmake)
 include(cmake/libraries.cmake)
 
-# Most of the time to compile a source would go to these headers. The upper folders nearly all include the second set.
-set(common_headers ${PROJECT_SOURCE_DIR}/cmake/precompiled.hpp)
-set(value_headers ${PROJECT_SOURCE_DIR}/harness/model/result.hpp ${PROJECT_SOURCE_DIR}/harness/suite/suite.hpp)
+# Most of the time to compile a source would go to these headers. Each set is for the folders that nearly all include it.
+set(common_headers cmake/precompiled.hpp)
+set(value_headers harness/model/result.hpp harness/suite/suite.hpp harness/text/diagnostics.hpp)
+set(sandbox_headers harness/launch/worker.hpp)
+foreach(headers common_headers value_headers sandbox_headers)
+    list(TRANSFORM ${headers} PREPEND ${PROJECT_SOURCE_DIR}/)
+endforeach()
 usbox_precompiled_header(precompiled_common ${common_headers})
 usbox_precompiled_header(precompiled_values ${common_headers} ${value_headers})
+usbox_precompiled_header(precompiled_sandbox ${common_headers} ${value_headers} ${sandbox_headers})
 
 # One library for each folder, from every source file in it, with the header that `precompiled` names. A folder may
 # include only the folders that it links, which ci/includes.py checks.
@@ -62,22 +67,23 @@ usbox_library(package harness/package usbox_load)
 # every start.
 usbox_library(intake harness/intake usbox_suite usbox_digest :libarchive.a -Wl,--gc-sections nettle z bz2 lzma zstd lz4)
 
-usbox_library(launch harness/launch usbox_supervisor usbox_suite usbox_digest)
-usbox_library(build harness/build usbox_launch)
-usbox_library(judge harness/judge usbox_build pugixml)
-usbox_library(runner harness/runner usbox_judge usbox_store)
-
 usbox_library(score harness/score usbox_suite)
 usbox_library(course harness/course usbox_score csv)
 usbox_library(store harness/store usbox_course nlohmann_json::nlohmann_json sqlite3)
 usbox_library(reports reports usbox_model csv nlohmann_json::nlohmann_json pugixml)
+
+set(precompiled precompiled_sandbox)
+usbox_library(launch harness/launch usbox_supervisor usbox_suite usbox_digest)
+usbox_library(build harness/build usbox_launch)
+usbox_library(judge harness/judge usbox_build pugixml)
+usbox_library(runner harness/runner usbox_judge usbox_store)
 usbox_library(workflow harness/workflow usbox_intake usbox_package usbox_runner usbox_reports)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS harness/cli/*.cpp)
 add_executable(usbox-harness ${cli_sources})
 target_compile_definitions(usbox-harness PRIVATE USBOX_VERSION="${PROJECT_VERSION}")
 target_link_libraries(usbox-harness PRIVATE usbox_workflow CLI11::CLI11)
-target_precompile_headers(usbox-harness REUSE_FROM precompiled_values)
+target_precompile_headers(usbox-harness REUSE_FROM precompiled_sandbox)
 add_dependencies(usbox-harness usbox-box)
 if(USBOX_STATIC)
     # SQLite can load extensions, but is never asked to.
