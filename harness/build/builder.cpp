@@ -75,14 +75,15 @@ void check_products(Build& build) {
     if (!recipe.program->sanitizers.empty()) {
         require_instrumented(made, recipe.program->sanitizers);
     }
-    std::erase_if(made, [](const Placement& file) {
+    std::erase_if(made, [&](const Placement& file) {
         if (file.kind == Placement::Kind::folder || fs::file_size(file.source) <= link_threshold) {
             return true;
         }
         // A run may want to write to a file of data.
-        return (fs::status(file.source).permissions() & fs::perms::owner_exec) == fs::perms::none &&
-               std::ranges::count(name_list(".o", ".a", ".so", ".jar", ".class", ".rlib"),
-                                  file.name.extension().native()) == 0;
+        const bool is_program =
+            (fs::status(file.source).permissions() & fs::perms::owner_exec) != fs::perms::none;
+        return !is_program &&
+               !any_language_lists(recipe.languages, &Language::libraries, file.name.extension().native());
     });
     for (Placement& file : made) {
         file.kind = Placement::Kind::link;

@@ -3,7 +3,7 @@
 #include "harness/build/build_cache.hpp"
 #include "harness/build/precompiler.hpp"
 #include "harness/model/result.hpp"
-#include "harness/suite/program.hpp"
+#include "harness/suite/recipe.hpp"
 
 namespace usbox {
 
@@ -12,8 +12,11 @@ struct Build {
     Recipe recipe;
     BuildResult result;
     std::vector<Placement> files;
-    std::string digest;                       // Of the files.
-    std::optional<os::LeasedDirectory> shelf; // Where the files lie. Runs must see it to follow links.
+    std::string digest;                          // Of the files.
+    std::optional<os::LeasedDirectory> shelf;    // Where the files lie. Runs must see it to follow links.
+    std::optional<os::LeasedDirectory> repaired; // Holds those of the recipe's files that were repaired.
+    // The toolchain's likeliest entry points, of which the first was taken. Empty if it was not asked.
+    std::vector<std::string> entry_points;
 };
 
 // Builds programs in the sandbox. Thread-safe.
@@ -30,6 +33,9 @@ public:
     // A failure is in the result. Only an Interruption is thrown.
     std::unique_ptr<Build> build(Recipe recipe, Worker& worker, EventLog& log);
 
+    // A folder for files that a recipe is to name.
+    os::LeasedDirectory make_shelf() { return host_.make_shelf(); }
+
 private:
     struct StandIns {
         os::LeasedDirectory shelf;
@@ -39,7 +45,8 @@ private:
     void make(Build& build, Worker& worker, EventLog& log);
     std::optional<BuildProducts> run(Build& build, Worker& worker, const Command& command,
                                      const Limits& limits, EventLog& log) const;
-    // Nothing unless that went just as it would have without.
+    // Builds with precompiled standard headers. Returns nothing if there are none, or if the outcome could
+    // differ from that of a plain build.
     std::optional<BuildProducts> run_with_header(Build& build, const Stage& stage, Worker& worker,
                                                  const std::function<Command()>& make_command, EventLog& log);
     const StandIns& stand_ins_for(const Recipe& recipe);

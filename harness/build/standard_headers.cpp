@@ -69,9 +69,10 @@ HeaderSet leading_headers(std::string_view source) {
 }
 
 HeaderSet leading_headers(const Recipe& recipe) {
-    if (recipe.language == nullptr || recipe.language->name != "cpp" || recipe.build == nullptr ||
-        !has_plain_flags(*recipe.build) || !has_room_to_spare(recipe.program->limits) ||
-        !recipe.environment.empty() || !recipe.program->sanitizers.empty()) {
+    if (recipe.language == nullptr || !recipe.language->mechanisms.contains(Mechanism::precompiled_headers) ||
+        recipe.build == nullptr || !has_plain_flags(*recipe.build) ||
+        !has_room_to_spare(recipe.program->limits) || !recipe.environment.empty() ||
+        !recipe.program->sanitizers.empty()) {
         return {};
     }
     std::optional<HeaderSet> shared;

@@ -3,7 +3,7 @@
 // Which standard headers are worth precompiling for a class. They may be included in any order and any
 // number of times, so a file compiles just the same after any of those that it opens with.
 
-#include "harness/suite/program.hpp"
+#include "harness/suite/recipe.hpp"
 
 namespace usbox {
 

@@ -46,28 +46,10 @@ std::string about_limit(const Outcome& outcome, Limit limit) {
     }
 }
 
-// What runtimes print as they die. The first match counts, and its group completes the hint.
-std::string about_last_words(std::string_view errors) {
-    static const std::vector<std::pair<Pattern, std::string_view>> signs{
-        {Pattern(
-             R"((?:^RecursionError|java\.lang\.StackOverflowError|Maximum call stack size exceeded|has overflowed its stack)())"),
-         "a stack overflow: recursion that is too deep, or never ends"},
-        {Pattern(R"(^Exception in thread "[^"]*" (.+))"), "an uncaught exception: "},
-        {Pattern(R"(^Traceback \(most recent call last\):\n(?:.*\n)*(?: .*\n)([\w.]+(?::.*)?)\n?\z)"),
-         "an uncaught exception: "},
-        {Pattern(R"(^terminate called after throwing an instance of '(.+'(?:\n +what\(\):.*)?))"),
-         "an uncaught exception: '"},
-        {Pattern(R"(^(\w*Error\b.*)\n +at )"), "an uncaught exception: "},
-        {Pattern(R"(^thread '[^']*'(?: \(\d+\))? panicked at (.+:\n.+|.+))"), "a panic at "},
-        {Pattern(R"((\S+:\d+: .*Assertion .*) failed\.$)"), "an assertion failed: "},
-        {Pattern(R"(\*\*\* (?:stack smashing|buffer overflow) detected())"),
-         "it wrote past the end of an array"},
-        {Pattern(R"(^((?:free|malloc|realloc|munmap_chunk)\(\): .+|double free.*|corrupted .+))"),
-         "it damaged its heap, by a bad free or a write out of bounds: "},
-    };
+std::string about_last_words(std::string_view errors, std::span<const LastWords> signs) {
     for (const auto& [pattern, hint] : signs) {
-        if (const auto words = pattern.capture(errors)) {
-            return std::string(hint) + headline(*words);
+        if (pattern.found_in(errors)) {
+            return visible_line(hint) + headline(pattern.capture(errors).value_or(""));
         }
     }
     return "";
@@ -106,16 +88,39 @@ std::string about_signal(int signal, const Usage& usage, const Limits& limits) {
 } // namespace
 
 std::string post_mortem(const Outcome& outcome, const Limits& limits, std::string_view errors) {
+    static const std::vector<LastWords> signs{
+        {Pattern(
+             R"((?:^RecursionError|java\.lang\.StackOverflowError|Maximum call stack size exceeded|has overflowed its stack)())"),
+         "a stack overflow: recursion that is too deep, or never ends"},
+        {Pattern(R"(^Exception in thread "[^"]*" (.+))"), "an uncaught exception: "},
+        {Pattern(R"(^Traceback \(most recent call last\):\n(?:.*\n)*(?: .*\n)([\w.]+(?::.*)?)\n?\z)"),
+         "an uncaught exception: "},
+        {Pattern(R"(^terminate called after throwing an instance of '(.+'(?:\n +what\(\):.*)?))"),
+         "an uncaught exception: '"},
+        {Pattern(R"(^(\w*Error\b.*)\n +at )"), "an uncaught exception: "},
+        {Pattern(R"(^thread '[^']*'(?: \(\d+\))? panicked at (.+:\n.+|.+))"), "a panic at "},
+        {Pattern(R"((\S+:\d+: .*Assertion .*) failed\.$)"), "an assertion failed: "},
+        {Pattern(R"(\*\*\* (?:stack smashing|buffer overflow) detected())"),
+         "it wrote past the end of an array"},
+        {Pattern(R"(^((?:free|malloc|realloc|munmap_chunk)\(\): .+|double free.*|corrupted .+))"),
+         "it damaged its heap, by a bad free or a write out of bounds: "},
+    };
+    return post_mortem(outcome, limits, errors, signs);
+}
+
+std::string post_mortem(const Outcome& outcome, const Limits& limits, std::string_view errors,
+                        std::span<const LastWords> signs) {
     if (const auto* violation = outcome.caused_by<Violation>()) {
         return about_limit(outcome, violation->limit);
     }
     if (!outcome.exit || outcome.exit == Exit(Exited{0})) {
         return "";
     }
-    const std::string hint = errors.empty() ? "" : about_last_words(errors);
+    if (std::string hint = about_last_words(errors, signs); !hint.empty()) {
+        return hint;
+    }
     const auto* signalled = std::get_if<Signalled>(&*outcome.exit);
-    return hint.empty() && signalled != nullptr ? about_signal(signalled->signal, outcome.usage, limits)
-                                                : hint;
+    return signalled != nullptr ? about_signal(signalled->signal, outcome.usage, limits) : "";
 }
 
 } // namespace usbox

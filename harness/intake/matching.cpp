@@ -19,37 +19,6 @@ using Items = std::vector<const Item*>;
 constexpr auto built_extensions = name_list(".o", ".obj", ".a", ".so", ".dll", ".dylib", ".exe", ".out",
                                             ".class", ".pyc", ".gch", ".pch", ".d");
 constexpr auto makefile_names = name_list("makefile", "gnumakefile");
-// Of languages that a suite need not know for a file in them to be somebody's work.
-constexpr auto other_source_extensions = name_list(".h", ".hpp", ".cs", ".go", ".kt", ".ts", ".rb", ".hs",
-                                                   ".ipynb", ".s", ".asm", ".jar", ".gz", ".xz", ".bz2");
-
-std::string_view name_of_file(std::string_view path) {
-    return path.substr(path.rfind('/') + 1);
-}
-
-// With its closing slash, or empty.
-std::string_view folder_of(std::string_view path) {
-    return path.substr(0, path.rfind('/') + 1);
-}
-
-std::string extension_of(std::string_view path) {
-    return ascii_lower(fs::path(path).extension().native());
-}
-
-// Nothing if the name has no such suffix.
-std::optional<std::string> without_suffix(std::string_view name) {
-    static const BytePattern suffixed(
-        R"((?P<stem>.+?)(?:-\d{1,2}| ?\(\d+\)|(?i: - copy| copy(?: \d+)?))(?P<extension>\.[^.]*)?)");
-    auto groups = suffixed.match(name);
-    return groups ? std::optional((*groups)["stem"] + (*groups)["extension"]) : std::nullopt;
-}
-
-std::vector<std::string> all_patterns(const Wanted& wanted) {
-    std::vector<std::string> patterns = wanted.required;
-    patterns.insert(patterns.end(), wanted.optional.begin(), wanted.optional.end());
-    patterns.insert(patterns.end(), wanted.one_of.begin(), wanted.one_of.end());
-    return patterns;
-}
 
 bool same_contents(const Item& left, const Item& right) {
     return os::Contents::of(left.source).bytes() == os::Contents::of(right.source).bytes();
@@ -57,7 +26,10 @@ bool same_contents(const Item& left, const Item& right) {
 
 // The folders of the package that a Java file declares, such as "calc/text/".
 std::string package_folders(const Item& item) {
-    std::string folders = extension_of(item.path) == ".java" ? java_package(item.source) : "";
+    static const Pattern package(R"(^\s*package\s+([\w.]+)\s*;)");
+    std::string folders = extension_of(item.path) == ".java"
+                              ? package.capture(os::Contents::of(item.source).bytes()).value_or("")
+                              : "";
     std::ranges::replace(folders, '.', '/');
     return folders.empty() ? folders : folders + "/";
 }
@@ -379,45 +351,6 @@ std::vector<std::string> unexplained_work(const Suite& suite, const Parcel& parc
 }
 
 } // namespace
-
-bool is_spelling_of(std::string_view name, std::string_view wanted) {
-    const std::string goal = ascii_lower(wanted);
-    std::optional<std::string> spelling = ascii_lower(name);
-    while (spelling && spelling != goal && spelling->starts_with(stem_of(goal))) {
-        spelling = without_suffix(*spelling);
-    }
-    return spelling == goal;
-}
-
-bool is_wanted(const Suite& suite, std::string_view name) {
-    return std::ranges::any_of(suite.programs, [&](const Program& program) {
-        return std::ranges::any_of(all_patterns(program.wanted), [&](const std::string& pattern) {
-            const std::string_view last = name_of_file(pattern);
-            return is_glob(last) ? !extension_of(last).empty() && extension_of(last) == extension_of(name)
-                                 : is_spelling_of(name, last);
-        });
-    });
-}
-
-bool could_be_work(const Suite& suite, std::string_view path) {
-    const std::string name = ascii_lower(name_of_file(path));
-    // main.c.txt is a C file too.
-    const auto has = [&](std::string_view extension) {
-        const std::string lower = ascii_lower(extension);
-        return !lower.empty() && (name.ends_with(lower) || name.find(lower + ".") != std::string::npos);
-    };
-    const auto resembles = [&](const std::string& pattern) {
-        return has(extension_of(pattern)) || stem_of(name) == ascii_lower(stem_of(name_of_file(pattern)));
-    };
-    return std::ranges::count(built_extensions, extension_of(name)) == 0 &&
-           (is_archive_name(name) || std::ranges::any_of(other_source_extensions, has) ||
-            std::ranges::any_of(
-                suite.languages,
-                [&](const Language& language) { return std::ranges::any_of(language.extensions, has); }) ||
-            std::ranges::any_of(suite.programs, [&](const Program& program) {
-                return std::ranges::any_of(all_patterns(program.wanted), resembles);
-            }));
-}
 
 void match_files(const Suite& suite, Parcel& parcel) {
     using State = Materials::State;

@@ -1,18 +1,20 @@
 #pragma once
 
+#include "harness/intake/file_names.hpp"
 #include "harness/intake/parcel.hpp"
+#include "harness/os/file.hpp"
 
 namespace usbox {
 
-// Whether a file is called `wanted`, but for letter case and what a second upload or download adds, as in
-// main-1.c and "Main (2).c".
-bool is_spelling_of(std::string_view name, std::string_view wanted);
-// Whether the suite asks for a file of this name, in any folder. A glob counts only if it names an extension.
-bool is_wanted(const Suite& suite, std::string_view name);
-// Whether a person might have meant this file as their work.
-bool could_be_work(const Suite& suite, std::string_view path);
+// How matching looks into the files that were handed in. Each function takes an Item's source.
+struct FileAccess {
+    std::function<os::Contents(const std::filesystem::path&)> contents;
+    std::function<bool(const std::filesystem::path&)> is_executable;
+};
 
-// Finds each program's files in an opened parcel, with a note for each repair and a review for each doubt.
+// Gives each program its readings of an opened parcel, and each file its fate. Throws
+// std::invalid_argument, with the reason, if one of the parcel's renames cannot be made.
 void match_files(const Suite& suite, Parcel& parcel);
+void match_files(const Suite& suite, Parcel& parcel, const FileAccess& access);
 
 } // namespace usbox

@@ -1,5 +1,6 @@
 #include "harness/intake/parcel.hpp"
 
+#include "harness/intake/file_names.hpp"
 #include "harness/os/split.hpp"
 #include "harness/text/strings.hpp"
 
@@ -37,8 +38,44 @@ bool is_too_long(std::string_view path) {
 
 class Opener {
 public:
-    Opener(Parcel& parcel, Store& store, const std::function<bool(std::string_view)>& keep_packed)
-        : parcel_(parcel), store_(store), keep_packed_(keep_packed) {}
+    using Choice = std::function<bool(std::string_view)>;
+
+    Opener(Parcel& parcel, Store& store, std::span<const Language> languages, Choice keep_packed,
+           Choice is_needed)
+        : parcel_(parcel), store_(store), languages_(languages), keep_packed_(std::move(keep_packed)),
+          is_needed_(std::move(is_needed)) {}
+
+    void open() {
+        add(std::exchange(parcel_.items, {}), "", 0);
+        // Links, and the files of a folder, have cost nothing so far.
+        Bytes size;
+        std::size_t count = 0;
+        for (const Item& item : parcel_.items) {
+            if (!item.source.empty() && is_needed_(item.path)) {
+                size.count += fs::file_size(item.source);
+                ++count;
+            }
+        }
+        if (parcel_.quota.exceeded || size > Quota::most_bytes || count > Quota::most_items) {
+            refuse(fmt::format("it unpacks to more than {} or {} files", to_string(Quota::most_bytes),
+                               Quota::most_items));
+        }
+    }
+
+private:
+    void refuse(const std::string& reason) {
+        parcel_.review(reason + "; put a mended copy in the download, or give a score in the overrides");
+    }
+
+    // Of a folder that is litter, only the folder is listed.
+    void add_litter(const std::string& path, std::string_view litter) {
+        const auto end = static_cast<std::size_t>(litter.data() - path.data()) + litter.size();
+        if (litter_.insert(path.substr(0, end)).second) {
+            parcel_.submission.files.push_back(
+                {.path = visible_line(path.substr(0, end)), .fate = SubmittedFile::Fate::litter});
+            parcel_.note(fmt::format("ignored {}", litter.starts_with("._") ? "macOS's ._ files" : litter));
+        }
+    }
 
     // `items` are named from the top of their archive, which lay in the folder `prefix`.
     void add(const std::vector<Item>& items, const std::string& prefix, int nesting) {
@@ -48,31 +85,33 @@ public:
             by_path.emplace(item.path, &item);
         }
         for (const Item& listed : items) {
-            if (auto item = vet(listed, by_path)) {
-                item->path.insert(0, prefix);
+            const std::string path = prefix + listed.path;
+            if (const std::string_view litter = litter_in(path, languages_); !litter.empty()) {
+                add_litter(path, litter);
+            } else if (auto item = vet(listed, by_path)) {
+                item->path = path;
                 item->origin = origin;
                 add_file(std::move(*item), nesting);
+            } else if (listed.kind != Kind::folder) {
+                parcel_.submission.files.push_back({.path = visible_line(path)});
             }
         }
     }
 
-private:
     // The regular file that an item is or leads to.
     std::optional<Item> vet(const Item& item, const std::map<fs::path, const Item*>& by_path) {
         const std::string name = quote(item.path);
         if (leads_outside(item.path)) {
-            parcel_.review(fmt::format("the path {} leads outside the submission", name));
-        } else if (const std::string_view litter = litter_in(item.path); !litter.empty()) {
-            parcel_.note(fmt::format("ignored {}", litter.starts_with("._") ? "macOS's ._ files" : litter));
+            refuse(fmt::format("the path {} leads outside the submission", name));
         } else if (is_too_long(item.path)) {
-            parcel_.review(fmt::format("the path {} is too long", name));
+            refuse(fmt::format("the path {} is too long", name));
         } else if (item.kind == Kind::link || item.kind == Kind::hard_link) {
             return follow(item, by_path);
         } else if (item.kind == Kind::special) {
-            parcel_.review(fmt::format("{} is a device, a socket or a FIFO", name));
+            refuse(fmt::format("{} is a device, a socket or a FIFO", name));
         } else if (item.kind == Kind::damaged) {
-            parcel_.review(fmt::format("{} cannot be read: {}", name, item.detail));
-        } else if (item.kind == Kind::file && !item.source.empty()) {
+            refuse(fmt::format("{} cannot be read: {}", name, item.detail));
+        } else if (item.kind == Kind::file) {
             if (visible_line(item.path) != item.path) {
                 parcel_.note(fmt::format("the name {} is not plain UTF-8 text", name));
             }
@@ -90,7 +129,7 @@ private:
             const fs::path base = item->kind == Kind::link ? fs::path(item->path).parent_path() : "";
             const fs::path target = (base / item->detail).lexically_normal();
             if (leads_outside(target)) {
-                parcel_.review(fmt::format("the link {} leads outside the submission", quote(link.path)));
+                refuse(fmt::format("the link {} leads outside the submission", quote(link.path)));
                 return std::nullopt;
             }
             const auto found = by_path.find(target);
@@ -104,35 +143,55 @@ private:
     }
 
     void add_file(Item item, int nesting) {
-        const std::size_t name_start = item.path.rfind('/') + 1;
-        if (!is_archive_name(item.path) || keep_packed_(std::string_view(item.path).substr(name_start))) {
-            parcel_.items.push_back(std::move(item));
-            return;
-        }
+        const bool is_named_so = is_archive_name(item.path);
+        const bool is_tried =
+            !item.source.empty() && may_be_archive(item.path) && !keep_packed_(name_of_file(item.path));
         try {
-            if (nesting == Quota::most_nesting) {
-                throw BadArchive(fmt::format("archives are nested more than {} deep", Quota::most_nesting));
+            if (is_tried && (unpack(item, nesting) || is_named_so)) {
+                parcel_.note("unpacked " + item.path);
+                parcel_.submission.files.push_back(
+                    {.path = visible_line(item.path), .fate = SubmittedFile::Fate::used});
+                return;
             }
-            const auto allowance_for = [&](const Item&) {
-                if (parcel_.quota.exceeded) {
-                    throw BadArchive("");
-                }
-                return &parcel_.quota;
-            };
-            add(read_archive(item.source, store_, allowance_for), item.path.substr(0, name_start),
-                nesting + 1);
-            parcel_.note("unpacked " + item.path);
         } catch (const BadArchive& error) {
-            if (!parcel_.quota.exceeded) {
-                parcel_.review(fmt::format("{} cannot be unpacked: {}", quote(item.path), error.what()));
+            if (is_named_so && !parcel_.quota.exceeded) {
+                refuse(fmt::format("{} cannot be unpacked: {}", quote(item.path), error.what()));
             }
         }
+        parcel_.items.push_back(std::move(item));
+    }
+
+    // False if it holds nothing.
+    bool unpack(const Item& archive, int nesting) {
+        if (nesting == Quota::most_nesting) {
+            throw BadArchive(fmt::format("archives are nested more than {} deep", Quota::most_nesting));
+        }
+        const std::string folder(folder_of(archive.path));
+        const auto quota_for = [&](const Item& entry) -> Quota* {
+            // What is left packed still takes time to pass over, and memory to list.
+            constexpr std::size_t most_listed = 10 * Quota::most_items;
+            ++listed_;
+            if (listed_ > most_listed) {
+                parcel_.quota.exceeded = true;
+            }
+            if (parcel_.quota.exceeded) {
+                throw BadArchive("it is too large");
+            }
+            return is_needed_(folder + entry.path) ? &parcel_.quota : nullptr;
+        };
+        const std::vector<Item> items = read_archive(archive.source, store_, quota_for);
+        add(items, folder, nesting + 1);
+        return !items.empty();
     }
 
     Parcel& parcel_;
     Store& store_;
-    const std::function<bool(std::string_view)>& keep_packed_;
+    std::span<const Language> languages_;
+    Choice keep_packed_;
+    Choice is_needed_;
+    std::set<std::string> litter_;
     std::size_t origins_ = 0;
+    std::size_t listed_ = 0;
 };
 
 } // namespace
@@ -146,16 +205,13 @@ void Parcel::review(const std::string& text) {
 }
 
 void open_parcel(Parcel& parcel, Store& store, const std::function<bool(std::string_view)>& keep_packed) {
-    Opener(parcel, store, keep_packed).add(std::exchange(parcel.items, {}), "", 0);
-    // Links, and the files of a folder, have cost nothing so far.
-    Bytes size;
-    for (const Item& item : parcel.items) {
-        size.count += fs::file_size(item.source);
-    }
-    if (parcel.quota.exceeded || size > Quota::most_bytes || parcel.items.size() > Quota::most_items) {
-        parcel.review(fmt::format("it unpacks to more than {} or {} files", to_string(Quota::most_bytes),
-                                  Quota::most_items));
-    }
+    Opener(parcel, store, {}, keep_packed, [](std::string_view) { return true; }).open();
+}
+
+void open_parcel(const Suite& suite, Parcel& parcel, Store& store) {
+    const auto keep_packed = [&](std::string_view name) { return is_wanted(suite, name); };
+    const auto is_needed = [&](std::string_view path) { return may_be_needed(suite, path); };
+    Opener(parcel, store, suite.languages, keep_packed, is_needed).open();
 }
 
 } // namespace usbox

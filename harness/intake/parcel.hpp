@@ -24,8 +24,11 @@ struct Parcel {
     void review(const std::string& text);
 };
 
-// Leaves only regular files with safe paths: unpacks archives, but for those that `keep_packed` names, drops
-// litter, and follows links within the parcel. Anything else is a reason for review.
-void open_parcel(Parcel& parcel, Store& store, const std::function<bool(std::string_view name)>& keep_packed);
+// Leaves only regular files with safe paths: unpacks archives, but for those that the suite asks for, lists
+// litter in Submission::files, and follows links within the parcel. Anything else is a reason for review.
+// A file that the suite cannot need is left with an empty source.
+void open_parcel(const Suite& suite, Parcel& parcel, Store& store);
+[[deprecated("call open_parcel(suite, parcel, store)")]] void
+open_parcel(Parcel& parcel, Store& store, const std::function<bool(std::string_view name)>& keep_packed);
 
 } // namespace usbox

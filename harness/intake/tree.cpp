@@ -12,6 +12,7 @@
 
 #include <archive.h>
 #include <archive_entry.h>
+#include <fmt/core.h>
 #include <unistd.h>
 
 namespace usbox {
@@ -24,10 +25,8 @@ using Kind = Item::Kind;
 constexpr auto archive_extensions =
     name_list(".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst", ".tar.lz4", ".tar.z", ".tgz", ".tbz2", ".tbz",
               ".txz", ".tar", ".zip", ".7z", ".rar");
-constexpr auto litter_names =
-    name_list("__macosx", ".git", ".svn", ".hg", ".ds_store", "thumbs.db", "desktop.ini", "__pycache__",
-              ".pytest_cache", ".mypy_cache", ".ipynb_checkpoints", "node_modules", ".venv", "venv", ".idea",
-              ".vscode", ".vs", "cmakefiles");
+constexpr auto litter_names = name_list("__macosx", ".git", ".svn", ".hg", ".ds_store", "thumbs.db",
+                                        "desktop.ini", ".idea", ".vscode", ".vs");
 // Of a whole download.
 constexpr std::size_t most_entries = 2'000'000;
 
@@ -42,7 +41,8 @@ void vacate(const os::Fd& folder) {
     os::empty_directory(folder);
 }
 
-void walk(const fs::path& folder, const std::string& prefix, int depth, std::vector<Item>& items) {
+void walk(const fs::path& folder, const std::string& prefix, int depth, std::span<const Language> languages,
+          std::vector<Item>& items) {
     std::vector<std::string> names = os::list_directory(folder);
     std::ranges::sort(names);
     for (const std::string& name : names) {
@@ -61,8 +61,10 @@ void walk(const fs::path& folder, const std::string& prefix, int depth, std::vec
         } else if (type == fs::file_type::directory) {
             item.kind = Kind::folder;
         }
-        if (items.emplace_back(std::move(item)).kind == Kind::folder && litter_in(name).empty()) {
-            walk(source, prefix + name + "/", depth + 1, items);
+        const bool is_entered = item.kind == Kind::folder && litter_in(name, languages).empty();
+        items.push_back(std::move(item));
+        if (is_entered) {
+            walk(source, prefix + name + "/", depth + 1, languages, items);
         }
     }
 }
@@ -89,8 +91,10 @@ public:
         static const locale_t utf8 = ::newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
         const locale_t before = ::uselocale(utf8);
         const int status = ::archive_read_next_header(archive_.get(), &entry_);
-        std::optional<Item> item =
-            status == ARCHIVE_OK || status == ARCHIVE_WARN ? std::optional(describe()) : std::nullopt;
+        std::optional<Item> item;
+        if (status == ARCHIVE_OK || status == ARCHIVE_WARN) {
+            item = describe();
+        }
         ::uselocale(before);
         if (utf8 == nullptr && status == ARCHIVE_WARN) {
             throw std::runtime_error(
@@ -157,6 +161,16 @@ private:
     archive_entry* entry_ = nullptr;
 };
 
+void unpack_into(Store& store, ArchiveReader& reader, Item& item, Quota& quota) {
+    try {
+        reader.unpack(item, store.new_path(), quota);
+    } catch (const std::system_error& error) {
+        throw std::system_error(error.code(),
+                                fmt::format("cannot unpack into {} (make room there, or set TMPDIR)",
+                                            visible_line(store.path().parent_path().native())));
+    }
+}
+
 } // namespace
 
 Store::Store() : folder_(fs::temp_directory_path(), vacate) {}
@@ -183,20 +197,21 @@ std::string clean_path(std::string_view written) {
     return path;
 }
 
-std::string_view litter_in(std::string_view path) {
+std::string_view litter_in(std::string_view path, std::span<const Language> languages) {
     for (std::string_view rest = path; !rest.empty();) {
         const std::string_view name = os::take_field(rest, '/');
-        if (name.starts_with("._") || name.starts_with(".#") ||
-            std::ranges::count(litter_names, ascii_lower(name)) > 0) {
+        const std::string lower = ascii_lower(name);
+        if (name.starts_with("._") || name.starts_with(".#") || std::ranges::count(litter_names, lower) > 0 ||
+            any_language_lists(languages, &Language::litter, lower)) {
             return name;
         }
     }
     return {};
 }
 
-std::vector<Item> read_folder(const fs::path& folder) {
+std::vector<Item> read_folder(const fs::path& folder, std::span<const Language> languages) {
     std::vector<Item> items;
-    walk(folder, "", 0, items);
+    walk(folder, "", 0, languages, items);
     return items;
 }
 
@@ -209,9 +224,10 @@ std::vector<Item> read_archive(const fs::path& file, Store& store, const Allowan
         }
         Quota* quota = allowance_for(*item);
         if (quota != nullptr && !quota->exceeded) {
-            quota->exceeded = quota->items-- == 0;
+            quota->exceeded = quota->items == 0;
+            --quota->items;
             if (item->kind == Kind::file && !quota->exceeded) {
-                reader.unpack(*item, store.new_path(), *quota);
+                unpack_into(store, reader, *item, *quota);
             }
         }
         if (!item->path.empty()) {

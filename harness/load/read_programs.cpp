@@ -1,6 +1,6 @@
 #include "harness/load/read_programs.hpp"
 
-#include "harness/load/read_expectation.hpp"
+#include "harness/suite/recipe.hpp"
 #include "harness/text/glob.hpp"
 
 #include <algorithm>
@@ -9,84 +9,9 @@
 
 namespace usbox {
 
-// The file of that name beside this one.
-extern const std::string_view languages_yaml;
-
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr std::array command_slots{Slot::sources,  Slot::main,      Slot::main_class,
-                                   Slot::heap_mib, Slot::stack_kib, Slot::tmp};
-
-std::optional<CommandLine> read_command(Reader& reader, const Node* node) {
-    return node != nullptr ? std::optional(reader.command(*node, command_slots)) : std::nullopt;
-}
-
-Language read_language(Reader& reader, const std::string& name, const Node& node) {
-    reader.check_keys(node, name_list("extensions", "build", "run", "tools", "entry", "crash",
-                                      "missing_module", "time_multiplier", "out_of_memory", "env", "mounts"));
-    Language language{.name = name,
-                      .extensions = reader.names(node.find("extensions")),
-                      .build = read_command(reader, node.find("build")),
-                      .run = read_command(reader, node.find("run")),
-                      .tools = reader.names(node.find("tools")),
-                      .environment = reader.environment(node.find("env"), run_slots),
-                      .mounts = reader.mounts(node.find("mounts"))};
-    for (std::string& extension : language.extensions) {
-        extension.insert(0, extension.starts_with('.') ? "" : ".");
-    }
-    if (const Node* entry = node.find("entry")) {
-        language.entry = read_pattern(reader, *entry);
-    }
-    if (const Node* crash = node.find("crash")) {
-        language.crash = read_pattern(reader, *crash);
-    }
-    if (const Node* missing = node.find("missing_module")) {
-        language.missing_module = read_pattern(reader, *missing);
-    }
-    if (const Node* multiplier = node.find("time_multiplier")) {
-        language.time_multiplier = reader.number(*multiplier, 100);
-        if (language.time_multiplier == 0) {
-            reader.error(*multiplier, "a time_multiplier of 0 allows nothing");
-        }
-    }
-    if (const Node* sign = node.find("out_of_memory")) {
-        reader.check_keys(*sign, name_list("exit_code", "signal", "text"));
-        const auto ending = read_ending(reader, *sign);
-        if (const Node* text = sign->find("text"); ending && text != nullptr) {
-            language.out_of_memory = {.ending = *ending, .text = reader.text(*text)};
-        } else {
-            reader.error(*sign, "expected text, with an exit_code or a signal");
-        }
-    }
-    return language;
-}
-
-} // namespace
-
-std::vector<Language> read_languages(Reader& reader, const Node* own) {
-    const Node* all = &reader.tree().parse_preset(languages_yaml);
-    if (own != nullptr && !reader.members(*own).empty()) {
-        all = &reader.tree().overlay(*all, *own);
-    }
-    std::vector<Language> languages;
-    std::set<std::string> taken;
-    for (const auto& [key, value] : all->members) {
-        Language& language = languages.emplace_back(read_language(reader, ascii_lower(key->text), *value));
-        const Node* changes = own != nullptr ? own->find(key->text) : nullptr;
-        // Another compiler need not have the preset's beside it.
-        if (changes != nullptr && changes->find("build") != nullptr && changes->find("tools") == nullptr) {
-            language.tools.clear();
-        }
-        // The suite's own languages come first, and keep their extensions.
-        std::erase_if(language.extensions,
-                      [&](const std::string& extension) { return !taken.insert(extension).second; });
-    }
-    return languages;
-}
-
-namespace {
 
 std::string read_language_name(Reader& reader, const Node& node, std::span<const Language> languages) {
     std::string name = ascii_lower(reader.word(node).fill());
@@ -185,7 +110,8 @@ void read_programs(Reader& reader, Files& files, const Node& root, bool for_grad
     const Node* reference_node = root.find("reference");
     const fs::path reference = reference_node != nullptr ? reader.path(*reference_node).fill() : "";
     std::error_code missing;
-    const bool has_reference = suite.has_reference = fs::is_directory(reference, missing);
+    const bool has_reference = fs::is_directory(reference, missing);
+    suite.has_reference = has_reference;
     if (has_reference && !fs::equivalent(reference, reader.folder())) {
         files.keep_secret(fs::canonical(reference));
     } else if (!has_reference && reference_node != nullptr) {
@@ -229,8 +155,8 @@ void check_programs(Reader& reader, const Node& root, const Suite& suite) {
         try {
             const Recipe recipe = make_recipe(program, suite.languages, suite.reference.programs[index]);
             const bool compiled =
-                program.build || (recipe.language != nullptr &&
-                                  (recipe.language->name == "c" || recipe.language->name == "cpp"));
+                program.build ||
+                (recipe.language != nullptr && recipe.language->mechanisms.contains(Mechanism::sanitizers));
             if (!program.sanitizers.empty() && (!compiled || recipe.build == nullptr)) {
                 reader.error(*member.value->find("sanitize"), "sanitize needs a build of C or C++");
             }

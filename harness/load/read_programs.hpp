@@ -1,12 +1,11 @@
 #pragma once
 
 #include "harness/load/files.hpp"
+#include "harness/load/read_languages.hpp"
 #include "harness/suite/suite.hpp"
 
 namespace usbox {
 
-// The presets, with `own` laid over them.
-std::vector<Language> read_languages(Reader& reader, const Node* own);
 // Fills in a suite's languages and programs, and takes their files from its reference.
 void read_programs(Reader& reader, Files& files, const Node& root, bool for_grading, Suite& suite);
 // For once the tests are read: reports each program that could not be built or run as it stands.

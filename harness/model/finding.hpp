@@ -20,10 +20,14 @@ struct Finding {
         suite,
         harness,
         promise,
-        other
+        other,
+        // These two are doubts. Scoring makes each hold the grade, or drops it.
+        unexplained, // Such as unused work. It holds a zero or a failed build.
+        guess        // One of several readings was taken. It holds all but full marks.
     };
-    friend constexpr auto names_of(Kind /*tag*/) -> std::array<std::string_view, 9> {
-        return {"files", "identity", "lateness", "group", "ruling", "suite", "harness", "promise", "other"};
+    friend constexpr auto names_of(Kind /*tag*/) -> std::array<std::string_view, 11> {
+        return {"files",   "identity", "lateness", "group",       "ruling", "suite",
+                "harness", "promise",  "other",    "unexplained", "guess"};
     }
     // Staff see everything.
     enum class Audience : std::uint8_t { staff, student };
@@ -36,6 +40,7 @@ struct Finding {
     bool holds_grade = false; // The grade stays blank until staff have looked.
     std::string text;         // One line of visible text.
 
+    [[nodiscard]] bool is_doubt() const { return kind == Kind::unexplained || kind == Kind::guess; }
     bool operator==(const Finding&) const = default;
 };
 

@@ -1,16 +1,16 @@
 #include "harness/package/language_codes.hpp"
 
-#include <map>
+#include <algorithm>
 
 namespace usbox {
 
-std::string language_for(const std::string& code) {
-    static const std::map<std::string, std::string> ours{{"python3", "python"},
-                                                         {"python3numpy", "python"},
-                                                         {"cgmp", "c"},
-                                                         {"cppgmp", "cpp"},
-                                                         {"bash", "shell"}};
-    return ours.contains(code) ? ours.at(code) : code;
+std::string language_for(std::span<const Language> languages, const std::string& code) {
+    for (const Language& language : languages) {
+        if (std::ranges::count(language.package_codes, code) > 0) {
+            return language.name;
+        }
+    }
+    return code;
 }
 
 } // namespace usbox

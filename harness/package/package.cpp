@@ -6,6 +6,7 @@
 #include "harness/package/language_codes.hpp"
 #include "harness/package/read_data.hpp"
 #include "harness/package/read_examples.hpp"
+#include "harness/suite/recipe.hpp"
 #include "harness/text/glob.hpp"
 
 #include <algorithm>
@@ -143,10 +144,10 @@ private:
                                                                 .is_run = true,
                                                                 .is_visible = true});
         for (const std::string& code : names_in(folder_ / "include")) {
-            program.included[language_for(code)] = files_of(folder_ / "include" / code);
+            program.included[language_for(suite_.languages, code)] = files_of(folder_ / "include" / code);
         }
         for (const std::string& code : config_.words(config_.find("languages"))) {
-            program.allowed_languages.insert(language_for(code));
+            program.allowed_languages.insert(language_for(suite_.languages, code));
         }
         if (program.allowed_languages.contains("all")) {
             program.allowed_languages.clear();

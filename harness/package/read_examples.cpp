@@ -16,40 +16,29 @@ namespace {
 namespace fs = std::filesystem;
 using enum PackageVerdict;
 
-// The format's languages for which there is no preset.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 28> other_languages{
-    {{".cs", "csharp"},   {".go", "go"},         {".hs", "haskell"},
-     {".kt", "kotlin"},   {".ml", "ocaml"},      {".php", "php"},
-     {".pl", "prolog"},   {".pm", "perl"},       {".rb", "ruby"},
-     {".scala", "scala"}, {".lisp", "lisp"},     {".cl", "lisp"},
-     {".pas", "pascal"},  {".m", "objectivec"},  {".fs", "fsharp"},
-     {".cob", "cobol"},   {".d", "d"},           {".dart", "dart"},
-     {".swift", "swift"}, {".ts", "typescript"}, {".vb", "visualbasic"},
-     {".zig", "zig"},     {".jl", "julia"},      {".lua", "lua"},
-     {".nim", "nim"},     {".f90", "fortran"},   {".adb", "ada"},
-     {".py2", "python2"}}};
 constexpr auto promise_keys = name_list("permitted", "required", "score", "message", "use_for_time_limit");
 constexpr auto other_keys = name_list("language", "entrypoint", "authors", "model_solution");
+
+bool has_shebang_of(const Language& language, const Placement& file) {
+    if (!language.shebang || file.kind == Placement::Kind::folder) {
+        return false;
+    }
+    const os::Contents contents = os::Contents::of(file.source);
+    std::string_view text = contents.bytes();
+    return language.shebang->found_in(os::take_field(text, '\n'));
+}
 
 // Empty if no file is a program.
 std::string language_of(std::span<const Placement> files, std::span<const Language> languages) {
     for (const Placement& file : files) {
-        const std::string extension = file.name.extension();
-        if (extension == ".py") {
-            const os::Contents text = os::Contents::of(file.source);
-            if (const std::string_view line = text.bytes().substr(0, text.bytes().find('\n'));
-                line.starts_with("#!") && line.find("python2") != std::string_view::npos) {
-                return "python2";
-            }
-        }
         for (const Language& language : languages) {
-            if (std::ranges::count(language.extensions, extension) > 0) {
+            if (has_shebang_of(language, file)) {
                 return language.name;
             }
         }
-        for (const auto& [other, name] : other_languages) {
-            if (other == extension) {
-                return std::string(name);
+        for (const Language& language : languages) {
+            if (language.has_source(file.name)) {
+                return language.name;
             }
         }
     }
@@ -108,11 +97,15 @@ PackageVerdicts read_verdicts(Reader& reader, const Node& node) {
 // Lays the keys of `node`, if there is one, over `promise`.
 Promise read_promise(Reader& reader, const Node* node, Promise promise) {
     const auto find = [&](std::string_view key) { return node != nullptr ? node->find(key) : nullptr; };
-    promise.permitted =
-        find("permitted") != nullptr ? read_verdicts(reader, *find("permitted")) : promise.permitted;
-    promise.required =
-        find("required") != nullptr ? read_verdicts(reader, *find("required")) : promise.required;
-    promise.message = find("message") != nullptr ? reader.text(*find("message")) : "";
+    if (const Node* permitted = find("permitted")) {
+        promise.permitted = read_verdicts(reader, *permitted);
+    }
+    if (const Node* required = find("required")) {
+        promise.required = read_verdicts(reader, *required);
+    }
+    if (const Node* message = find("message")) {
+        promise.message = reader.text(*message);
+    }
     if (const auto bounds = reader.one_or_list(find("score")); !bounds.empty()) {
         promise.score = {reader.number(*bounds.front(), 1e18), reader.number(*bounds.back(), 1e18)};
     }
@@ -195,7 +188,7 @@ private:
         Reader& reader = config_.reader();
         for (const auto& [key, value] : reader.members(node)) {
             if (key->text == "language") {
-                example.language = language_for(reader.text(*value));
+                example.language = language_for(package_.suite.languages, reader.text(*value));
             } else if (key->text == "entrypoint") {
                 materials.main = reader.text(*value);
             } else if (std::ranges::count(promise_keys, key->text) +
@@ -224,6 +217,8 @@ private:
 
 void read_examples(Package& package) {
     ExampleReader(package).read();
+    // These have served to name the examples that cannot be run.
+    std::erase_if(package.suite.languages, [](const Language& language) { return language.is_only_named(); });
 }
 
 } // namespace usbox

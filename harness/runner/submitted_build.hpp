@@ -10,6 +10,8 @@ namespace usbox {
 struct SubmittedBuild {
     std::unique_ptr<Build> build; // Null if staff must look before it can be built.
     Findings findings;
+    // The fates that differ from the first reading's, by their place in Submission::files.
+    std::map<std::size_t, SubmittedFile> fates;
 };
 
 // `program` is an index into the suite's. A failure is in the result; only an Interruption is thrown.

@@ -4,10 +4,31 @@
 #include "harness/model/origin.hpp"
 #include "harness/model/placement.hpp"
 #include "harness/model/submitted_file.hpp"
+#include "harness/suite/repair.hpp"
 
+#include <set>
 #include <span>
 
 namespace usbox {
+
+// A file that was handed in, as one reading takes it.
+struct TakenFile {
+    std::string name; // In the working folder.
+    std::filesystem::path source;
+    std::size_t index = 0; // In Submission::files.
+    bool is_renamed = false;
+    std::set<Repair> repairs;
+
+    bool operator==(const TakenFile&) const = default;
+};
+
+// One way to make a program's files out of what was handed in.
+struct Reading {
+    std::vector<TakenFile> files;
+    std::vector<std::string> entry_points; // The sources that may start it, the likeliest first.
+    bool is_entry_open = false;            // Only the toolchain can tell the first of those from the second.
+    Findings findings;                     // Its repairs, and what it leaves unexplained.
+};
 
 // What one program takes from a submission.
 struct Materials {
@@ -23,7 +44,15 @@ struct Materials {
     // These win over the program's own.
     std::optional<std::string> language;
     std::optional<std::string> main;
+    std::vector<std::string> entry_points; // As in a Reading. Empty if the files must settle it.
+    // A student's, in the order in which to try them. `files` are those of the first.
+    std::vector<Reading> readings;
 };
+
+// Without their repairs.
+std::vector<Placement> placements_of(const Reading& reading);
+// Marks the files that a reading takes as used or renamed.
+void record_fates(const Reading& reading, std::span<SubmittedFile> files);
 
 struct Submission {
     enum class Role : std::uint8_t {

@@ -25,18 +25,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Debian's and Ubuntu's names for the tools of the language presets.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 9> packages{
-    {{"cc", "build-essential"},
-     {"c++", "build-essential"},
-     {"gcc", "build-essential"},
-     {"g++", "build-essential"},
-     {"make", "build-essential"},
-     {"python3", "python3"},
-     {"javac", "default-jdk-headless"},
-     {"node", "nodejs"},
-     {"rustc", "rustc"}}};
-
 class Zip {
 public:
     Zip() {
@@ -145,9 +133,15 @@ std::string packages_for(const Suite& suite) {
             }
         }
     }
+    std::map<std::string, std::string> packages;
+    for (const Language& language : suite.languages) {
+        packages.insert(language.debian_packages.begin(), language.debian_packages.end());
+    }
     std::string lines;
     for (const auto& [tool, package] : packages) {
-        lines += tools.contains(std::string(tool)) ? fmt::format("{} {}\n", tool, package) : "";
+        if (tools.contains(tool)) {
+            lines += fmt::format("{} {}\n", tool, package);
+        }
     }
     return lines;
 }

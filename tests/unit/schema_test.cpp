@@ -19,6 +19,8 @@ const std::map<std::string, std::string> places{
     {"defaults", "defaults: @"},
     {"language", "languages: {c: @}"},
     {"out_of_memory", "languages: {c: {out_of_memory: @}}"},
+    {"repair", "languages: {c: {repairs: @}}"},
+    {"mechanism", "languages: {c: {mechanisms: @}}"},
     {"program", "programs: {p: @}"},
     {"wanted", "programs: {p: {submission: @}}"},
     {"sanitizer", "programs: {p: {sanitize: @}}"},
