@@ -17,6 +17,7 @@ struct Build {
     std::optional<os::LeasedDirectory> repaired; // Holds those of the recipe's files that were repaired.
     // The toolchain's likeliest entry points, of which the first was taken. Empty if it was not asked.
     std::vector<std::string> entry_points;
+    bool can_start = true; // False if the toolchain found no entry point.
 };
 
 // Builds programs in the sandbox. Thread-safe.
