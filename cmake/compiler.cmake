@@ -15,8 +15,8 @@ include_directories(${PROJECT_SOURCE_DIR})
 # Designated initializers leave out the members that keep their defaults.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-field-initializers)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-    # Both misfire inside std::string. ci/debian13 has a GCC in which they work.
-    add_compile_options(-Wno-restrict -Wno-stringop-overflow)
+    # These misfire inside std::string. ci/debian13 has a GCC in which they work.
+    add_compile_options(-Wno-restrict -Wno-stringop-overflow -Wno-array-bounds)
 endif()
 if(USBOX_WERROR)
     add_compile_options(-Werror)
