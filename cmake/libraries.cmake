@@ -14,7 +14,8 @@ if(USBOX_STATIC)
         target_compile_options(usbox_fmt PRIVATE -fkeep-inline-functions -fno-inline-functions
             -fno-inline-small-functions -fno-inline-functions-called-once -fno-ipa-sra -ffunction-sections)
     else()
-        target_compile_options(usbox_fmt PRIVATE -fno-inline)
+        # Nor may it merge the forms of a destructor.
+        target_compile_options(usbox_fmt PRIVATE -fno-inline -Xclang -mno-constructor-aliases)
     endif()
 else()
     add_library(usbox_fmt INTERFACE)
