@@ -5,6 +5,7 @@
 #include "harness/load/read_tests.hpp"
 #include "harness/os/error.hpp"
 #include "harness/os/file.hpp"
+#include "harness/text/utf16.hpp"
 
 #include <algorithm>
 
@@ -47,7 +48,16 @@ std::string read_source(const fs::path& file) {
         throw refusal(
             fmt::format("a suite may have at most {} MiB; keep large texts in files", yaml::max_size >> 20));
     }
-    return os::read_all(fd);
+    std::string bytes = os::read_all(fd);
+    const auto order = utf16_order(bytes);
+    if (!order) {
+        return bytes;
+    }
+    auto text = utf16_to_utf8(bytes, *order);
+    if (!text) {
+        throw refusal("it starts as UTF-16, but is damaged; save it again as UTF-8");
+    }
+    return std::move(*text);
 }
 
 Suite load_suite(const fs::path& file, const LoadOptions& options) {
@@ -59,7 +69,7 @@ Suite load_suite(const fs::path& file, const LoadOptions& options) {
                 .file = fs::absolute(file),
                 .folder = fs::canonical(fs::absolute(file).parent_path())};
     Reader reader(tree, diagnostics, suite.folder, options.variables);
-    // These only hold anchors.
+    // Keys that start with x- or a dot are there only to hold anchors.
     const Node& root = tree.filter(
         whole, [](std::string_view key) { return !key.starts_with("x-") && !key.starts_with('.'); });
     reader.check_keys(root, name_list("name", "vars", "reference", "languages", "programs", "defaults",

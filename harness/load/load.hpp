@@ -11,10 +11,10 @@ struct LoadOptions {
     bool for_grading = false;                     // Submissions are coming, so there need be no reference.
 };
 
-// The bytes of a YAML file. Throws InputError if it is no file, or too large.
+// The text of a YAML file, with UTF-16 turned into UTF-8. Throws InputError if it is no file, or too large.
 std::string read_source(const std::filesystem::path& file);
 
-// Throws a InputError that lists every error in the file.
+// Throws an InputError that lists every error in the file.
 Suite load_suite(const std::filesystem::path& file, const LoadOptions& options = {});
 
 } // namespace usbox

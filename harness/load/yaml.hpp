@@ -41,6 +41,7 @@ class Tree {
 public:
     // Reports repeated keys, and throws InputError for what leaves no document to go on with.
     const Node& parse(std::string_view source, Diagnostics& diagnostics);
+    // Takes YAML, or a tree that the build has flattened.
     const Node& parse_preset(std::string_view source);
 
     // `top` laid over `base`: maps merge key by key, and anything else is replaced.
