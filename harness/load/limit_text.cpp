@@ -1,34 +1,22 @@
 #include "harness/load/limit_text.hpp"
 
-#include "harness/compare/compare.hpp"
 #include "harness/text/diagnostics.hpp"
+#include "harness/text/durations.hpp"
 #include "harness/text/numbers.hpp"
 #include "harness/text/strings.hpp"
 
-#include <algorithm>
+#include <array>
 #include <cmath>
+#include <stdexcept>
 
 #include <fmt/core.h>
 
 namespace usbox {
 namespace {
 
-struct Unit {
-    std::string_view name;
-    double scale;
-};
-
-struct Dimension {
-    std::string_view example;
-    std::span<const Unit> units;
-    double most;
-    std::string_view most_text;
-};
-
 constexpr double kib = 1024;
 constexpr double mib = kib * kib;
 constexpr double gib = kib * mib;
-constexpr std::array<Unit, 5> time_units{{{"", 1e9}, {"ms", 1e6}, {"s", 1e9}, {"m", 60e9}, {"min", 60e9}}};
 constexpr std::array<Unit, 11> size_units{{{"", mib},
                                            {"b", 1},
                                            {"kib", kib},
@@ -42,26 +30,44 @@ constexpr std::array<Unit, 11> size_units{{{"", mib},
                                            {"g", gib}}};
 constexpr std::array<Unit, 1> no_unit{{{"", 1}}};
 
-constexpr Dimension times{"a time such as 500ms, 2s or 1m", time_units, 7 * 86400e9, "a week"};
-constexpr Dimension sizes{"a size such as 512KiB, 64MiB or 1GiB", size_units, 1024 * gib,
-                          "1024GiB (a bare number is MiB)"};
-constexpr Dimension counts{"a whole number", no_unit, 1e6, "a million"};
+// What a kind of limit measures. Amounts are in nanoseconds, bytes or processes.
+struct Dimension {
+    std::optional<double> (*parse)(std::string_view text);
+    std::string_view example;
+    double most;
+    std::string_view most_text;
+};
 
-std::optional<std::uint64_t> parse(std::string_view text, const Dimension& dimension) {
-    const std::string lower = ascii_lower(trim(text));
-    if (lower == "none") {
+std::optional<double> parse_nanoseconds(std::string_view text) {
+    const auto time = parse_limit_time(text);
+    return time ? std::optional(time->count()) : std::nullopt;
+}
+
+constexpr Dimension times{.parse = parse_nanoseconds,
+                          .example = "a time such as 500ms, 2s or 1m",
+                          .most = 7 * 86400e9,
+                          .most_text = "a week"};
+constexpr Dimension sizes{.parse = [](std::string_view text) { return parse_amount(text, size_units); },
+                          .example = "a size such as 512KiB, 64MiB or 1GiB",
+                          .most = 1024 * gib,
+                          .most_text = "1024GiB (a bare number is MiB)"};
+constexpr Dimension counts{.parse = [](std::string_view text) { return parse_amount(text, no_unit); },
+                           .example = "a whole number",
+                           .most = 1e6,
+                           .most_text = "a million"};
+
+// Nothing for "none".
+template <typename Amount>
+std::optional<Amount> parse_limit(std::string_view text, const Dimension& dimension) {
+    if (ascii_lower(trim(text)) == "none") {
         return std::nullopt;
     }
-    const std::string_view whole = lower;
-    const std::size_t number_size = whole.find_last_of("0123456789.") + 1;
-    const auto number = parse_decimal(whole.substr(0, number_size));
-    const auto unit = std::ranges::find(dimension.units, trim(whole.substr(number_size)), &Unit::name);
-    if (!number || *number < 0 || unit == dimension.units.end() ||
-        (unit->scale == 1 && *number != std::floor(*number))) {
+    const auto written = dimension.parse(text);
+    if (!written) {
         throw std::invalid_argument(
             fmt::format("expected {}, or none, but found {}", dimension.example, quote(text)));
     }
-    const double amount = std::round(*number * unit->scale);
+    const double amount = std::round(*written);
     if (amount == 0) {
         throw std::invalid_argument("a limit of 0 allows nothing; write none to lift it");
     }
@@ -69,40 +75,30 @@ std::optional<std::uint64_t> parse(std::string_view text, const Dimension& dimen
         throw std::invalid_argument(fmt::format("{} is more than {}; write none to lift the limit",
                                                 quote(text), dimension.most_text));
     }
-    return static_cast<std::uint64_t>(amount);
-}
-
-template <typename Amount>
-std::optional<Amount> parse_as(std::string_view text, const Dimension& dimension) {
-    const auto amount = parse(text, dimension);
-    return amount ? std::optional(Amount{*amount}) : std::nullopt;
-}
-
-std::optional<Duration> parse_time(std::string_view text) {
-    return parse_as<std::chrono::duration<std::uint64_t, std::nano>>(text, times);
+    return Amount{static_cast<std::uint64_t>(amount)};
 }
 
 } // namespace
 
 void set_limit(Limits& limits, std::string_view name, std::string_view text) {
-    const std::array<std::pair<std::string_view, std::optional<Bytes>&>, 5> size_limits{
-        {{"memory", limits.memory},
-         {"output", limits.output},
-         {"disk", limits.disk},
-         {"stack", limits.stack},
-         {"address_space", limits.address_space}}};
-    for (const auto& [size_name, limit] : size_limits) {
-        if (name == size_name) {
-            limit = parse_as<Bytes>(text, sizes);
-            return;
-        }
-    }
-    if (name == "wall" || name == "cpu") {
-        (name == "wall" ? limits.wall : limits.cpu) = parse_time(text);
+    if (name == "wall") {
+        limits.wall = parse_limit<Duration>(text, times);
+    } else if (name == "cpu") {
+        limits.cpu = parse_limit<Duration>(text, times);
     } else if (name == "grace") {
-        limits.grace = parse_time(text).value_or(Duration{});
+        limits.grace = parse_limit<Duration>(text, times).value_or(Duration{});
+    } else if (name == "memory") {
+        limits.memory = parse_limit<Bytes>(text, sizes);
+    } else if (name == "output") {
+        limits.output = parse_limit<Bytes>(text, sizes);
+    } else if (name == "disk") {
+        limits.disk = parse_limit<Bytes>(text, sizes);
+    } else if (name == "stack") {
+        limits.stack = parse_limit<Bytes>(text, sizes);
+    } else if (name == "address_space") {
+        limits.address_space = parse_limit<Bytes>(text, sizes);
     } else if (name == "processes") {
-        limits.processes = parse_as<Tasks>(text, counts);
+        limits.processes = parse_limit<Tasks>(text, counts);
     } else {
         throw std::invalid_argument("unknown limit " + quote(name) + advice(name, limit_names));
     }

@@ -1,5 +1,8 @@
 #include "harness/load/read_deadline.hpp"
 
+#include "harness/text/durations.hpp"
+#include "harness/text/numbers.hpp"
+
 #include <fmt/core.h>
 
 namespace usbox {
@@ -7,13 +10,12 @@ namespace {
 
 Points read_percentage(Reader& reader, const Node& node) {
     const std::string text = reader.word(node).fill();
-    const auto number =
-        text.ends_with('%') ? parse_points(trim(text.substr(0, text.size() - 1))) : std::nullopt;
-    if (!number || number->numerator > 100 * number->denominator) {
+    const auto share = parse_percentage(text);
+    if (!share || share->numerator > share->denominator) {
         reader.error(node, fmt::format("expected a percentage from 0% to 100%, but found {}", quote(text)));
         return {};
     }
-    return number->shared_by(100);
+    return {.numerator = share->numerator, .denominator = share->denominator};
 }
 
 std::chrono::seconds read_period(Reader& reader, const Node& node, std::chrono::seconds least) {
@@ -21,7 +23,9 @@ std::chrono::seconds read_period(Reader& reader, const Node& node, std::chrono::
     const auto period = parse_period(text);
     if (!period || *period < least) {
         reader.error(
-            node, fmt::format("expected a length of time such as 15m, 12h or 1d, but found {}", quote(text)));
+            node,
+            fmt::format("expected a length of time with its unit (s, m, h or d), such as 15m, but found {}",
+                        quote(text)));
     }
     return period.value_or(least);
 }
@@ -31,7 +35,8 @@ std::chrono::seconds read_period(Reader& reader, const Node& node, std::chrono::
 void read_deadline(Reader& reader, const Node& root, Suite& suite) {
     if (const Node* due = root.find("due")) {
         const std::string text = reader.word(*due).fill();
-        if (suite.due = parse_local_time(text); !suite.due) {
+        suite.due = parse_local_time(text);
+        if (!suite.due) {
             reader.error(
                 *due, fmt::format("expected a date such as 2027-01-15 23:59, with no time zone, but found {}",
                                   quote(text)));

@@ -1,8 +1,8 @@
 #include "harness/model/local_time.hpp"
 
-#include "harness/model/points.hpp"
 #include "harness/text/strings.hpp"
 
+#include <algorithm>
 #include <array>
 #include <ctime>
 
@@ -39,11 +39,17 @@ std::optional<LocalTime> parse_local_time(std::string_view text) {
         std::tm date{};
         const char* rest = ::strptime(whole.c_str(), format, &date);
         const auto day = std::chrono::year(date.tm_year + 1900) / (date.tm_mon + 1) / date.tm_mday;
-        if (rest == nullptr || !day.ok() || date.tm_year < 70 ||
-            (*rest != '\0' && std::string_view(" T-,").find(*rest) == std::string_view::npos)) {
+        if (rest == nullptr || !day.ok() || day.year() < 1970y) {
             continue;
         }
-        if (const auto time = parse_time_of_day(std::string(trim(*rest != '\0' ? rest + 1 : rest)))) {
+        std::string_view time_text = rest;
+        if (!time_text.empty()) {
+            if (time_text.find_first_of(" T-,") != 0) {
+                continue;
+            }
+            time_text.remove_prefix(1);
+        }
+        if (const auto time = parse_time_of_day(std::string(trim(time_text)))) {
             return std::chrono::local_days(day) + *time;
         }
     }
@@ -52,34 +58,6 @@ std::optional<LocalTime> parse_local_time(std::string_view text) {
 
 std::string to_string(LocalTime time) {
     return fmt::format("{:%F %T}", fmt::gmtime(static_cast<std::time_t>(time.time_since_epoch().count())));
-}
-
-std::optional<std::chrono::seconds> parse_period(std::string_view text) {
-    using Unit = std::pair<std::string_view, std::chrono::seconds>;
-    constexpr std::array<Unit, 12> units{{{"", 24h},
-                                          {"d", 24h},
-                                          {"day", 24h},
-                                          {"days", 24h},
-                                          {"h", 1h},
-                                          {"hour", 1h},
-                                          {"hours", 1h},
-                                          {"m", 1min},
-                                          {"min", 1min},
-                                          {"minute", 1min},
-                                          {"minutes", 1min},
-                                          {"s", 1s}}};
-    text = trim(text);
-    const std::size_t digits = std::min(text.find_first_not_of("0123456789."), text.size());
-    // "day" alone is one day.
-    const auto count =
-        digits > 0 || text.empty() ? parse_points(text.substr(0, digits)) : Points{.numerator = 1};
-    for (const auto& [name, length] : units) {
-        if (count && count->numerator < 10'000 * count->denominator &&
-            name == ascii_lower(trim(text.substr(digits)))) {
-            return length * static_cast<long>(count->numerator) / static_cast<long>(count->denominator);
-        }
-    }
-    return std::nullopt;
 }
 
 } // namespace usbox

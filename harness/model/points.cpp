@@ -1,29 +1,14 @@
 #include "harness/model/exact.hpp"
-
-#include <algorithm>
+#include "harness/text/numbers.hpp"
 
 namespace usbox {
 
 std::optional<Points> parse_points(std::string_view text) {
-    constexpr std::size_t max_digits = 9;
-    const std::string_view whole = text.substr(0, text.find('.'));
-    const std::string_view fraction = text.substr(std::min(whole.size() + 1, text.size()));
-    if (whole.size() > max_digits || fraction.size() > max_digits || (whole.empty() && fraction.empty())) {
+    const auto fraction = parse_fraction(text);
+    if (!fraction) {
         return std::nullopt;
     }
-    Points points;
-    for (const std::string_view digits : {whole, fraction}) {
-        for (const char digit : digits) {
-            if (digit < '0' || digit > '9') {
-                return std::nullopt;
-            }
-            points.numerator = points.numerator * 10 + static_cast<std::uint64_t>(digit - '0');
-        }
-    }
-    for (std::size_t place = 0; place < fraction.size(); ++place) {
-        points.denominator *= 10;
-    }
-    return points;
+    return Points{.numerator = fraction->numerator, .denominator = fraction->denominator};
 }
 
 Exact exact(Points points) {
@@ -45,8 +30,11 @@ double rounded(const Exact& value) {
 }
 
 double rounded(Points points) {
-    // Most are whole, and a class has very many.
-    return points.denominator == 1 ? static_cast<double>(points.numerator) : rounded(exact(points));
+    // Whole points skip GMP: they are the usual case, and a class has very many.
+    if (points.denominator == 1) {
+        return static_cast<double>(points.numerator);
+    }
+    return rounded(exact(points));
 }
 
 Exact exact_sum(std::span<const TestResult> results, Points TestResult::* member) {

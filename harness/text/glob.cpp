@@ -23,13 +23,14 @@ bool is_digit(char character) {
     return character >= '0' && character <= '9';
 }
 
+// Each of `folders` is relative to `base`.
 void add_folders_beneath(const fs::path& base, std::vector<fs::path>& folders) {
     for (std::size_t next = 0; next < folders.size(); ++next) {
         for (const std::string& name : os::list_directory(base / folders[next])) {
+            const fs::path child = folders[next] / name;
             std::error_code gone;
-            if (!name.starts_with('.') &&
-                fs::is_directory(fs::symlink_status(base / folders[next] / name, gone))) {
-                folders.push_back(folders[next] / name);
+            if (!name.starts_with('.') && fs::is_directory(fs::symlink_status(base / child, gone))) {
+                folders.push_back(child);
             }
         }
     }
@@ -37,26 +38,45 @@ void add_folders_beneath(const fs::path& base, std::vector<fs::path>& folders) {
     folders.erase(std::ranges::unique(folders).begin(), folders.end());
 }
 
+// A ** at the end of a pattern stands for every file beneath, as **/* does.
+std::string with_last_name(std::string_view pattern) {
+    return std::string(pattern) + (pattern.ends_with("**") ? "/*" : "");
+}
+
 } // namespace
+
+bool name_matches(std::string_view pattern, std::string_view name, GlobOptions options) {
+    int flags = 0;
+    flags |= options.ignore_case ? FNM_CASEFOLD : 0;
+    flags |= options.skip_dot_files ? FNM_PERIOD : 0;
+    flags |= options.stop_at_slash ? FNM_PATHNAME : 0;
+    flags |= options.include_beneath ? FNM_LEADING_DIR : 0;
+    return ::fnmatch(std::string(pattern).c_str(), std::string(name).c_str(), flags) == 0;
+}
 
 std::vector<fs::path> Globber::descend(const fs::path& base, const std::vector<fs::path>& folders,
                                        const fs::path& part) {
     const std::string start = part.native().substr(0, part.native().find_first_of("*?[\\"));
     std::vector<fs::path> found;
     for (const fs::path& folder : folders) {
+        // A file that has the very name wins, so that a name may have brackets in it.
         if (std::error_code missing; fs::exists(base / folder / part, missing)) {
             found.push_back(folder / part);
-        } else if (is_glob(part.native())) {
-            const auto [listing, is_new] = listings_.try_emplace(base / folder);
-            std::vector<std::string>& names = listing->second;
-            if (is_new) {
-                std::ranges::sort(names = os::list_directory(base / folder));
-            }
-            for (auto name = std::ranges::lower_bound(names, start);
-                 name != names.end() && name->starts_with(start); ++name) {
-                if (::fnmatch(part.c_str(), name->c_str(), FNM_PERIOD) == 0) {
-                    found.push_back(folder / *name);
-                }
+            continue;
+        }
+        if (!is_glob(part.native())) {
+            continue;
+        }
+        const auto [listing, is_new] = listings_.try_emplace(base / folder);
+        std::vector<std::string>& names = listing->second;
+        if (is_new) {
+            names = os::list_directory(base / folder);
+            std::ranges::sort(names);
+        }
+        for (auto name = std::ranges::lower_bound(names, start);
+             name != names.end() && name->starts_with(start); ++name) {
+            if (name_matches(part.native(), *name, {.skip_dot_files = true})) {
+                found.push_back(folder / *name);
             }
         }
     }
@@ -82,31 +102,33 @@ std::vector<fs::path> Globber::glob(const fs::path& base, const fs::path& patter
 
 bool glob_matches(std::string_view pattern, std::string_view path) {
     const std::vector<std::string_view> names = os::split(path, '/');
-    // Whether the parts so far can take exactly that many names.
-    std::vector<bool> takes(names.size() + 1);
-    takes[0] = true;
-    const std::string whole = std::string(pattern) + (pattern.ends_with("**") ? "/*" : "");
+    // matched[n]: whether the parts of the pattern so far match exactly the first n names.
+    std::vector<bool> matched(names.size() + 1);
+    matched[0] = true;
+    const std::string whole = with_last_name(pattern);
     for (const std::string_view part : os::split(whole, '/')) {
-        std::vector<bool> next(takes.size());
-        next[0] = takes[0] && part == "**";
-        for (std::size_t count = 1; count < takes.size(); ++count) {
-            const std::string name(names[count - 1]);
-            next[count] = part == "**"
-                              ? takes[count] || (next[count - 1] && !name.starts_with('.'))
-                              : takes[count - 1] && ::fnmatch(std::string(part).c_str(), name.c_str(),
-                                                              FNM_PERIOD | FNM_CASEFOLD) == 0;
+        const bool is_any_depth = part == "**";
+        std::vector<bool> next(matched.size());
+        next[0] = matched[0] && is_any_depth;
+        for (std::size_t count = 1; count < matched.size(); ++count) {
+            const std::string_view name = names[count - 1];
+            if (is_any_depth) {
+                next[count] = matched[count] || (next[count - 1] && !name.starts_with('.'));
+            } else if (matched[count - 1]) {
+                next[count] = name_matches(part, name, {.ignore_case = true, .skip_dot_files = true});
+            }
         }
-        takes = std::move(next);
+        matched = std::move(next);
     }
-    return takes.back();
+    return matched.back();
 }
 
 bool names_case(const std::string& pattern, const std::string& name) {
-    return pattern == name || ::fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
+    return pattern == name || name_matches(pattern, name);
 }
 
 bool matches_within(const std::string& pattern, const std::string& path) {
-    return ::fnmatch(pattern.c_str(), path.c_str(), FNM_PATHNAME | FNM_LEADING_DIR) == 0;
+    return name_matches(pattern, path, {.stop_at_slash = true, .include_beneath = true});
 }
 
 fs::path glob_root(const fs::path& pattern) {
@@ -137,7 +159,10 @@ bool natural_less(std::string_view left, std::string_view right) {
             rest_right.remove_prefix(1);
         }
     }
-    return rest_left.empty() && rest_right.empty() ? left < right : rest_left.empty();
+    if (rest_left.empty() && rest_right.empty()) {
+        return left < right; // They differ at most in leading zeros.
+    }
+    return rest_left.empty();
 }
 
 } // namespace usbox

@@ -10,6 +10,17 @@ namespace usbox {
 
 bool is_glob(std::string_view pattern);
 
+struct GlobOptions {
+    bool ignore_case = false;     // Of ASCII letters.
+    bool skip_dot_files = false;  // A leading dot is matched only by a dot.
+    bool stop_at_slash = false;   // No wildcard matches a /.
+    bool include_beneath = false; // A pattern that matches a folder matches all that is in it too.
+};
+
+// Whether *, ?, [ ] and \ in `pattern` match the whole of `name`. Every other match here is built on this
+// one.
+bool name_matches(std::string_view pattern, std::string_view name, GlobOptions options = {});
+
 // Lists each folder only once, however many globs look into it.
 class Globber {
 public:
@@ -27,7 +38,7 @@ private:
     std::map<std::string, std::vector<std::string>> listings_;
 };
 
-// Whether the same rules, but for letter case, match a path that need not exist.
+// Whether a glob matches a path that need not exist, by Globber's rules but in any letter case.
 bool glob_matches(std::string_view pattern, std::string_view path);
 
 // Whether a glob matches a name, or is that name: pytest writes parameters in brackets.
