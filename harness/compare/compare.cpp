@@ -46,12 +46,16 @@ std::size_t alike_in_block(const char* left, const char* right) {
     return leading((first == second) | (spaces_in(first) & spaces_in(second)));
 }
 
-// The same, for as many whole blocks as both texts have.
+// How many leading bytes are alike in that sense, looking only at whole blocks that both texts have.
 std::size_t alike_in_blocks(std::string_view left, std::string_view right) {
     const std::size_t size = std::min(left.size(), right.size());
     std::size_t at = 0;
-    for (std::size_t alike = sizeof(Block); alike == sizeof(Block) && at + alike <= size; at += alike) {
-        alike = alike_in_block(&left[at], &right[at]);
+    while (at + sizeof(Block) <= size) {
+        const std::size_t alike = alike_in_block(&left[at], &right[at]);
+        at += alike;
+        if (alike < sizeof(Block)) {
+            break;
+        }
     }
     return at;
 }
@@ -102,7 +106,8 @@ Found compare_tokens(std::string_view expected, std::string_view actual, bool ig
     }
 }
 
-// Nothing if a token is no such number, or if rounding to one could have decided the matter.
+// Whether two tokens are within the tolerance. Nothing if either is no number, or if `Number` is too coarse
+// to tell.
 template <typename Number>
 std::optional<bool> within(std::string_view expected, std::string_view actual, const Comparison& comparison) {
     const auto wanted = parse_decimal<Number>(expected);
@@ -120,15 +125,21 @@ std::optional<bool> within(std::string_view expected, std::string_view actual, c
         return excess < 0;
     }
     // At the very tolerance, as 1.1 is from 1.0 at 0.1, a number passes.
-    return std::is_same_v<Number, long double> ? std::optional(true) : std::nullopt;
+    if constexpr (std::is_same_v<Number, long double>) {
+        return true;
+    } else {
+        return std::nullopt;
+    }
 }
 
 bool within_tolerance(std::string_view expected, std::string_view actual, const Comparison& comparison) {
     if (!comparison.absolute_tolerance && !comparison.relative_tolerance) {
         return false;
     }
-    const auto quick = within<double>(expected, actual, comparison);
-    return quick ? *quick : within<long double>(expected, actual, comparison).value_or(false);
+    if (const auto quick = within<double>(expected, actual, comparison)) {
+        return *quick;
+    }
+    return within<long double>(expected, actual, comparison).value_or(false);
 }
 
 Found compare_unordered(std::string_view expected, std::string_view actual, bool ignore_case) {
@@ -207,15 +218,20 @@ std::string describe(const Difference& difference, std::string_view expected, st
     const std::size_t line = got ? line_number(actual, offset_of(got, actual))
                                  : line_number(expected, offset_of(wanted, expected));
     if (comparison.mode == CompareMode::unordered) {
-        return got ? fmt::format("line {}: {} {}", line, quote(*got, width),
-                                 difference.is_repeat ? "comes once too often" : "was not expected")
-                   : fmt::format("the line {} is missing", quote(wanted.value(), width));
+        if (!got) {
+            return fmt::format("the line {} is missing", quote(wanted.value(), width));
+        }
+        return fmt::format("line {}: {} {}", line, quote(*got, width),
+                           difference.is_repeat ? "comes once too often" : "was not expected");
     }
     // Long pieces are shown from shortly before the place where they part.
     const std::size_t column = common_prefix(wanted.value_or(""), got.value_or(""), comparison.ignore_case);
     const std::size_t from = column > 2 * context ? character_start(*wanted, column - context) : 0;
-    const auto show = [&](Piece piece) {
-        return piece ? (from > 0 ? "..." : "") + quote(piece->substr(from), width) : "the end of the output";
+    const auto show = [&](Piece piece) -> std::string {
+        if (!piece) {
+            return "the end of the output";
+        }
+        return (from > 0 ? "..." : "") + quote(piece->substr(from), width);
     };
     return fmt::format("line {}: expected {}, got {}", line, show(wanted), show(got));
 }

@@ -53,7 +53,8 @@ std::optional<struct stat> Files::require(const Node& origin, const std::string&
 
 void Files::require_input(const Node& origin, const std::string& path) {
     if (const auto status = require(origin, path, R_OK)) {
-        inputs_.try_emplace({status->st_dev, status->st_ino}, true).first->second &= hidden_;
+        bool& is_only_hidden = inputs_.try_emplace({status->st_dev, status->st_ino}, true).first->second;
+        is_only_hidden = is_only_hidden && hidden_;
     }
     keep_secret(path);
 }
@@ -113,7 +114,7 @@ void Files::add(std::vector<Placement>& files, const Node& origin, const fs::pat
         std::vector<std::string> children = os::list_directory(source);
         std::ranges::sort(children);
         for (const std::string& child : children) {
-            // Both hold the answers once more.
+            // A repository and an output folder hold copies of the answers.
             if (child != ".git" && child != "usbox-out") {
                 add(files, origin, name / child, source / child);
             }
@@ -122,9 +123,10 @@ void Files::add(std::vector<Placement>& files, const Node& origin, const fs::pat
         files.push_back({.name = name.empty() ? source.filename() : name, .source = source});
         others_.push_back(source);
         const Placed placed{.origin = &origin, .source = source, .hidden = hidden_};
-        if (const auto [known, is_new] = placed_.try_emplace({status->st_dev, status->st_ino}, placed);
-            known->second.hidden) {
-            known->second = placed;
+        // A placement for an open test is the one to remember, since only that can leak a hidden input.
+        Placed& known = placed_.try_emplace({status->st_dev, status->st_ino}, placed).first->second;
+        if (known.hidden) {
+            known = placed;
         }
     }
 }
@@ -150,8 +152,9 @@ void Files::check_distinct(std::vector<Placement>& files, const Node& origin) {
     for (std::size_t index = 1; index < files.size(); ++index) {
         const Placement& previous = files[index - 1];
         const std::string& name = files[index].name.native();
-        if (name == previous.name ||
-            (previous.kind != Placement::Kind::folder && name.starts_with(previous.name.native() + "/"))) {
+        const bool is_beneath_a_file =
+            previous.kind != Placement::Kind::folder && name.starts_with(previous.name.native() + "/");
+        if (name == previous.name || is_beneath_a_file) {
             reader_.error(
                 origin, fmt::format("two files would both be {} in the working folder; name them with a map "
                                     "of NAME: PATH",
@@ -172,7 +175,8 @@ std::vector<Placement> Files::read(const Node* node, Slots slots, const std::opt
         const Template written = reader_.word(item, slots);
         const fs::path path =
             data && is_the_case(item, slots) ? data->input : reader_.path(item, slots).fill(bindings);
-        if ((name.is_fixed() && written.is_fixed()) == data.has_value() || errors != reader_.error_count()) {
+        const bool depends_on_case = !name.is_fixed() || !written.is_fixed();
+        if (depends_on_case != data.has_value() || errors != reader_.error_count()) {
             return;
         }
         if (key != nullptr) {
@@ -198,8 +202,9 @@ PathSet Files::finish() {
         const auto name = [&source = placed.source, this] {
             return quote(source.lexically_proximate(reader_.folder()).native());
         };
-        if (const auto input = inputs_.find(identity);
-            input != inputs_.end() && input->second && !placed.hidden) {
+        const auto input = inputs_.find(identity);
+        const bool is_hidden_input = input != inputs_.end() && input->second;
+        if (is_hidden_input && !placed.hidden) {
             reader_.error(*placed.origin,
                           name() + " is a hidden test's input, which this test's output could give away");
         } else if (answers_.contains(identity)) {

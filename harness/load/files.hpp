@@ -32,7 +32,7 @@ public:
     // Whether what follows is for a hidden test.
     void set_hidden(bool hidden) { hidden_ = hidden; }
     void keep_secret(const std::string& path) { secrets_.add(path); }
-    // Those that are not secret.
+    // The files and folders that the suite places or runs, as opposed to its secrets.
     [[nodiscard]] const std::vector<std::filesystem::path>& others() const { return others_; }
     // Reports each answer that would be placed, and each hidden input that an open test would get, and
     // returns the secrets.

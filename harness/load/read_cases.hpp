@@ -5,15 +5,11 @@
 
 namespace usbox {
 
-enum class Answers : std::uint8_t {
-    unused,
-    all_or_none, // The test expects something else of each case, which may be enough.
-    required,
-    to_be_written,
-};
+inline constexpr std::array case_slots{Slot::case_file, Slot::stem};
 
-// One test for each file that `globs` matches, named beneath `entry`, with its input and its answer.
-std::vector<Test> read_cases(Reader& reader, Files& files, const Node& globs, const std::string& entry,
-                             Answers answers);
+// One test for each file that `cases` matches. It also makes the entry's steps read the case and expect its
+// answer, unless the test says otherwise. `test` is `own`, as its author wrote it, laid over the defaults.
+std::vector<Test> read_cases(Reader& reader, Files& files, const Node& own, const Node& test,
+                             bool answers_may_be_missing, Entry& entry);
 
 } // namespace usbox

@@ -9,8 +9,15 @@ namespace {
 
 using Role = NamedFile::Role;
 
-FileSource read_file(Reader& reader, const Node& node, Slots slots, std::vector<NamedFile>& files,
-                     Role role) {
+// Whether nothing, or an empty list, was written.
+bool has_no_value(const Node& node) {
+    return node.blank || (node.kind == Node::Kind::list && node.items.empty());
+}
+
+Source read_file(Reader& reader, const Node& node, Slots slots, std::vector<NamedFile>& files, Role role) {
+    if (is_the_case(node, slots)) {
+        return CaseInput{};
+    }
     const std::size_t errors = reader.error_count();
     FileSource file{reader.path(node, slots)};
     if (errors == reader.error_count()) {
@@ -29,12 +36,11 @@ TextExpectation read_text(Reader& reader, const Node& node, Slots slots, std::ve
     }
     TextExpectation expected;
     if (const Node* file = node.find("file")) {
-        expected.whole = is_the_case(*file, slots) ? Source(CaseInput{})
-                                                   : read_file(reader, *file, slots, files, Role::answer);
+        expected.whole = read_file(reader, *file, slots, files, Role::answer);
     }
     const auto each = [&](std::string_view key) {
         const Node* value = node.find(key);
-        if (value != nullptr && (value->blank || (value->kind == Node::Kind::list && value->items.empty()))) {
+        if (value != nullptr && has_no_value(*value)) {
             reader.error(*value,
                          fmt::format("{} has no value; put quotes around text that starts with #", key));
         }
@@ -71,7 +77,7 @@ std::set<Verdict> read_verdicts(Reader& reader, const Node& node) {
             reader.error(*item, fmt::format("unknown verdict {}{}", quote(name), advice(name, choices)));
         }
     }
-    if (node.blank || (node.kind == Node::Kind::list && node.items.empty())) {
+    if (has_no_value(node)) {
         reader.error(node, "expected a verdict");
     }
     return verdicts;
@@ -85,8 +91,10 @@ std::optional<Ending> read_ending(Reader& reader, const Node& expect) {
     if (code != nullptr && signal != nullptr) {
         reader.error(*signal, "a program ends with either an exit_code or a signal, not both");
     } else if (code != nullptr) {
-        return ascii_lower(code->text) == "nonzero" ? Ending(NonZeroExit{})
-                                                    : Exited{reader.whole_number(*code, 255)};
+        if (ascii_lower(code->text) == "nonzero") {
+            return NonZeroExit{};
+        }
+        return Exited{reader.whole_number(*code, 255)};
     } else if (signal != nullptr) {
         if (const auto number = parse_signal(reader.text(*signal))) {
             return Signalled{*number};
@@ -116,8 +124,7 @@ Source read_input(Reader& reader, const Node* node, Slots slots, std::vector<Nam
     }
     reader.check_keys(*node, name_list("file"));
     if (const Node* file = node->find("file")) {
-        return is_the_case(*file, slots) ? Source(CaseInput{})
-                                         : read_file(reader, *file, slots, files, Role::input);
+        return read_file(reader, *file, slots, files, Role::input);
     }
     if (node->members.empty()) {
         reader.error(*node, "expected text, or { file: PATH }");

@@ -1,5 +1,7 @@
 #include "harness/load/read_steps.hpp"
 
+#include "harness/load/inherit.hpp"
+
 #include <algorithm>
 
 #include <fmt/core.h>
@@ -7,27 +9,19 @@
 namespace usbox {
 namespace {
 
-constexpr auto launch_keys = name_list("binary", "program", "run");
-constexpr auto ending_keys = name_list("exit_code", "signal");
-constexpr auto tolerance_keys = name_list("tolerance", "absolute_tolerance", "relative_tolerance");
 constexpr auto step_keys = name_list("binary", "program", "run", "args", "env", "stdin", "limits", "network",
                                      "compare", "expect", "interactor");
 
-bool has_any(const Node* map, Words keys) {
-    return map != nullptr &&
-           std::ranges::any_of(keys, [&](std::string_view key) { return map->find(key) != nullptr; });
+bool is_searched(const TextExpectation& text) {
+    return !text.contains.empty() || !text.not_contains.empty() || !text.patterns.empty();
 }
 
-const Node& without(yaml::Tree& tree, const Node& map, Words keys) {
-    return has_any(&map, keys)
-               ? tree.filter(map, [&](std::string_view key) { return std::ranges::count(keys, key) == 0; })
-               : map;
-}
-
-// `map`, with `keys` taken out of the map that it has under `outer`.
-const Node& without_inner(yaml::Tree& tree, const Node& map, std::string_view outer, Words keys) {
-    const Node* inner = map.find(outer);
-    return has_any(inner, keys) ? tree.replace(map, outer, without(tree, *inner, keys)) : map;
+bool only_builds(const Node& test) {
+    const bool runs =
+        has_any(&test, launch_keys) || has_any(&test, name_list("cases", "report", "args", "stdin"));
+    const bool expects_a_run =
+        has_any(test.find("expect"), name_list("stdout", "stderr", "files", "exit_code", "signal"));
+    return test.find("uses") != nullptr && !runs && !expects_a_run;
 }
 
 class StepReader {
@@ -51,11 +45,7 @@ public:
         for (const Node* argument : reader_.list(node.find("args"))) {
             step.arguments.push_back(reader_.word(*argument, command_slots_));
         }
-        const auto* built = std::get_if<BuiltProgram>(&step.launch);
-        const CommandLine* command = built != nullptr && programs_[built->index].run
-                                         ? &*programs_[built->index].run
-                                         : std::get_if<CommandLine>(&step.launch);
-        if (!step.arguments.empty() && command != nullptr && !command->takes_arguments) {
+        if (!step.arguments.empty() && !takes_arguments(step.launch)) {
             reader_.error(*node.find("args"), "the shell command does not end in a simple command to give "
                                               "these to; write \"$@\" where they belong");
         }
@@ -64,9 +54,7 @@ public:
         }
         if (const Node* interactor = node.find("interactor")) {
             step.interactor = read_judge(*interactor, "program", step);
-            const auto& output = step.expect.output;
-            if (output &&
-                (!output->contains.empty() || !output->not_contains.empty() || !output->patterns.empty())) {
+            if (step.expect.output && is_searched(*step.expect.output)) {
                 reader_.error(*interactor,
                               "with an interactor, the program's stdout goes to it, and cannot be searched");
             }
@@ -81,6 +69,15 @@ public:
     }
 
 private:
+    [[nodiscard]] bool takes_arguments(const Launch& launch) const {
+        if (const auto* built = std::get_if<BuiltProgram>(&launch)) {
+            const auto& run = programs_[built->index].run;
+            return !run || run->takes_arguments;
+        }
+        const auto* command = std::get_if<CommandLine>(&launch);
+        return command == nullptr || command->takes_arguments;
+    }
+
     std::optional<Judge> read_judge(const Node& node, std::string_view key, const Step& step) {
         reader_.check_keys(node, name_list(key, "protocol", "args", "limits"));
         const Node* name = node.find(key);
@@ -119,9 +116,15 @@ private:
             return index ? Launch(BuiltProgram{*index}) : Launch();
         }
         const Node* run = node.find("run");
-        CommandLine command = run != nullptr ? reader_.command(*run, command_slots_) : CommandLine{};
-        if (command.words.empty() && (run == nullptr || !run->is_map())) {
-            reader_.error(run != nullptr ? *run : node, "nothing to run; give binary, program or run");
+        constexpr const char* nothing_to_run = "nothing to run; give binary, program or run";
+        if (run == nullptr) {
+            reader_.error(node, nothing_to_run);
+            return CommandLine{};
+        }
+        CommandLine command = reader_.command(*run, command_slots_);
+        // A map has been reported as being of the wrong type.
+        if (command.words.empty() && !run->is_map()) {
+            reader_.error(*run, nothing_to_run);
         }
         return command;
     }
@@ -146,36 +149,6 @@ private:
 
 } // namespace
 
-const Node& inherit(yaml::Tree& tree, const Node& base, const Node& top) {
-    const Node* kept = has_any(&top, launch_keys) ? &without(tree, base, launch_keys) : &base;
-    const Node* steps = base.find("steps");
-    if (steps != nullptr && has_any(&top, launch_keys) &&
-        std::ranges::any_of(steps->items, [](const Node* step) { return has_any(step, launch_keys); })) {
-        kept = &without(tree, *kept, name_list("steps"));
-    }
-    const Node* expect = top.find("expect");
-    const Node* verdict = expect != nullptr ? expect->find("verdict") : nullptr;
-    if (has_any(expect, ending_keys) || (verdict != nullptr && verdict->text != name_of(Verdict::ok) &&
-                                         verdict->text != name_of(Verdict::wrong_answer))) {
-        kept = &without_inner(tree, *kept, "expect", ending_keys);
-    }
-    const Node* compare = top.find("compare");
-    const Node* mode = compare != nullptr ? compare->find("mode") : nullptr;
-    const bool checked = has_any(base.find("compare"), name_list("checker"));
-    if (compare != nullptr &&
-        checked != has_any(compare, name_list("checker", "protocol", "args", "limits"))) {
-        kept = &without(tree, *kept, name_list("compare"));
-    } else if (mode != nullptr && ascii_lower(mode->text) != name_of(CompareMode::tokens)) {
-        kept = &without_inner(tree, *kept, "compare", tolerance_keys);
-    } else if (has_any(compare, tolerance_keys)) {
-        kept = &without_inner(tree, *kept, "compare", name_list("mode"));
-    } else if (const Node* word = base.find("compare");
-               compare != nullptr && compare->is_map() && word != nullptr && !word->is_map()) {
-        kept = &tree.replace(*kept, "compare", tree.map_of("mode", *word));
-    }
-    return tree.overlay(*kept, top);
-}
-
 std::optional<std::size_t> find_program(Reader& reader, const Node& node, std::span<const Program> programs) {
     const std::string name = reader.word(node).fill();
     const auto found = std::ranges::find(programs, name, &Program::name);
@@ -197,11 +170,10 @@ std::vector<Step> read_steps(Reader& reader, Files& files, const Node& test,
     StepReader step_reader(reader, files, programs, case_slots, named);
     const Node* list = test.find("steps");
     if (list == nullptr) {
-        const bool only_builds =
-            !has_any(&test, launch_keys) && test.find("uses") != nullptr &&
-            !has_any(&test, name_list("cases", "report", "args", "stdin")) &&
-            !has_any(test.find("expect"), name_list("stdout", "stderr", "files", "exit_code", "signal"));
-        return only_builds ? std::vector<Step>{} : std::vector{step_reader.read(test)};
+        if (only_builds(test)) {
+            return {};
+        }
+        return {step_reader.read(test)};
     }
     const auto nodes = reader.list(list);
     if (nodes.empty()) {
@@ -211,12 +183,22 @@ std::vector<Step> read_steps(Reader& reader, Files& files, const Node& test,
     std::vector<Step> steps;
     for (const Node* node : nodes) {
         reader.check_keys(*node, step_keys);
+        if (!node->is_map()) {
+            steps.emplace_back();
+            continue;
+        }
+        const bool is_first = steps.empty();
+        const bool is_last = steps.size() + 1 == nodes.size();
         const Node& base = reader.tree().filter(test, [&](std::string_view key) {
-            return (key != "stdin" || steps.empty()) &&
-                   (key != "expect" || steps.size() + 1 == nodes.size()) &&
-                   (key != "args" || !has_any(node, launch_keys));
+            if (key == "stdin") {
+                return is_first;
+            }
+            if (key == "expect") {
+                return is_last;
+            }
+            return key != "args" || !has_any(node, launch_keys);
         });
-        steps.push_back(node->is_map() ? step_reader.read(inherit(reader.tree(), base, *node)) : Step{});
+        steps.push_back(step_reader.read(inherit(reader.tree(), base, *node)));
     }
     return steps;
 }

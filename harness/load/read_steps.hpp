@@ -5,10 +5,6 @@
 
 namespace usbox {
 
-// `top` laid over `base`, where both hold a test's keys. Of keys that exclude each other, such as
-// `binary` and `run`, the one in `top` wins.
-const Node& inherit(yaml::Tree& tree, const Node& base, const Node& top);
-
 // The index of the program that `node` names.
 std::optional<std::size_t> find_program(Reader& reader, const Node& node, std::span<const Program> programs);
 

@@ -1,10 +1,13 @@
 #include "harness/load/read_tests.hpp"
 
+#include "harness/load/inherit.hpp"
 #include "harness/load/read_cases.hpp"
+#include "harness/load/read_needs.hpp"
+#include "harness/load/read_scoring.hpp"
 #include "harness/load/read_steps.hpp"
 
 #include <algorithm>
-#include <unordered_map>
+#include <map>
 
 #include <fmt/core.h>
 
@@ -15,24 +18,7 @@ constexpr auto test_keys =
     name_list("name", "binary", "program", "run", "args", "env", "stdin", "files", "cases", "limits",
               "compare", "expect", "mounts", "network", "uses", "steps", "report", "points", "scoring",
               "needs", "hidden", "only_in", "interactor");
-constexpr std::array case_slots{Slot::case_file, Slot::stem};
 constexpr std::size_t max_tests = 1'000'000;
-
-bool names_the_case(const Step& step) {
-    const auto* command = std::get_if<CommandLine>(&step.launch);
-    return (command != nullptr && command->uses(Slot::case_file)) ||
-           CommandLine{.words = step.arguments, .environment = step.environment}.uses(Slot::case_file);
-}
-
-// What a test's author wrote for it alone, with `step` being the first or the last of its steps.
-const Node* own_value(const Node& own, const Node& test, bool first, std::string_view key) {
-    if (const Node* steps = test.find("steps"); steps != nullptr && !steps->items.empty()) {
-        if (const Node* value = (first ? steps->items.front() : steps->items.back())->find(key)) {
-            return value;
-        }
-    }
-    return own.find(key);
-}
 
 class TestReader {
 public:
@@ -45,43 +31,24 @@ public:
             return;
         }
         const Node& test = defaults != nullptr ? inherit(reader_.tree(), *defaults, own) : own;
-        const Slots slots = test.find("cases") != nullptr ? Slots(case_slots) : Slots();
-        const bool hidden = test.find("hidden") != nullptr && reader_.flag(*test.find("hidden"));
-        files_.set_hidden(hidden);
+        const bool has_cases = test.find("cases") != nullptr;
         std::vector<NamedFile> named;
-        Entry entry{.name = read_name(own),
-                    .steps = read_steps(reader_, files_, test, suite_.programs, slots, named),
-                    .files = files_.read(test.find("files"), slots),
-                    .mounts = reader_.mounts(test.find("mounts")),
-                    .hidden = hidden};
-        // Those of a test with steps hold for whichever step it stops at.
-        entry.verdicts = read_expectation(reader_, test.find("expect"), slots, named).verdicts;
-        read_programs(test, entry);
-        read_scoring(test, entry);
-        for (const Node* mode : reader_.one_or_list(test.find("only_in"))) {
-            entry.only_in.insert(reader_.choice<Isolation>(*mode, "isolation mode"));
+        Entry entry = read_entry(own, test, has_cases ? Slots(case_slots) : Slots(), named);
+        std::vector<Test> tests{{.name = entry.name}};
+        if (has_cases) {
+            tests = read_cases(reader_, files_, own, test, answers_may_be_missing_, entry);
         }
-
-        std::vector<Test> tests =
-            slots.empty() ? std::vector{Test{.name = entry.name}} : expand_cases(own, test, entry);
-        for (Test& one : tests) {
-            one.entry = suite_.entries.size();
-            one.place = suite_.tests.size() + static_cast<std::size_t>(&one - tests.data());
-            check_files(one, named, &one == tests.data());
-            claim_name(one.name, own);
-            if (entry.hidden && one.data) {
-                keep_secret(one.data->files);
-            }
+        entry.test_count = tests.size();
+        for (std::size_t index = 0; index < tests.size(); ++index) {
+            check_files(tests[index], named, index == 0);
+            add_test(std::move(tests[index]), own, entry.hidden);
         }
-        if (!slots.empty()) {
+        if (has_cases) {
             claim_name(entry.name, own);
         }
         if (entry.hidden) {
             keep_secret(entry.files);
         }
-        entry.test_count = tests.size();
-        entry.line = own.mark.line + 1;
-        std::ranges::move(tests, std::back_inserter(suite_.tests));
         suite_.entries.push_back(std::move(entry));
         needs_.push_back({.node = test.find("needs"), .is_default = own.find("needs") == nullptr});
         if (suite_.tests.size() > max_tests) {
@@ -89,36 +56,47 @@ public:
         }
     }
 
-    void link_needs() {
-        std::unordered_map<std::string_view, std::size_t> places;
-        std::vector<std::string_view> known;
-        for (const Entry& entry : suite_.entries) {
-            places.emplace(entry.name, known.size());
-            known.emplace_back(entry.name);
-        }
-        for (std::size_t index = 0; index < needs_.size(); ++index) {
-            for (const Node* need : reader_.one_or_list(needs_[index].node)) {
-                const std::string name = reader_.text(*need);
-                if (const auto place = places.find(name); place == places.end()) {
-                    reader_.error(*need, fmt::format("no item of tests is called {}{}", quote(name),
-                                                     suggestion(name, known)));
-                } else if (place->second == index && needs_[index].is_default) {
-                    suite_.entries[index].needs.clear();
-                    break;
-                } else {
-                    suite_.entries[index].needs.push_back(place->second);
-                }
-            }
-        }
-        report_cycle();
+    // Checks what depends on all the entries.
+    void finish() {
+        link_needs(reader_, needs_, suite_.entries);
         check_report_names();
     }
 
 private:
-    struct Needs {
-        const Node* node;
-        bool is_default;
-    };
+    // `test` is `own` laid over the defaults.
+    Entry read_entry(const Node& own, const Node& test, Slots slots, std::vector<NamedFile>& named) {
+        const Node* hidden = test.find("hidden");
+        const bool is_hidden = hidden != nullptr && reader_.flag(*hidden);
+        files_.set_hidden(is_hidden);
+        Entry entry{.name = read_name(own),
+                    .steps = read_steps(reader_, files_, test, suite_.programs, slots, named),
+                    .files = files_.read(test.find("files"), slots),
+                    .mounts = reader_.mounts(test.find("mounts")),
+                    .hidden = is_hidden};
+        entry.line = own.mark.line + 1;
+        // The verdicts that a test expects hold for whichever step it stops at.
+        entry.verdicts = read_expectation(reader_, test.find("expect"), slots, named).verdicts;
+        link_programs(test, entry);
+        read_scoring(reader_, files_, test, entry);
+        if (test.find("points") != nullptr) {
+            suite_.scored = true;
+        }
+        for (const Node* mode : reader_.one_or_list(test.find("only_in"))) {
+            entry.only_in.insert(reader_.choice<Isolation>(*mode, "isolation mode"));
+        }
+        return entry;
+    }
+
+    // For the entry that is about to be added.
+    void add_test(Test test, const Node& own, bool is_hidden) {
+        test.entry = suite_.entries.size();
+        test.place = suite_.tests.size();
+        claim_name(test.name, own);
+        if (is_hidden && test.data) {
+            keep_secret(test.data->files);
+        }
+        suite_.tests.push_back(std::move(test));
+    }
 
     std::string read_name(const Node& own) {
         const Node* node = own.find("name");
@@ -149,7 +127,8 @@ private:
         }
     }
 
-    void read_programs(const Node& test, Entry& entry) {
+    // Records which programs the entry uses, and how each program is used.
+    void link_programs(const Node& test, Entry& entry) {
         const auto use = [&](std::size_t index) {
             if (std::ranges::count(entry.programs, index) == 0) {
                 entry.programs.push_back(index);
@@ -175,108 +154,12 @@ private:
             uses != nullptr && entry.steps.empty() && reader_.one_or_list(uses).empty()) {
             reader_.error(*uses, "nothing to run or build; give binary, program or run");
         }
-    }
-
-    Points read_points(const Node& node) {
-        const auto points = parse_points(reader_.text(node));
-        if (!points) {
-            reader_.error(node,
-                          fmt::format("expected points such as 10 or 2.5, but found {}", quote(node.text)));
-        }
-        return points.value_or(Points{});
-    }
-
-    UnitReport read_report(const Node& node, const Node& test) {
-        reader_.check_keys(node, name_list("junit", "cases"));
-        if (const Node* cases = test.find("cases")) {
-            reader_.error(*cases, "a test has either cases or a report; list a report's cases inside it");
-        }
-        UnitReport report;
-        if (const Node* file = node.find("junit")) {
-            report.file = files_.inner_name(*file, reader_.word(*file).fill());
-        } else {
-            reader_.error(node, "expected { junit: FILE }");
-        }
-        std::set<std::string> listed;
-        for (const Node* name : reader_.one_or_list(node.find("cases"))) {
-            if (!listed.insert(report.cases.emplace_back(reader_.text(*name))).second) {
-                reader_.error(*name, fmt::format("the case {} is repeated", quote(name->text)));
-            }
-        }
-        return report;
-    }
-
-    void read_scoring(const Node& test, Entry& entry) {
-        if (const Node* report = test.find("report")) {
-            entry.report = read_report(*report, test);
-        }
-        if (const Node* points = test.find("points")) {
-            suite_.scored = true;
-            if (!points->is_map()) {
-                entry.points = read_points(*points);
-            } else if (entry.report) {
-                for (const auto& [pattern, value] : points->members) {
-                    entry.report->points_by_pattern.push_back({pattern->text, read_points(*value)});
-                    const auto matches = [&](const std::string& name) {
-                        return names_case(pattern->text, name);
-                    };
-                    if (!entry.report->cases.empty() && std::ranges::none_of(entry.report->cases, matches)) {
-                        reader_.error(*pattern, fmt::format("no case matches {}", quote(pattern->text)));
-                    }
-                }
-            } else {
-                reader_.error(*points, "points by pattern need a report; give one number");
-            }
-        }
-        if (const Node* scoring = test.find("scoring")) {
-            entry.scoring = reader_.choice<Scoring>(*scoring, "scoring");
-        }
         for (const std::size_t program : entry.programs) {
             suite_.programs[program].is_visible |= !entry.hidden;
         }
     }
 
-    std::vector<Test> expand_cases(const Node& own, const Node& test, Entry& entry) {
-        if (entry.steps.empty()) {
-            return {};
-        }
-        if (own_value(own, test, true, "stdin") == nullptr) {
-            entry.steps.front().input = CaseInput{};
-        }
-        const Node* own_expect = own_value(own, test, false, "expect");
-        Expectation& expect = entry.steps.back().expect;
-        Answers answers = answers_may_be_missing_ ? Answers::to_be_written : Answers::required;
-        const auto says = [&](std::string_view key) {
-            return own_expect != nullptr && own_expect->find(key) != nullptr;
-        };
-        const bool compares =
-            expect.verdicts.contains(Verdict::ok) || expect.verdicts.contains(Verdict::wrong_answer);
-        if (says("stdout") || says("files") || !compares) {
-            answers = Answers::unused;
-        } else if (!expect.files.empty() || entry.steps.back().interactor ||
-                   (entry.steps.back().checker && !answers_may_be_missing_) ||
-                   ((says("exit_code") || says("signal") || says("stderr") || says("verdict")) &&
-                    !answers_may_be_missing_ && !expect.verdicts.contains(Verdict::wrong_answer))) {
-            answers = Answers::all_or_none;
-        }
-        const Node& globs = *test.find("cases");
-        std::vector<Test> tests = read_cases(reader_, files_, globs, entry.name, answers);
-        if (!tests.empty() && !tests.front().data->answer.empty()) {
-            expect.output = expect.output.value_or(TextExpectation{});
-            expect.output->whole = CaseAnswer{};
-        }
-
-        const bool placed = std::ranges::any_of(entry.steps, names_the_case);
-        for (Test& one : tests) {
-            std::vector<Placement> input;
-            if (placed) {
-                files_.add(input, globs, std::filesystem::path(one.data->input).filename(), one.data->input);
-            }
-            one.data->files = overlay(files_.read(test.find("files"), case_slots, one.data), input);
-        }
-        return tests;
-    }
-
+    // A file that is the same for every case is checked only with the first.
     void check_files(const Test& test, std::span<const NamedFile> named, bool is_first) {
         for (const NamedFile& file : named) {
             if (!is_first && file.path.is_fixed()) {
@@ -303,49 +186,12 @@ private:
         }
     }
 
-    // Removes entries whose needs are all removed. What remains waits on a cycle, which a walk then meets.
-    void report_cycle() {
-        const std::vector<Entry>& entries = suite_.entries;
-        std::vector<std::size_t> waiting(entries.size());
-        std::vector<std::vector<std::size_t>> followers(entries.size());
-        std::vector<std::size_t> ready;
-        for (std::size_t index = 0; index < entries.size(); ++index) {
-            waiting[index] = entries[index].needs.size();
-            std::ranges::for_each(entries[index].needs,
-                                  [&](std::size_t need) { followers[need].push_back(index); });
-            if (waiting[index] == 0) {
-                ready.push_back(index);
-            }
-        }
-        for (std::size_t next = 0; next < ready.size(); ++next) {
-            std::ranges::copy_if(followers[ready[next]], std::back_inserter(ready),
-                                 [&](std::size_t index) { return --waiting[index] == 0; });
-        }
-        if (ready.size() == entries.size()) {
-            return;
-        }
-        const auto next_stuck = [&](std::size_t index) {
-            return *std::ranges::find_if(entries[index].needs,
-                                         [&](std::size_t need) { return waiting[need] > 0; });
-        };
-        auto start = static_cast<std::size_t>(std::ranges::max_element(waiting) - waiting.begin());
-        for (std::set<std::size_t> seen; seen.insert(start).second;) {
-            start = next_stuck(start);
-        }
-        std::string cycle = entries[start].name;
-        for (std::size_t index = next_stuck(start); index != start; index = next_stuck(index)) {
-            cycle += " -> " + entries[index].name;
-        }
-        reader_.error(*needs_[start].node,
-                      fmt::format("needs forms a cycle: {} -> {}", cycle, entries[start].name));
-    }
-
     Reader& reader_;
     Files& files_;
     bool answers_may_be_missing_;
     Suite& suite_;
     std::map<std::string, const Node*> names_;
-    std::vector<Needs> needs_;
+    std::vector<WrittenNeeds> needs_;
 };
 
 } // namespace
@@ -358,16 +204,18 @@ void read_tests(Reader& reader, Files& files, const Node& root, bool answers_may
     const Node* list = root.find("tests");
     const std::size_t errors = reader.error_count();
     const auto tests = reader.list(list);
-    if (tests.empty() && errors == reader.error_count() && (list != nullptr || errors == 0)) {
+    // After an earlier error, a missing `tests` is most likely a misspelt key that has been reported.
+    const bool is_explained = errors != reader.error_count() || (list == nullptr && errors > 0);
+    if (tests.empty() && !is_explained) {
         reader.error(list != nullptr ? *list : root, "the suite has no tests");
     }
     TestReader test_reader(reader, files, answers_may_be_missing, suite);
-    const std::size_t weight = defaults != nullptr ? defaults->size : 0;
+    const std::size_t defaults_size = defaults != nullptr ? defaults->size : 0;
     for (const Node* test : tests) {
-        reader.charge(*test, weight);
+        reader.charge(*test, defaults_size);
         test_reader.read(*test, defaults);
     }
-    test_reader.link_needs();
+    test_reader.finish();
 }
 
 } // namespace usbox

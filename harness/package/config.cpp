@@ -14,7 +14,7 @@ namespace {
 namespace fs = std::filesystem;
 
 std::string source_of(const fs::path& file) {
-    // With this, a file of only comments is a document too.
+    // The closing --- makes a file that is empty, or only comments, a blank document and not an error.
     return (fs::exists(file) ? read_source(file) : "") + "\n---\n";
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "harness/load/reader.hpp"
+#include "harness/load/shell_command.hpp"
 #include "harness/model/placement.hpp"
 
 namespace usbox {

@@ -29,8 +29,10 @@ std::string Template::fill(const Bindings& bindings) const {
         if (const auto* fixed = std::get_if<std::string>(&piece)) {
             text += *fixed;
         } else if (const auto bound = bindings.find(std::get<Slot>(piece)); bound != bindings.end()) {
+            std::string_view separator;
             for (const std::string& value : bound->second) {
-                text.append(&value == bound->second.data() ? "" : " ").append(value);
+                text.append(separator).append(value);
+                separator = " ";
             }
         }
     }

@@ -16,8 +16,13 @@ namespace {
 std::string point_at(std::string_view line, std::size_t column) {
     constexpr std::size_t reach = 80;
     std::size_t at = 0;
-    for (std::size_t seen = 0; at < line.size() && (seen < column || !starts_character(line[at])); ++at) {
-        seen += starts_character(line[at]) ? 1U : 0U;
+    for (std::size_t seen = 0; at < line.size(); ++at) {
+        if (starts_character(line[at])) {
+            if (seen == column) {
+                break;
+            }
+            ++seen;
+        }
     }
     const std::size_t from = character_start(line, at - std::min(at, reach));
     const std::string before = visible_line(line.substr(from, at - from));

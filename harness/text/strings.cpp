@@ -97,15 +97,19 @@ std::string shell_word(std::string_view bytes) {
     if (!bytes.empty() && std::ranges::all_of(bytes, is_plain)) {
         return std::string(bytes);
     }
-    const bool printable = visible_line(bytes) == bytes;
-    std::string word = printable ? "'" : "$'";
+    if (visible_line(bytes) == bytes) {
+        std::string word = "'";
+        for (const char byte : bytes) {
+            word += byte == '\'' ? "'\\''" : std::string(1, byte);
+        }
+        return word + "'";
+    }
+    std::string word = "$'";
     for (const char byte : bytes) {
-        if (printable) {
-            word += byte == '\'' ? std::string("'\\''") : std::string(1, byte);
+        if (is_plain(static_cast<unsigned char>(byte))) {
+            word += byte;
         } else {
-            word += is_plain(static_cast<unsigned char>(byte))
-                        ? std::string(1, byte)
-                        : fmt::format("\\x{:02x}", static_cast<unsigned char>(byte));
+            word += fmt::format("\\x{:02x}", static_cast<unsigned char>(byte));
         }
     }
     return word + "'";

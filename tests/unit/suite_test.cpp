@@ -1,5 +1,6 @@
 #include "harness/load/limit_text.hpp"
 #include "harness/load/load.hpp"
+#include "harness/load/shell_command.hpp"
 #include "harness/text/glob.hpp"
 #include "tests/unit/property.hpp"
 #include "tests/workspace.hpp"

@@ -1,0 +1,96 @@
+#include "harness/load/inherit.hpp"
+
+#include "harness/compare/compare.hpp"
+#include "harness/model/verdict.hpp"
+
+#include <algorithm>
+
+namespace usbox {
+namespace {
+
+constexpr auto ending_keys = name_list("exit_code", "signal");
+constexpr auto tolerance_keys = name_list("tolerance", "absolute_tolerance", "relative_tolerance");
+
+const Node& without(yaml::Tree& tree, const Node& map, Words keys) {
+    if (!has_any(&map, keys)) {
+        return map;
+    }
+    return tree.filter(map, [&](std::string_view key) { return std::ranges::count(keys, key) == 0; });
+}
+
+// `map`, with `keys` taken out of the map that it has under `outer`.
+const Node& without_inner(yaml::Tree& tree, const Node& map, std::string_view outer, Words keys) {
+    const Node* inner = map.find(outer);
+    if (!has_any(inner, keys)) {
+        return map;
+    }
+    return tree.replace(map, outer, without(tree, *inner, keys));
+}
+
+// If `top` says what to run, nothing in `base` may, and that includes its steps.
+const Node& yield_launch(yaml::Tree& tree, const Node& base, const Node& top) {
+    if (!has_any(&top, launch_keys)) {
+        return base;
+    }
+    const Node& kept = without(tree, base, launch_keys);
+    const Node* steps = base.find("steps");
+    const auto launches = [](const Node* step) { return has_any(step, launch_keys); };
+    if (steps != nullptr && std::ranges::any_of(steps->items, launches)) {
+        return without(tree, kept, name_list("steps"));
+    }
+    return kept;
+}
+
+// If `top` says how the program ends, the exit code or signal in `base` no longer holds.
+const Node& yield_ending(yaml::Tree& tree, const Node& base, const Node& top) {
+    const Node* expect = top.find("expect");
+    const Node* verdict = expect != nullptr ? expect->find("verdict") : nullptr;
+    const bool ends_abnormally = verdict != nullptr && verdict->text != name_of(Verdict::ok) &&
+                                 verdict->text != name_of(Verdict::wrong_answer);
+    if (ends_abnormally || has_any(expect, ending_keys)) {
+        return without_inner(tree, base, "expect", ending_keys);
+    }
+    return base;
+}
+
+// A checker and a built-in comparison exclude each other, as do a tolerance and any mode but tokens.
+const Node& yield_comparison(yaml::Tree& tree, const Node& base, const Node& top) {
+    const Node* inherited = base.find("compare");
+    const Node* compare = top.find("compare");
+    if (inherited == nullptr || compare == nullptr) {
+        return base;
+    }
+    const bool inherits_checker = inherited->find("checker") != nullptr;
+    const bool is_for_checker = has_any(compare, name_list("checker", "protocol", "args", "limits"));
+    if (inherits_checker != is_for_checker) {
+        return without(tree, base, name_list("compare"));
+    }
+    const Node* mode = compare->find("mode");
+    if (mode != nullptr && ascii_lower(mode->text) != name_of(CompareMode::tokens)) {
+        return without_inner(tree, base, "compare", tolerance_keys);
+    }
+    if (has_any(compare, tolerance_keys)) {
+        return without_inner(tree, base, "compare", name_list("mode"));
+    }
+    // `compare: exact` is short for `compare: { mode: exact }`, and merges as that.
+    if (compare->is_map() && !inherited->is_map()) {
+        return tree.replace(base, "compare", tree.map_of("mode", *inherited));
+    }
+    return base;
+}
+
+} // namespace
+
+bool has_any(const Node* map, Words keys) {
+    return map != nullptr &&
+           std::ranges::any_of(keys, [&](std::string_view key) { return map->find(key) != nullptr; });
+}
+
+const Node& inherit(yaml::Tree& tree, const Node& base, const Node& top) {
+    const Node* kept = &yield_launch(tree, base, top);
+    kept = &yield_ending(tree, *kept, top);
+    kept = &yield_comparison(tree, *kept, top);
+    return tree.overlay(*kept, top);
+}
+
+} // namespace usbox

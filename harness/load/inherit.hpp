@@ -1,0 +1,18 @@
+#pragma once
+
+// How a test inherits from `defaults`, and a step from its test.
+
+#include "harness/load/reader.hpp"
+
+namespace usbox {
+
+inline constexpr auto launch_keys = name_list("binary", "program", "run");
+
+// False if `map` is null.
+bool has_any(const Node* map, Words keys);
+
+// `top` laid over `base`, where both hold a test's keys. Of keys that exclude each other, such as
+// `binary` and `run`, the one in `top` wins.
+const Node& inherit(yaml::Tree& tree, const Node& base, const Node& top);
+
+} // namespace usbox
