@@ -63,7 +63,7 @@ std::string read_quoted(std::string_view scalar) {
     // A letter before the closing quote shields the empty lines.
     std::string shielded(scalar);
     shielded.insert(shielded.size() - 1, "x");
-    std::string text = restore_scalar(Probe(shielded).last_scalar());
+    const std::string text = restore_scalar(Probe(shielded).last_scalar());
     return text.substr(0, text.size() - 1);
 }
 
