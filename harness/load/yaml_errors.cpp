@@ -54,6 +54,9 @@ std::string_view likely_cause(std::string_view line) {
     if (indentation.find('\t') != std::string_view::npos) {
         return "; YAML is indented with spaces, not tabs";
     }
+    if (line.starts_with("```")) {
+        return "; if this line is a Markdown fence, remove it";
+    }
     if (holds("\u00a0")) {
         return "; this line has a no-break space";
     }

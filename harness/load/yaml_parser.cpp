@@ -4,15 +4,14 @@
 #include "harness/load/yaml_parser.hpp"
 
 #include "harness/load/yaml_builder.hpp"
+#include "harness/load/yaml_checks.hpp"
 #include "harness/load/yaml_errors.hpp"
 #include "harness/load/yaml_probe.hpp"
 #include "harness/load/yaml_source.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <sstream>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include <fmt/core.h>
@@ -29,8 +28,8 @@ std::size_t offset_of(const YAML::Mark& mark) {
     return static_cast<std::size_t>(std::max(mark.pos, 0));
 }
 
-bool is_anchor_character(unsigned char character) {
-    return std::isalnum(character) != 0 || character == '-' || character == '_';
+std::size_t column_of(const YAML::Mark& mark) {
+    return static_cast<std::size_t>(std::max(mark.column, 0));
 }
 
 bool ends_with_empty_line(std::string_view text) {
@@ -40,7 +39,8 @@ bool ends_with_empty_line(std::string_view text) {
 class Parser final : public YAML::EventHandler {
 public:
     Parser(Source& source, std::deque<Node>& nodes, Diagnostics& diagnostics)
-        : source_(source), diagnostics_(diagnostics), builder_(nodes, diagnostics) {}
+        : source_(source), diagnostics_(diagnostics), checks_(source, diagnostics),
+          builder_(nodes, diagnostics) {}
 
     // `text` is the source, or a start of it that has an error. Throws YAML::ParserException too.
     const Node& parse(std::string_view text) {
@@ -65,7 +65,7 @@ public:
         if (source_.properties_come_first(last_offset_)) {
             problem += "; put double quotes around text of several lines that has an anchor";
         }
-        fail(offset, problem);
+        checks_.fail(offset, problem);
     }
 
     void OnDocumentStart(const YAML::Mark& mark) override {
@@ -73,17 +73,15 @@ public:
         const std::size_t offset = offset_of(mark);
         const bool is_announced = mark.column == 0 && source_.text().substr(offset).starts_with("---");
         if (is_complete() && !is_announced) {
-            fail(offset, "this is outside the map or list that the file starts with; check the indentation");
+            checks_.fail(offset,
+                         "this is outside the map or list that the file starts with; check the indentation");
         }
     }
 
     void OnDocumentEnd() override {}
 
     void OnAnchor(const YAML::Mark& mark, const std::string& name) override {
-        if (!std::ranges::all_of(restore_scalar(name), is_anchor_character)) {
-            fail(offset_of(mark), "an anchor's name has only letters, digits, - and _; put quotes around a "
-                                  "value that starts with &");
-        }
+        checks_.check_anchor(offset_of(mark), restore_scalar(name));
     }
 
     void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
@@ -92,7 +90,7 @@ public:
         }
         std::size_t offset = offset_of(mark);
         if (anchor == YAML::NullAnchor) {
-            check_may_be_blank(offset);
+            checks_.check_may_be_blank(parent(), offset);
             // The mark is that of whatever follows, which may be lines away.
             offset = source_.end_of_content(last_offset_, offset);
         }
@@ -101,9 +99,9 @@ public:
 
     void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
         const std::size_t offset = offset_of(mark);
-        check_indented(mark);
+        checks_.check_indented(parent(), offset_of(mark), column_of(mark));
         if (!builder_.add_alias(begin_node(offset), anchor)) {
-            fail(offset, no_such_anchor(source_.text().substr(offset)));
+            checks_.fail(offset, no_such_anchor(source_.text().substr(offset)));
         }
     }
 
@@ -114,12 +112,12 @@ public:
         const char first = source_.at(start);
         const bool is_block = first == '|' || first == '>';
         if (is_block) {
-            check_block_text(offset, start, value);
+            checks_.check_block_text(offset, start, value);
         } else {
-            check_indented(mark);
+            checks_.check_indented(parent(), offset_of(mark), column_of(mark));
         }
         const Mark place = begin_node(offset);
-        check_tag(place, offset, tag);
+        checks_.check_tag(place, offset, tag);
         if (first == '"' || first == '\'') {
             builder_.add_text(place, anchor, quoted_text(start, value));
         } else if (first == '>') {
@@ -144,25 +142,9 @@ public:
     void OnMapEnd() override { close(); }
 
 private:
-    struct Collection {
-        bool is_map = false;
-        bool is_block = false;
-        std::size_t line = 0;
-        std::size_t children = 0;
-        // Of a map's latest key.
-        std::size_t key_offset = 0;
-        std::size_t key_column = 0;
-
-        [[nodiscard]] bool awaits_key() const { return is_map && children % 2 == 0; }
-        [[nodiscard]] bool awaits_block_value() const { return is_map && is_block && !awaits_key(); }
-    };
-
     [[nodiscard]] bool is_complete() const { return builder_.root() != nullptr; }
 
-    [[noreturn]] void fail(std::size_t offset, std::string_view problem) {
-        const Mark mark = source_.mark_at(offset);
-        diagnostics_.fail(mark, fmt::format("{}{}", problem, likely_cause(diagnostics_.line(mark.line))));
-    }
+    [[nodiscard]] const Collection* parent() const { return open_.empty() ? nullptr : &open_.back(); }
 
     Mark begin_node(std::size_t offset) {
         last_offset_ = std::max(last_offset_, offset);
@@ -171,12 +153,12 @@ private:
             diagnostics_.fail(mark, "a second YAML document starts here; give each suite a file of its own");
         }
         if (!open_.empty()) {
-            Collection& parent = open_.back();
-            if (parent.awaits_key()) {
-                parent.key_offset = offset;
-                parent.key_column = mark.column;
+            Collection& collection = open_.back();
+            if (collection.awaits_key()) {
+                collection.key_offset = offset;
+                collection.key_column = mark.column;
             }
-            ++parent.children;
+            ++collection.children;
         }
         return mark;
     }
@@ -185,10 +167,10 @@ private:
               YAML::EmitterStyle::value style, Node::Kind kind) {
         const bool is_block = style == YAML::EmitterStyle::Block;
         if (!is_block) {
-            check_indented(mark);
+            checks_.check_indented(parent(), offset_of(mark), column_of(mark));
         }
         const Mark place = begin_node(offset_of(mark));
-        check_tag(place, offset_of(mark), tag);
+        checks_.check_tag(place, offset_of(mark), tag);
         builder_.open(place, anchor, kind);
         open_.push_back({.is_map = kind == Node::Kind::map, .is_block = is_block, .line = place.line});
     }
@@ -198,67 +180,10 @@ private:
         builder_.close();
     }
 
-    // yaml-cpp makes up a blank for what is missing in "[a,,b]", in ": b", and after a key with no colon.
-    void check_may_be_blank(std::size_t offset) {
-        if (open_.empty()) {
-            return;
-        }
-        const Collection& parent = open_.back();
-        if (parent.awaits_key()) {
-            fail(offset,
-                 "expected a key and its colon on one line; put quotes around a key that is empty or a sign");
-        }
-        if (!parent.is_map && !parent.is_block) {
-            fail(offset, "expected a value; put quotes around one that is empty or a comma");
-        }
-        if (parent.awaits_block_value() && offset == parent.key_offset) {
-            fail(offset, "expected a colon and a space after this key");
-        }
-    }
-
-    // yaml-cpp takes a key with no colon for the value of a blank key above it.
-    void check_indented(const YAML::Mark& mark) {
-        if (open_.empty() || !open_.back().awaits_block_value()) {
-            return;
-        }
-        const Collection& map = open_.back();
-        const std::size_t offset = offset_of(mark);
-        if (std::cmp_greater(mark.column, map.key_column)) {
-            return;
-        }
-        const std::size_t previous = source_.text().find_last_not_of(' ', offset - 1);
-        if (source_.at(previous) == '\n') {
-            fail(offset, "expected a colon and a space after this key; a value would be indented further");
-        }
-    }
-
-    // yaml-cpp measures indentation from an anchor that comes first, and so may end the text too early.
-    void check_block_text(std::size_t offset, std::size_t start, const std::string& value) {
-        const bool states_indentation = source_.text().substr(start, 3).find_first_of("123456789") != npos;
-        const bool is_empty = value.find_first_not_of('\n') == npos;
-        if ((states_indentation || is_empty) && source_.properties_come_first(offset)) {
-            fail(offset, "put this text in double quotes, or indent it further than its anchor, with no "
-                         "number after the | or >");
-        }
-    }
-
-    // yaml-cpp gives the tag "?" to plain text, and "!" both to quoted text and for a ! that was written.
-    void check_tag(Mark place, std::size_t offset, const std::string& tag) {
-        if (tag == "?" || tag == "tag:yaml.org,2002:str") {
-            return;
-        }
-        const std::string_view properties =
-            source_.text().substr(offset, source_.skip_properties(offset) - offset);
-        if (tag != "!" || properties.substr(0, properties.find('#')).find('!') != npos) {
-            diagnostics_.error(place,
-                               "YAML tags are not supported; put quotes around a value that starts with !");
-        }
-    }
-
     std::string quoted_text(std::size_t start, const std::string& value) {
         const std::size_t end = source_.closing_quote(start);
         if (end == npos || end >= size_) {
-            fail(start, "this quote is never closed");
+            checks_.fail(start, "this quote is never closed");
         }
         if (ends_with_empty_line(source_.text().substr(start, end - start))) {
             return read_quoted(source_.text().substr(start, end + 1 - start));
@@ -268,6 +193,7 @@ private:
 
     Source& source_;
     Diagnostics& diagnostics_;
+    Checks checks_;
     Builder builder_;
     std::vector<Collection> open_;
     std::size_t last_offset_ = 0; // Of the latest node.

@@ -134,6 +134,11 @@ TEST(Yaml, SyntaxErrorsNameWhatIsOpen) {
     EXPECT_THAT(read(std::string(2000, 'k') + ": v"), HasSubstr("a key of more than 1024 bytes"));
 }
 
+TEST(Yaml, MistakesFromPastingAreNamed) {
+    EXPECT_THAT(read("a:\u00a0b\nc: d"), HasSubstr("no-break space"));
+    EXPECT_THAT(read("```yaml\na: b"), HasSubstr("Markdown fence"));
+}
+
 TEST(Yaml, ColumnsCountCharacters) {
     EXPECT_EQ(mark_of("\xef\xbb\xbf{é😀: x, b: y}", "b"), (Mark{.line = 0, .column = 11}));
 }
