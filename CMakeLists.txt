@@ -65,7 +65,7 @@ usbox_library(load harness/load usbox_suite yaml yaml-cpp)
 usbox_library(package harness/package usbox_load)
 # Static, which takes only the formats that are used. The shared library would load libxml2 and ICU at
 # every start.
-usbox_library(intake harness/intake usbox_suite usbox_digest :libarchive.a -Wl,--gc-sections nettle z bz2 lzma zstd lz4)
+usbox_library(intake harness/intake usbox_load usbox_digest :libarchive.a -Wl,--gc-sections nettle z bz2 lzma zstd lz4)
 
 usbox_library(score harness/score usbox_suite)
 usbox_library(course harness/course usbox_score csv)

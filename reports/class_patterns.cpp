@@ -1,5 +1,6 @@
 #include "reports/class_patterns.hpp"
 
+#include "harness/model/likeness.hpp"
 #include "harness/text/strings.hpp"
 
 #include <algorithm>
@@ -11,23 +12,6 @@
 
 namespace usbox {
 namespace {
-
-// What must be equal for two failures to be the same one. How far past a limit a run went is chance.
-using Likeness = std::tuple<std::string_view, Verdict, std::uint64_t, std::string_view, std::string_view>;
-
-Likeness likeness_of(const TestResult& result) {
-    const Verdict verdict = result.verdict.value();
-    switch (verdict) {
-    case Verdict::wrong_answer:
-    case Verdict::runtime_error:
-    case Verdict::sanitizer_error:
-        return {result.name, verdict, result.why().answer, result.message, result.why().hint};
-    case Verdict::build_error:
-        return {"", verdict, 0, result.message, ""};
-    default:
-        return {result.name, verdict, 0, "", ""};
-    }
-}
 
 std::string deed_of(const TestResult& result) {
     switch (result.verdict.value()) {
@@ -55,9 +39,9 @@ std::vector<ScoreBin> histogram_of(const Report& report, std::size_t bins) {
         while (histogram.size() < bins) {
             histogram.push_back({.from = edge(histogram.size()), .to = edge(histogram.size() + 1)});
         }
-        ++std::ranges::upper_bound(histogram.begin(), histogram.end() - 1, *sheet.grade.score, {},
-                                   &ScoreBin::to)
-              ->students;
+        const auto bin = std::ranges::upper_bound(histogram.begin(), histogram.end() - 1, *sheet.grade.score,
+                                                  {}, &ScoreBin::to);
+        ++bin->students;
     }
     return histogram;
 }
@@ -68,12 +52,19 @@ std::vector<PassRate> pass_rates_of(const Report& report) {
     for (const Sheet& sheet : report.sheets) {
         for (const TestResult& result : sheet.tests) {
             const auto [place, is_new] = places.try_emplace(result.name, rates.size());
-            PassRate& rate =
-                is_new ? rates.emplace_back(PassRate{.test = result.name}) : rates[place->second];
+            if (is_new) {
+                rates.push_back({.test = result.name});
+            }
+            if (sheet.shared_from) {
+                continue;
+            }
+            PassRate& rate = rates[place->second];
             const bool failed = result.status == Status::failed && result.verdict != Verdict::build_error;
-            if (!sheet.shared_from && (failed || result.status == Status::passed)) {
+            if (result.status == Status::passed) {
+                ++rate.passed;
                 ++rate.ran;
-                rate.passed += failed ? 0 : 1;
+            } else if (failed) {
+                ++rate.ran;
             }
         }
     }
@@ -122,11 +113,12 @@ std::string title_of(const Cluster& cluster) {
     if (cluster.example->verdict == Verdict::build_error) {
         return fmt::format("{} students get this same build error", students);
     }
-    return fmt::format("{} students {} on {}{}", students, deed_of(*cluster.example),
-                       visible_line(cluster.example->name),
-                       cluster.other_tests.empty()
-                           ? ""
-                           : ", and fail alike on " + counted(cluster.other_tests.size(), "more test"));
+    std::string title = fmt::format("{} students {} on {}", students, deed_of(*cluster.example),
+                                    visible_line(cluster.example->name));
+    if (!cluster.other_tests.empty()) {
+        title += ", and fail alike on " + counted(cluster.other_tests.size(), "more test");
+    }
+    return title;
 }
 
 } // namespace usbox

@@ -8,17 +8,20 @@
 namespace usbox {
 namespace {
 
+bool starts_a_formula(std::string_view text) {
+    const std::size_t first = text.find_first_not_of(" \t\"");
+    return first != std::string_view::npos &&
+           std::string_view("=+-@").find(text[first]) != std::string_view::npos;
+}
+
 std::string text_cell(std::string text) {
-    if (const std::string_view shown = trim(text);
-        !shown.empty() && std::string_view("=+-@").find(shown.front()) != std::string_view::npos) {
+    if (starts_a_formula(trim(text))) {
         text.insert(0, "'");
     }
     // Where Excel splits at semicolons, quotes do not protect a later cell's contents.
     for (auto at = text.find(';'); at != std::string::npos; at = text.find(';', at + 1)) {
-        if (const auto next = text.find_first_not_of(" \"", at + 1);
-            next != std::string::npos &&
-            std::string_view("=+-@").find(text[next]) != std::string_view::npos) {
-            text.insert(next, "'");
+        if (starts_a_formula(std::string_view(text).substr(at + 1))) {
+            text.insert(text.find_first_of("=+-@", at), "'");
         }
     }
     if (text.find_first_of(",;\"") == std::string::npos) {
@@ -38,10 +41,10 @@ std::string number_cell(std::optional<double> value) {
 std::string grades_csv(const Report& report) {
     std::vector<std::string> header{"id",        "name",         "score",       "max_score",
                                     "raw_score", "late_penalty", "needs_review"};
-    const std::vector<Subtotal> entries =
-        report.sheets.empty() ? std::vector<Subtotal>{} : subtotals(report.sheets.front());
-    for (const Subtotal& entry : entries) {
-        header.push_back(text_cell(visible_line(report.entries[entry.results.front().entry])));
+    if (!report.sheets.empty()) {
+        for (const Subtotal& entry : subtotals(report.sheets.front())) {
+            header.push_back(text_cell(visible_line(report.entries[entry.results.front().entry])));
+        }
     }
     std::string text = fmt::format("{}{},notes\r\n", byte_order_mark, fmt::join(header, ","));
     for (const Sheet& sheet : report.sheets) {
@@ -52,9 +55,10 @@ std::string grades_csv(const Report& report) {
             number_cell(grade.raw_score), grade.score ? number_cell(grade.penalty) : "",
             grade.score ? "no" : "yes"};
         // Without a raw score, a 0 here would be no more than a guess.
-        for (const Subtotal& entry :
-             grade.raw_score ? subtotals(report.work_of(sheet)) : std::vector<Subtotal>{}) {
-            row.push_back(number_cell(entry.points));
+        if (grade.raw_score) {
+            for (const Subtotal& entry : subtotals(report.work_of(sheet))) {
+                row.push_back(number_cell(entry.points));
+            }
         }
         row.resize(header.size());
         text += fmt::format("{},{}\r\n", fmt::join(row, ","),

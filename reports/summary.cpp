@@ -87,6 +87,12 @@ std::string reviews_text(const TerminalStyle& style, const Report& report) {
             text += line(style, error->message) + replay_line(report, work, *error);
         }
     }
+    if (!text.empty()) {
+        text += item(
+            style, Colour::cyan, "Next",
+            "do as each review says, or give the student a score in a CSV with the columns id and score; "
+            "then grade again with --overrides FILE --reuse");
+    }
     return text;
 }
 
@@ -121,18 +127,25 @@ std::string failures_text(const TerminalStyle& style, const Report& report, cons
         }
         if (count <= most_detailed) {
             text += "\n" + result_line(style, result, 0, false) + cause_of(style, result);
-            text += details_shown.insert(result.details).second ? block(style, "", result.details) : "";
+            if (details_shown.insert(result.details).second) {
+                text += block(style, "", result.details);
+            }
             text += block(style, "judge", result.staff_message);
             const std::optional<Diff>& diff = result.why().diff;
-            text += diff && diff->subject == "stdout" ? "" : block(style, "stdout", result.output);
+            const bool diff_shows_stdout = diff && diff->subject == "stdout";
+            if (!diff_shows_stdout) {
+                text += block(style, "stdout", result.output);
+            }
             text += block(style, "stderr", result.errors);
         } else {
             text += result_line(style, result, 0, true);
         }
         text += replay_line(report, sheet, result);
     }
-    return count > most_repeated ? text + line(style, fmt::format("and {} more", count - most_repeated))
-                                 : text;
+    if (count > most_repeated) {
+        text += line(style, fmt::format("and {} more", count - most_repeated));
+    }
+    return text;
 }
 
 std::string summary_text(const TerminalStyle& style, const Report& report, std::size_t files_updated) {
@@ -144,15 +157,19 @@ std::string summary_text(const TerminalStyle& style, const Report& report, std::
         text = histogram_text(style, report) + patterns_text(style, report);
     }
     text += trouble;
-    text = (is_class && !text.empty() ? "\n" : "") + text + "\n";
+    if (is_class && !text.empty()) {
+        text.insert(0, "\n");
+    }
+    text += "\n";
     for (const std::string& note : report.notes) {
         text += item(style, Colour::yellow, "Note", note);
     }
-    return text + item(style, trouble.empty() && report.complete() ? Colour::green : Colour::red, "Summary",
-                       fmt::format("[{:7.3f}s] {}{}", to_seconds(report.elapsed), totals_of(report),
-                                   files_updated > 0
-                                       ? fmt::format("; {} written", counted(files_updated, "expected file"))
-                                       : ""));
+    std::string totals = fmt::format("[{:7.3f}s] {}", to_seconds(report.elapsed), totals_of(report));
+    if (files_updated > 0) {
+        totals += fmt::format("; {} written", counted(files_updated, "expected file"));
+    }
+    const bool went_well = trouble.empty() && report.complete();
+    return text + item(style, went_well ? Colour::green : Colour::red, "Summary", totals);
 }
 
 } // namespace usbox

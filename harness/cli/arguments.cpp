@@ -1,8 +1,6 @@
 #include "harness/cli/commands.hpp"
-#include "harness/load/limit_text.hpp"
+#include "harness/cli/option_values.hpp"
 #include "harness/text/diagnostics.hpp"
-#include "harness/text/numbers.hpp"
-#include "harness/text/pattern.hpp"
 #include "harness/text/strings.hpp"
 
 #include <CLI/CLI.hpp>
@@ -12,15 +10,6 @@ namespace usbox {
 namespace {
 
 constexpr unsigned max_workers = 256;
-
-template <Named Enum>
-Enum parse_choice(const std::string& option, const std::string& word) {
-    const auto value = from_name<Enum>(ascii_lower(word));
-    if (!value) {
-        throw UsageError(fmt::format("{} cannot be {}{}", option, quote(word), advice(word, names<Enum>)));
-    }
-    return *value;
-}
 
 // An option that may be repeated, with one value each time.
 template <typename Take>
@@ -83,17 +72,7 @@ void add_suite_options(CLI::App& app, SuiteRequest& options) {
 }
 
 void add_selection(CLI::App& app, SuiteRequest& options) {
-    const auto shard = [&options](const std::string& text) {
-        static const BytePattern fraction(R"((?P<index>[1-9]\d{0,3})/(?P<count>[1-9]\d{0,3}))");
-        auto groups = fraction.match(text);
-        const auto number = [&](const char* name) {
-            return static_cast<unsigned>(std::stoul((*groups)[name]));
-        };
-        if (!groups || number("index") > number("count")) {
-            throw UsageError(fmt::format("--shard takes K/N, with K from 1 to N, not {}", quote(text)));
-        }
-        options.shard = {.index = number("index"), .count = number("count")};
-    };
+    const auto shard = [&options](const std::string& text) { options.shard = parse_shard(text); };
     app.add_option_function<std::string>("--shard", shard, "Run one of N parts, for merge to join")
         ->type_name("K/N");
     CLI::Option* replay =
@@ -105,17 +84,7 @@ void add_selection(CLI::App& app, SuiteRequest& options) {
 
 void add_threshold(CLI::App& app, const std::string& name, const std::string& help,
                    std::optional<double>& fraction) {
-    const auto take = [name, &fraction](const std::string& text) {
-        std::string_view number = text;
-        if (number.ends_with('%')) {
-            number.remove_suffix(1);
-        }
-        const auto percent = parse_decimal(number);
-        if (!percent || *percent < 0) {
-            throw UsageError(fmt::format("{} takes a percentage, not {}", name, quote(text)));
-        }
-        fraction = *percent / 100;
-    };
+    const auto take = [name, &fraction](const std::string& text) { fraction = parse_percentage(name, text); };
     app.add_option_function<std::string>(name, take, help)->type_name("PERCENT")->needs("--baseline");
 }
 
@@ -151,21 +120,27 @@ void add_grade(CLI::App& grade, Request& request) {
         ->type_name("ID")
         ->excludes("--shard");
     CLI::Option* single = grade.add_flag("--single", command.single, "Each path is one submission");
+    const auto layout = [&command](const std::string& word) {
+        command.layout = parse_choice<Layout>("--layout", word);
+    };
+    grade
+        .add_option_function<std::string>("--layout", layout,
+                                          "canvas, moodle, blackboard, brightspace, gradescope or plain")
+        ->type_name("NAME")
+        ->excludes(single);
     CLI::Option* gradebook =
         grade.add_option("--gradebook", command.gradebook, "The LMS's export, to fill in a copy of")
             ->type_name("CSV");
-    gradebook->excludes("--filter", "--only", "--replay");
+    gradebook->excludes("--filter");
     grade.add_option("--gradebook-column", command.gradebook_column, "The column to fill")
         ->type_name("NAME")
         ->needs(gradebook);
     grade.add_flag("--gradebook-scale", command.gradebook_scale, "Scale grades to its points possible")
         ->needs(gradebook);
-    grade.add_option("--roster", command.roster, "Columns id, name, gradebook_id, group")
-        ->type_name("CSV")
-        ->excludes("--only");
-    grade.add_option("--overrides", command.overrides, "Columns id, score, extension, note")
-        ->type_name("CSV")
-        ->excludes("--only");
+    grade.add_option("--roster", command.roster, "Columns id, name, gradebook_id, group")->type_name("CSV");
+    grade
+        .add_option("--overrides", command.overrides, "Columns id, score, extension, submitted, files, note")
+        ->type_name("CSV");
     grade.add_option("--gradescope", command.gradescope, "Write Gradescope's results.json here")
         ->type_name("FILE")
         ->needs(single);
@@ -195,27 +170,6 @@ void add_pack(CLI::App& pack, Request& request) {
     pack.add_option("--setup", command.setup, "A Bash script that installs what the suite needs")
         ->type_name("FILE");
     pack.add_option("--out", command.out, "The zip to write (default: autograder.zip)")->type_name("FILE");
-}
-
-struct SandboxWords {
-    std::array<std::string, 3> numbers;
-    std::map<std::string, std::string> limits;
-};
-
-Limits read_limits(SandboxWords words) {
-    for (std::size_t index = 0; index < words.numbers.size(); ++index) {
-        const std::string& number = words.numbers[index];
-        words.limits.emplace(limit_names[index], parse_decimal(number) == 0.0 ? "none" : number);
-    }
-    Limits limits;
-    for (const auto& [name, text] : words.limits) {
-        try {
-            set_limit(limits, name, text);
-        } catch (const std::invalid_argument& reason) {
-            throw UsageError(fmt::format("{}: {}", name, reason.what()));
-        }
-    }
-    return limits;
 }
 
 void add_sandbox(CLI::App& sandbox, Request& request) {

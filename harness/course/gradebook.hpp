@@ -1,43 +1,60 @@
 #pragma once
 
-#include "harness/course/table.hpp"
-#include "harness/model/result.hpp"
+// An LMS's own export, of which one column is to be filled in. Nothing of the instructor's is lost:
+// - a column that was only guessed is refused if it could be another assignment's;
+// - a cell with words in it, such as EX, stays;
+// - each grade that is replaced by another is listed.
+
+#include "harness/course/gradebook_column.hpp"
+#include "harness/course/gradebook_rows.hpp"
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
 
 namespace usbox {
 
-// An LMS's own export, of which one column is to be filled in.
 class Gradebook {
 public:
-    struct IdColumn {
-        std::size_t index = 0;
-        bool numbered = false; // Each id comes after a word.
+    // What is known of the class, by which the export's columns are recognised.
+    struct Clues {
+        std::set<std::string> id_keys;
+        std::span<const Origin> submissions;
+        std::optional<std::string> column;
+        std::string_view suite;
     };
+    // By place in `rows`. Empty for a grade that waits for review.
+    using Grades = std::map<std::size_t, std::optional<double>>;
 
-    // Finds the column of ids that has the most of `ids`, and the column to fill: `column`, or else the one
-    // called `suite`, or else the only one that there could be. Throws InputError where it is not sure.
-    Gradebook(Table table, std::span<const std::string> ids, const std::optional<std::string>& column,
-              std::string_view suite);
+    // Throws InputError where it is not sure.
+    Gradebook(Table table, const Clues& clues);
 
-    [[nodiscard]] std::vector<std::string> ids() const;
+    [[nodiscard]] const Table& table() const { return table_; }
+    [[nodiscard]] const std::vector<GradebookRow>& rows() const { return rows_; }
     // Empty if the export does not say.
-    [[nodiscard]] std::optional<Points> points_possible() const { return possible_; }
-    // Throws InputError about the column to fill.
+    [[nodiscard]] std::optional<Points> points_possible() const { return column_.possible; }
+    // What a row has in place of a grade, such as EX. Nothing if its cell may be filled.
+    [[nodiscard]] std::optional<std::string> remark_in(std::size_t row) const;
+
+    // Each throws InputError about the column to fill: the first, if it may be another assignment's.
+    void check_column_is_for(std::string_view suite) const;
     [[noreturn]] void refuse(const std::string& reason) const;
 
-    // The export with each grade in its place. `notes` are told who is missing on either side.
-    [[nodiscard]] std::string filled_in(std::span<const Sheet> sheets, std::vector<std::string>& notes) const;
+    // The export with each grade in its place. `notes` are told what was replaced, and what was left.
+    [[nodiscard]] std::string filled_in(const Grades& grades, std::vector<std::string>& notes) const;
 
 private:
-    void find_ids(std::span<const std::string> ids);
-    void find_column(const std::optional<std::string>& wanted, std::string_view suite);
-    [[nodiscard]] std::vector<std::size_t> assignment_columns() const;
-    [[nodiscard]] std::optional<Points> find_points_possible() const;
-    [[nodiscard]] bool has_decimal_comma() const;
+    [[nodiscard]] const std::string& text_in(std::size_t row) const;
+    [[nodiscard]] std::optional<Points> grade_in(std::size_t row) const;
 
     Table table_;
-    IdColumn id_column_;
-    std::size_t column_ = 0;
-    std::optional<Points> possible_;
+    std::vector<GradebookRow> rows_;
+    GradeColumn column_;
 };
+
+// Adds "MEANING: a, b, c" to the notes, unless there are no names.
+void note_names(std::string_view meaning, std::span<const std::string> names,
+                std::vector<std::string>& notes);
 
 } // namespace usbox

@@ -1,26 +1,34 @@
 #pragma once
 
-// From a class's sheets to its grades.
+// From a class's sheets to its grades. For each student:
+// 1. The work is their own, or the one that stands for their group.
+// 2. Lateness is taken off, under their own extension, or else their group's.
+// 3. A score that staff set for them, or else for their group, replaces all that and settles any review.
 
-#include "harness/course/rulings.hpp"
+#include "harness/course/student.hpp"
 #include "harness/model/result.hpp"
 #include "harness/suite/suite.hpp"
 
+#include <map>
+#include <optional>
+#include <span>
+#include <vector>
+
 namespace usbox {
 
-struct Rulings {
+struct GradingPolicy {
     std::optional<LocalTime> due;
-    std::optional<LatePolicy> late;
-    Roster roster;
-    Overrides overrides;
+    LatePolicy late;
     std::optional<Points> scale_to; // The gradebook's points possible, if grades are to be scaled to them.
 };
 
-// Holds every grade for review if the whole class fails some entry in the same way.
-void hold_if_suspect(Report& report);
+// `sheets` are those of the class's submissions. One is added for each student who has a grade without a
+// submission of their own. Returns the sheet of each student who has one.
+std::map<std::size_t, std::size_t> settle_grades(const Enrolment& enrolment, const GradingPolicy& policy,
+                                                 std::vector<Sheet>& sheets);
 
-// Applies the late policy, overrides and groups. The sheets are those of `submissions`; one is added for each
-// student who has a grade without a submission of their own.
-void settle_grades(std::span<const Origin> submissions, const Rulings& rulings, Report& report);
+// The same for one submission by itself, as if its author had no partners.
+void settle_alone(const Enrolment& enrolment, const GradingPolicy& policy, std::size_t submission,
+                  Sheet& sheet);
 
 } // namespace usbox

@@ -1,6 +1,10 @@
 #include "harness/course/settlement.hpp"
 
-#include "harness/os/file.hpp"
+#include "harness/course/apply_overrides.hpp"
+#include "harness/course/enrol.hpp"
+#include "harness/course/identity.hpp"
+#include "harness/course/roster.hpp"
+#include "harness/course/suspect_tests.hpp"
 #include "harness/text/strings.hpp"
 
 #include <algorithm>
@@ -8,73 +12,175 @@
 #include <fmt/core.h>
 
 namespace usbox {
+namespace {
 
-TableFile TableFile::read(const std::string& file) {
-    const os::Fd fd = os::try_open(AT_FDCWD, file, O_RDONLY | O_NONBLOCK);
-    if (!fd) {
-        throw InputError(fmt::format("{}: error: {}", visible_line(file), os::error_text(errno)));
+// The ids that the gradebook might have.
+std::set<std::string> expected_id_keys(std::span<const Origin> submissions,
+                                       std::span<const RosterLine> roster) {
+    std::set<std::string> keys;
+    for (const Origin& origin : submissions) {
+        keys.insert(id_key(origin.id));
+        for (const Partner& partner : origin.partners) {
+            keys.insert(id_key(partner.id));
+        }
     }
-    const struct stat status = os::status_of(fd.get());
-    if (!S_ISREG(status.st_mode) || std::cmp_greater(status.st_size, Table::max_size.count)) {
-        throw InputError(fmt::format("{}: error: expected a CSV file of at most {}", visible_line(file),
-                                     to_string(Table::max_size)));
+    for (const RosterLine& line : roster) {
+        keys.erase(id_key(line.id));
     }
-    return {.name = file, .bytes = os::read_all(fd)};
+    for (const RosterLine& line : roster) {
+        keys.insert(id_key(line.gradebook_id.empty() ? line.id : line.gradebook_id));
+    }
+    return keys;
 }
+
+bool is_timed(const Handin& handin) {
+    return handin.origin.time || handin.origin.marked_late || !handin.origin.unread_time.empty();
+}
+
+} // namespace
 
 Settlement::Settlement(const Terms& terms, std::span<const Origin> submissions, std::string_view suite)
-    : submissions_(submissions), holds_if_suspect_(terms.holds_if_suspect),
-      rulings_{.due = terms.due, .late = terms.late} {
+    : holds_if_suspect_(terms.holds_if_suspect), has_late_policy_(terms.late.has_value()),
+      policy_{.due = terms.due, .late = terms.late.value_or(LatePolicy{})} {
+    ClassTables tables;
+    std::optional<Table> roster_table;
+    std::vector<RosterLine> roster;
     if (terms.roster) {
-        rulings_.roster = read_roster({terms.roster->name, terms.roster->bytes});
-    }
-    std::vector<std::string> known;
-    std::vector<std::string> gradebook_ids;
-    std::map<std::string, std::string> spellings;
-    for (const Origin& submission : submissions) {
-        if (const auto [other, is_new] = spellings.emplace(id_key(submission.id), submission.id); !is_new) {
-            throw InputError(
-                fmt::format("error: the submissions {} and {} could be one student's; rename or remove one",
-                            other->second, submission.id));
-        }
-        known.push_back(submission.id);
-        if (!rulings_.roster.contains(id_key(submission.id))) {
-            gradebook_ids.push_back(submission.id);
-        }
-    }
-    for (const auto& [key, line] : rulings_.roster) {
-        known.insert(known.end(), {line.id, line.group});
-        gradebook_ids.push_back(line.gradebook_id.empty() ? line.id : line.gradebook_id);
+        tables.roster_table = &roster_table.emplace(terms.roster->name, terms.roster->bytes);
+        roster = read_roster(*roster_table);
+        tables.roster = roster;
     }
     if (terms.gradebook) {
-        gradebook_.emplace(Table(terms.gradebook->name, terms.gradebook->bytes), gradebook_ids,
-                           terms.gradebook_column, suite);
-        std::ranges::move(gradebook_->ids(), std::back_inserter(known));
-        if (terms.gradebook_scale && !gradebook_->points_possible()) {
+        const Gradebook::Clues clues{.id_keys = expected_id_keys(submissions, roster),
+                                     .submissions = submissions,
+                                     .column = terms.gradebook_column,
+                                     .suite = suite};
+        tables.gradebook = &gradebook_.emplace(Table(terms.gradebook->name, terms.gradebook->bytes), clues);
+    }
+    enrolment_ = enrol(submissions, tables);
+    if (gradebook_) {
+        check_gradebook_is_reached();
+    }
+    if (gradebook_ && terms.gradebook_scale) {
+        policy_.scale_to = gradebook_->points_possible();
+        if (!policy_.scale_to) {
             gradebook_->refuse("does not say its points possible, so grades cannot be scaled to them");
         }
-        rulings_.scale_to = terms.gradebook_scale ? gradebook_->points_possible() : std::nullopt;
     }
     if (terms.overrides) {
-        rulings_.overrides = read_overrides({terms.overrides->name, terms.overrides->bytes}, known);
+        overrides_table_.emplace(terms.overrides->name, terms.overrides->bytes);
+        Diagnostics diagnostics = overrides_table_->diagnostics();
+        overrides_ = read_overrides(*overrides_table_, terms, diagnostics);
+        apply_overrides(overrides_, tables.gradebook, enrolment_, diagnostics);
+        diagnostics.raise();
     }
 }
 
-void Settlement::check_points_possible(double max_score) const {
-    const auto possible = gradebook_ ? gradebook_->points_possible() : std::nullopt;
-    if (possible && !rulings_.scale_to && rounded(*possible) != max_score) {
+void Settlement::check_gradebook_is_reached() const {
+    const auto is_in_gradebook = [](const Student& student) {
+        const bool is_in_class = !student.keys.empty() || student.group;
+        return is_in_class && (student.gradebook_row || student.findings.holds_grade());
+    };
+    if (std::ranges::none_of(enrolment_.students, is_in_gradebook)) {
+        const Table& table = gradebook_->table();
+        table.diagnostics().fail(
+            table.header().front().mark,
+            fmt::format("no column of ids has a submission's id, such as {}; map them with "
+                        "--roster, which has the columns id and gradebook_id",
+                        quote(enrolment_.handins.front().origin.id)));
+    }
+}
+
+std::optional<std::size_t> Settlement::find_submission(std::string_view id) const {
+    const std::string key = id_key(id);
+    for (std::size_t index = 0; index < enrolment_.handins.size(); ++index) {
+        if (id_key(enrolment_.handins[index].origin.id) == key) {
+            return index;
+        }
+    }
+    for (const Student& student : enrolment_.students) {
+        if (!student.keys.contains(key) && !student.gradebook_keys.contains(key)) {
+            continue;
+        }
+        if (student.submission || !student.group) {
+            return student.submission;
+        }
+        const std::vector<std::size_t> shared = enrolment_.submissions_of(enrolment_.groups[*student.group]);
+        if (shared.size() == 1) {
+            return shared.front();
+        }
+    }
+    return std::nullopt;
+}
+
+void Settlement::check_column(std::string_view suite) const {
+    if (gradebook_) {
+        gradebook_->check_column_is_for(suite);
+    }
+}
+
+void Settlement::check_maximum(double max_score) const {
+    const std::optional<Points> possible = gradebook_ ? gradebook_->points_possible() : std::nullopt;
+    if (possible && !policy_.scale_to && rounded(*possible) != max_score) {
         gradebook_->refuse(
             fmt::format("is out of {}, but the suite is out of {}; change one, or add --gradebook-scale",
                         rounded(*possible), max_score));
     }
+    if (!overrides_table_) {
+        return;
+    }
+    Diagnostics diagnostics = overrides_table_->diagnostics();
+    for (const Override& ruling : overrides_) {
+        if (ruling.score && rounded(*ruling.score) > max_score) {
+            diagnostics.error(ruling.mark,
+                              fmt::format("the score {} is above the suite's maximum; give it out of {}",
+                                          rounded(*ruling.score), max_score));
+        }
+    }
+    diagnostics.raise();
+}
+
+void Settlement::refuse(const Override& ruling, const std::string& reason) const {
+    overrides_table_.value().diagnostics().fail(ruling.mark, reason);
 }
 
 std::optional<std::string> Settlement::settle(Report& report) const {
     if (holds_if_suspect_) {
         hold_if_suspect(report);
     }
-    settle_grades(submissions_, rulings_, report);
-    return gradebook_ ? std::optional(gradebook_->filled_in(report.sheets, report.notes)) : std::nullopt;
+    const std::map<std::size_t, std::size_t> student_sheets =
+        settle_grades(enrolment_, policy_, report.sheets);
+    report.notes.insert(report.notes.end(), enrolment_.notes.begin(), enrolment_.notes.end());
+    if (has_late_policy_ && std::ranges::none_of(enrolment_.handins, is_timed)) {
+        report.notes.emplace_back("no submission has a time or a late mark, so nobody was penalised");
+    }
+    if (!gradebook_) {
+        return std::nullopt;
+    }
+    return fill_gradebook(student_sheets, report);
+}
+
+void Settlement::settle_part(std::span<const std::size_t> submissions, Report& report) const {
+    for (std::size_t index = 0; index < submissions.size(); ++index) {
+        settle_alone(enrolment_, policy_, submissions[index], report.sheets[index]);
+    }
+}
+
+std::string Settlement::fill_gradebook(const std::map<std::size_t, std::size_t>& student_sheets,
+                                       Report& report) const {
+    Gradebook::Grades grades;
+    std::vector<std::string> unplaced;
+    for (const auto& [index, sheet] : student_sheets) {
+        const Student& student = enrolment_.students[index];
+        if (student.gradebook_row) {
+            grades[*student.gradebook_row] = report.sheets[sheet].grade.scaled_score;
+        } else {
+            unplaced.push_back(report.sheets[sheet].label());
+        }
+    }
+    std::string text = gradebook_->filled_in(grades, report.notes);
+    note_names("graded, but not in the gradebook", unplaced, report.notes);
+    return text;
 }
 
 } // namespace usbox

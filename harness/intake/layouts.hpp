@@ -1,39 +1,48 @@
 #pragma once
 
-// How a download's names say whose each file is.
+// How a download's names say whose each file is. docs/lms.md has the patterns.
 
-#include "harness/model/local_time.hpp"
+#include "harness/model/names.hpp"
+#include "harness/model/origin.hpp"
 
+#include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace usbox {
 
-// What one path of a download stands for.
-struct Claim {
-    std::string id;
+// In the order in which they are tried, from the most distinctive.
+enum class Layout : std::uint8_t { moodle, blackboard, brightspace, canvas, gradescope, plain };
+constexpr auto names_of(Layout /*tag*/) {
+    return name_list("moodle", "blackboard", "brightspace", "canvas", "gradescope", "plain");
+}
+inline constexpr std::array lms_layouts{Layout::moodle, Layout::blackboard, Layout::brightspace,
+                                        Layout::canvas, Layout::gradescope};
+
+// What one path of a download says.
+struct PathParts {
+    std::string id; // Blackboard's still has the assignment's title before it.
     std::string name;
-    std::string attempt; // As the path writes it. Empty if the layout has no attempts.
-    std::optional<LocalTime> time;
-    bool late = false;
-    std::string file; // As the student named it. Empty for a receipt or a folder.
+    Origin::Naming naming = Origin::Naming::person;
+    std::string attempt; // Its time, as the path writes it. Empty if the layout has no attempts.
+    bool is_late = false;
+    std::string serial; // Canvas's number for the file.
+    std::string file;   // As the student named it. Empty for a receipt or a folder.
+    bool is_online_entry = false;
 };
 
-struct Layout {
-    std::string_view name;
-    // With the groups id and file, and perhaps name, time and late.
-    const char* pattern;
-    // What the LMS adds that belongs to nobody, and need not be reported.
-    std::string_view index;
-    // The id comes after the assignment's title, and either may hold the _ between them.
-    bool titled = false;
-};
+// Nothing if `path` is not written as the layout writes them. The plain layout takes any path, as a file's.
+std::optional<PathParts> parse_path(Layout layout, std::string_view path);
 
-std::span<const Layout> lms_layouts();
-// Nothing if `path` is not written as the layout writes them.
-std::optional<Claim> claim_by(const Layout& layout, std::string_view path);
-// One folder, file or archive for each student.
-Claim plain_claim(std::string_view path, bool is_folder);
+// In Canvas, "team_1_101_901_main.c" is the file main.c of the user 101, in the group team_1, or else the
+// file 901_main.c of the user 1. This reads each such name in the way that agrees with the rest of the
+// download.
+void reread_canvas_groups(std::span<PathParts* const> download);
+
+// The file that the LMS adds about the whole download, if it adds one.
+std::string_view index_file_of(Layout layout);
 
 } // namespace usbox

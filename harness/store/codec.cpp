@@ -73,8 +73,11 @@ void members(Is<Award> auto& v, auto& visit) { visit("points", v.points); visit(
 void members(Is<RunRecord> auto& v, auto& visit) {
     visit("heading", v.heading); visit("rubric", v.rubric); visit("evidence", v.evidence); visit("marks", v.marks);
 }
+void members(Is<Partner> auto& v, auto& visit) { visit("id", v.id); visit("name", v.name); visit("other_ids", v.other_ids); }
 void members(Is<Origin> auto& v, auto& visit) {
-    visit("id", v.id); visit("time", v.time); visit("marked_late", v.marked_late);
+    visit("id", v.id); visit("name", v.name); visit("time", v.time); visit("marked_late", v.marked_late);
+    visit("time_is_utc", v.time_is_utc); visit("unread_time", v.unread_time); visit("naming", v.naming);
+    visit("other_ids", v.other_ids); visit("partners", v.partners); visit("team", v.team);
 }
 void members(Is<LatePolicy> auto& v, auto& visit) {
     visit("penalty", v.penalty); visit("period", v.period); visit("grace", v.grace); visit("at_most", v.at_most);
@@ -83,6 +86,7 @@ void members(Is<Terms> auto& v, auto& visit) {
     visit("due", v.due); visit("late", v.late); visit("holds_if_suspect", v.holds_if_suspect);
     visit("roster", v.roster); visit("overrides", v.overrides); visit("gradebook", v.gradebook);
     visit("gradebook_column", v.gradebook_column); visit("gradebook_scale", v.gradebook_scale);
+    visit("is_from_format_1", v.is_from_format_1);
 }
 void members(Is<Shard> auto& v, auto& visit) {
     visit("number", v.number); visit("fingerprint", v.fingerprint); visit("record", v.record);

@@ -41,6 +41,7 @@ void upgrade_format_1_shard(Json& shard) {
     }
     record["heading"] = std::move(report);
     shard["record"] = std::move(record);
+    shard["terms"]["is_from_format_1"] = true;
 }
 
 } // namespace usbox

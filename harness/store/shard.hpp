@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/course/settlement.hpp"
+#include "harness/course/terms.hpp"
 #include "harness/score/score.hpp"
 
 namespace usbox {

@@ -5,6 +5,7 @@
 #include "harness/workflow/verifier.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -21,10 +22,64 @@ bool has_full_marks(const Sheet& sheet) {
            sheet.grade.score >= sheet.grade.max_score;
 }
 
+// Of the suite's own programs, those that some test needs and does not expect to fail to build.
+std::set<std::string> programs_that_must_build(const Suite& suite, Isolation mode) {
+    std::set<std::size_t> entries;
+    for (const Test& test : suite.tests) {
+        entries.insert(test.entry);
+    }
+    std::set<std::string> names;
+    for (const std::size_t index : entries) {
+        const Entry& entry = suite.entries[index];
+        if (!entry.is_for(mode) || entry.verdicts.contains(Verdict::build_error)) {
+            continue;
+        }
+        for (const std::size_t program : entry.all_programs()) {
+            if (suite.programs[program].wanted.empty()) {
+                names.insert(suite.programs[program].name);
+            }
+        }
+    }
+    return names;
+}
+
+// One test of each entry is enough to have every program built.
+Suite with_first_tests_only(Suite suite) {
+    const auto repeats = std::ranges::unique(suite.tests, {}, &Test::entry);
+    suite.tests.erase(repeats.begin(), repeats.end());
+    return suite;
+}
+
+void check_own_programs(const Suite& suite, SuiteRunner& runner) {
+    const std::set<std::string> names = programs_that_must_build(suite, runner.modes().value().isolation);
+    if (names.empty()) {
+        return;
+    }
+    const Submission nobody{.role = Submission::Role::do_nothing};
+    const std::vector<Evidence> evidence =
+        runner.run_quietly(with_first_tests_only(suite), {&nobody, 1}, runner.options());
+    for (const BuildResult& build : evidence.front().builds) {
+        if (build.verdict != Verdict::build_error || !names.contains(build.program)) {
+            continue;
+        }
+        const TestEvidence failure{.name = build.program,
+                                   .status = Status::failed,
+                                   .verdict = build.verdict,
+                                   .message = build.message,
+                                   .details = build.log};
+        throw FaultySuite(
+            fmt::format("the suite's own program {} does not build, so nobody was graded; mend it",
+                        quote(build.program)),
+            true, {.tests = {TestResult{failure}}});
+    }
+}
+
 } // namespace
 
 Calibration calibrate(const Suite& suite, SuiteRunner& runner) {
+    // A reference that gets full marks shows that the suite's own programs build.
     if (!suite.has_reference) {
+        check_own_programs(suite, runner);
         return {.suite = suite};
     }
     const Sheet reference = try_out(suite, suite.reference, runner);

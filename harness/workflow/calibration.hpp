@@ -12,7 +12,8 @@ struct Calibration {
     std::vector<std::string> notes; // For staff.
 };
 
-// Runs the reference, if there is one. Throws FaultySuite unless it gets full marks.
+// Runs the reference, if there is one. Throws FaultySuite unless it gets full marks, or if a program of the
+// suite's own does not build.
 Calibration calibrate(const Suite& suite, SuiteRunner& runner);
 // Finds a package's time limit. `suite` is the package's, or a selection from it. Throws FaultySuite if there
 // is no limit, or unless the suite is trusted or an accepted example passes.

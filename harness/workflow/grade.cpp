@@ -1,14 +1,17 @@
 // The grade command: one suite on each submission of a class.
 
 #include "harness/course/settlement.hpp"
+#include "harness/digest/digest.hpp"
 #include "harness/intake/intake.hpp"
 #include "harness/load/load.hpp"
 #include "harness/runner/evidence.hpp"
 #include "harness/runner/skipping.hpp"
 #include "harness/score/sheet.hpp"
+#include "harness/store/codec.hpp"
 #include "harness/suite/selection.hpp"
 #include "harness/text/strings.hpp"
 #include "harness/workflow/calibration.hpp"
+#include "harness/workflow/class_intake.hpp"
 #include "harness/workflow/class_listing.hpp"
 #include "harness/workflow/gradescope_file.hpp"
 #include "harness/workflow/secrets.hpp"
@@ -60,22 +63,6 @@ Terms terms_for(const GradeRequest& request, const Assignment& assignment) {
             .gradebook_scale = request.gradebook_scale};
 }
 
-// Those that --only or --shard choose.
-std::vector<Submission> choose_submissions(const GradeRequest& request, const Class& students) {
-    std::vector<Submission> chosen =
-        submissions_of_shard(students.submissions, request.shard.value_or(ShardNumber{}));
-    if (request.only) {
-        std::erase_if(chosen, [&](const Submission& submission) {
-            return id_key(submission.origin.id) != id_key(*request.only);
-        });
-        if (chosen.empty()) {
-            throw UsageError(
-                fmt::format("no submission has the id {}; --list shows them", quote(*request.only)));
-        }
-    }
-    return chosen;
-}
-
 // The maximum does not depend on how the tests go, so it is known before any has run.
 double max_score_of(const Suite& suite, Isolation mode) {
     ResultsByTest results(suite.tests.size());
@@ -89,11 +76,17 @@ double max_score_of(const Suite& suite, Isolation mode) {
 
 class GradeWorkflow final : public Workflow {
 public:
-    GradeWorkflow(const GradeRequest& request, Assignment assignment, Store unpacked, Class students)
-        : request_(request), assignment_(std::move(assignment)), unpacked_(std::move(unpacked)),
-          students_(std::move(students)), chosen_(choose_submissions(request, students_)),
-          origins_(origins_of(students_.submissions)), terms_(terms_for(request, assignment_)),
-          settlement_(terms_, origins_, assignment_.suite.name) {}
+    // Resolves the students, and opens the work of those that the request chooses.
+    GradeWorkflow(const GradeRequest& request, Assignment assignment, std::unique_ptr<Downloads> downloads)
+        : request_(request), assignment_(std::move(assignment)), downloads_(std::move(downloads)),
+          terms_(terms_for(request, assignment_)),
+          settlement_(terms_, origins_of(downloads_->uploads()), assignment_.suite.name),
+          chosen_(choose_submissions(request, settlement_)) {
+        settlement_.check_column(assignment_.suite.name);
+        students_ = open_class(assignment_.suite, *downloads_, settlement_, chosen_);
+    }
+
+    [[nodiscard]] std::string listing() const { return class_listing(assignment_.suite, students_); }
 
     [[nodiscard]] std::filesystem::path output_folder() const override {
         return output_folder_for(request_, assignment_.suite, 1);
@@ -104,10 +97,10 @@ public:
             gradescope_.emplace(*request_.gradescope, assignment_.suite);
         }
         SuiteRunner runner(request_, assignment_.suite, context,
-                           secrets_of(request_, assignment_.suite, unpacked_.path()));
+                           secrets_of(request_, assignment_.suite, downloads_->unpacked_folder()));
         calibration_ = calibrate_or_give_up(runner, context.interrupt);
-        if (runner.modes()) {
-            settlement_.check_points_possible(max_score_of(calibration_.suite, runner.modes()->isolation));
+        if (runner.modes() && test_filters(request_).empty()) {
+            settlement_.check_maximum(max_score_of(calibration_.suite, runner.modes()->isolation));
         }
         EventSink listener;
         if (gradescope_) {
@@ -115,7 +108,8 @@ public:
             listener = [&](const Event& event) { gradescope_->on_event(event); };
         }
 
-        std::vector<Evidence> evidence = runner.run(calibration_.suite, chosen_, runner.options(), listener);
+        std::vector<Evidence> evidence =
+            runner.run(calibration_.suite, students_.submissions, runner.options(), listener);
         RunRecord record = runner.record(Report::Kind::grade, std::move(evidence));
         Report& heading = record.heading;
         heading.notes = students_.notes;
@@ -129,17 +123,23 @@ public:
         if (!request_.shard) {
             return std::nullopt;
         }
-        return describe_shard(request_, calibration_.suite, students_.submissions, terms_);
+        // The other shards' work is not opened here, so the downloads stand for it.
+        Shard shard = describe_shard(request_, calibration_.suite, {}, terms_);
+        shard.submissions = origins_of(downloads_->uploads());
+        Digest fingerprint;
+        fingerprint.add(shard.fingerprint)
+            .add(encode(Shard{.submissions = shard.submissions}))
+            .add(downloads_->digest(assignment_.suite));
+        shard.fingerprint = fingerprint.finish();
+        return shard;
     }
 
     Settled settle(Report& report) override {
         std::optional<std::string> gradebook;
-        if (!request_.shard && !request_.only) {
+        if (request_.shard || request_.only) {
+            settlement_.settle_part(chosen_, report);
+        } else {
             gradebook = settlement_.settle(report);
-        } else if (!chosen_.empty()) {
-            // The tables are about the whole class, so a part of it gets only the late policy.
-            const std::vector<Origin> origins = origins_of(chosen_);
-            Settlement({.due = terms_.due, .late = terms_.late}, origins, report.suite).settle(report);
         }
         if (gradescope_) {
             gradescope_->write(report.sheets.front());
@@ -176,17 +176,29 @@ private:
         if (request_.single) {
             words.emplace_back("--single");
         }
+        if (request_.layout) {
+            words.push_back(fmt::format("--layout={}", name_of(*request_.layout)));
+        }
+        // The tables say whose a submission is, and which its files are.
+        const auto add = [&](std::string_view option, const std::optional<std::string>& value) {
+            if (value) {
+                words.push_back(fmt::format("--{}={}", option, *value));
+            }
+        };
+        add("roster", request_.roster);
+        add("overrides", request_.overrides);
+        add("gradebook", request_.gradebook);
+        add("gradebook-column", request_.gradebook_column);
         return words;
     }
 
     const GradeRequest& request_;
     Assignment assignment_;
-    Store unpacked_;
-    Class students_;
-    std::vector<Submission> chosen_;
-    std::vector<Origin> origins_;
+    std::unique_ptr<Downloads> downloads_;
     Terms terms_;
     Settlement settlement_;
+    std::vector<std::size_t> chosen_;
+    Class students_; // The chosen ones.
     Calibration calibration_;
     std::optional<GradescopeFile> gradescope_;
 };
@@ -201,19 +213,25 @@ Pipeline prepare(const GradeRequest& request, Observer& observer) {
     if (request.keep && !names_one_submission) {
         throw UsageError("--keep takes one submission; choose it with --only");
     }
-    Assignment assignment = load_assignment(request);
-    Store unpacked;
-    Class students = take_in(assignment.suite, request.downloads, request.single, unpacked);
-    if (request.list || students.submissions.empty()) {
-        observer.on_listing(class_listing(assignment.suite, students));
+    if (request.gradebook && request.replay && !request.only) {
+        throw UsageError("--replay gives no grades for a --gradebook; choose one submission with --only");
     }
-    if (students.submissions.empty()) {
+    Assignment assignment = load_assignment(request);
+    auto downloads =
+        std::make_unique<Downloads>(assignment.suite, request.downloads,
+                                    IntakeOptions{.single = request.single, .layout = request.layout});
+    if (downloads->uploads().empty()) {
+        observer.on_listing(class_listing(assignment.suite, {.notes = downloads->notes()}));
+        if (request.layout && request.layout != Layout::plain) {
+            throw UsageError(
+                fmt::format("found no submissions with the names that {} gives them; check --layout",
+                            name_of(*request.layout)));
+        }
         throw UsageError("found no submissions; if the path is one student's work, add --single");
     }
-    // Making it checks the tables, which --list does too.
-    auto workflow = std::make_unique<GradeWorkflow>(request, std::move(assignment), std::move(unpacked),
-                                                    std::move(students));
+    auto workflow = std::make_unique<GradeWorkflow>(request, std::move(assignment), std::move(downloads));
     if (request.list) {
+        observer.on_listing(workflow->listing());
         return {};
     }
     Pipeline pipeline{.modes = request.modes, .junit = request.junit};

@@ -1,5 +1,6 @@
 // The merge command: the evidence of a run's shards, scored and settled as one run.
 
+#include "harness/course/settlement.hpp"
 #include "harness/text/strings.hpp"
 #include "harness/workflow/pipeline.hpp"
 #include "harness/workflow/shards.hpp"

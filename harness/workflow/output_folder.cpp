@@ -32,6 +32,35 @@ fs::path log_path(std::string_view submission, std::string_view name) {
     return path / (file_name_for(name) + ".log");
 }
 
+// What a report means for the grades that a folder already holds.
+struct EarlierGrades {
+    bool must_stay = false;
+    bool needs_a_copy = false;
+    std::vector<std::string> notes;
+};
+
+std::optional<EarlierGrades> earlier_grades_in(const fs::path& folder, const Report& report) {
+    if (!fs::is_regular_file(folder / "grades.csv")) {
+        return std::nullopt;
+    }
+    EarlierRun earlier;
+    try {
+        earlier = EarlierRun::read(folder / "results.json");
+    } catch (const InputError&) {
+        return EarlierGrades{
+            .must_stay = !may_replace(earlier, report),
+            .needs_a_copy = true,
+            .notes = {"the earlier results.json cannot be read, so it is not known whose grades have moved"}};
+    }
+    if (!earlier.is_whole_class) {
+        return EarlierGrades{.needs_a_copy = leaves_anyone_out(earlier, report)};
+    }
+    std::vector<std::string> notes = describe_regrade(earlier, report);
+    return EarlierGrades{.must_stay = !may_replace(earlier, report),
+                         .needs_a_copy = !notes.empty(),
+                         .notes = std::move(notes)};
+}
+
 } // namespace
 
 std::string file_name_for(std::string_view name) {
@@ -86,28 +115,21 @@ void OutputFolder::write_log(const TestLogged& logged) {
 }
 
 void OutputFolder::protect_earlier_grades(Report& report) {
-    if (!fs::is_regular_file(path_ / "grades.csv")) {
-        return;
+    std::optional<EarlierGrades> earlier = earlier_grades_in(reports_, report);
+    for (int number = 1; earlier && earlier->must_stay; ++number) {
+        reports_ = path_ / (number == 1 ? "partial" : fmt::format("partial-{}", number));
+        earlier = earlier_grades_in(reports_, report);
     }
-    EarlierRun earlier;
-    std::vector<std::string> notes;
-    try {
-        earlier = EarlierRun::read(path_ / "results.json");
-        notes = describe_regrade(earlier, report);
-    } catch (const InputError&) {
-        earlier.is_whole_class = true;
-        notes = {"the earlier results.json cannot be read, so it is not known whose grades have moved"};
-    }
-    if (!earlier.is_whole_class) {
-        return;
-    }
-    if (!may_replace(earlier, report)) {
-        reports_ = path_ / "partial";
+    if (reports_ != path_) {
         report.notes.push_back(
-            fmt::format("{} holds a whole class's grades, so this run's reports are in its folder partial",
-                        visible_line(path_.native())));
-    } else if (!notes.empty()) {
-        report.notes.insert(report.notes.end(), notes.begin(), notes.end());
+            fmt::format("{} holds a whole class's grades, so this run's reports are in its folder {}",
+                        visible_line(path_.native()), reports_.filename().native()));
+    }
+    if (!earlier) {
+        return;
+    }
+    report.notes.insert(report.notes.end(), earlier->notes.begin(), earlier->notes.end());
+    if (earlier->needs_a_copy) {
         keep_copy_of_grades();
     }
 }
@@ -115,9 +137,9 @@ void OutputFolder::protect_earlier_grades(Report& report) {
 void OutputFolder::keep_copy_of_grades() {
     fs::path copy;
     for (int number = 1; copy.empty() || fs::exists(copy); ++number) {
-        copy = path_ / fmt::format("grades.earlier-{}.csv", number);
+        copy = reports_ / fmt::format("grades.earlier-{}.csv", number);
     }
-    write(copy, os::Contents::of(path_ / "grades.csv").bytes());
+    write(copy, os::Contents::of(reports_ / "grades.csv").bytes());
 }
 
 Publication OutputFolder::publish(Report& report, const std::optional<std::string>& gradebook) {

@@ -54,6 +54,14 @@ bool may_replace(const EarlierRun& earlier, const Report& report) {
     return is_whole_class && 2 * returning >= std::ssize(earlier.scores);
 }
 
+bool leaves_anyone_out(const EarlierRun& earlier, const Report& report) {
+    auto absent = earlier.scores;
+    for (const Sheet& sheet : report.sheets) {
+        absent.erase(sheet.id);
+    }
+    return std::ranges::any_of(absent, [](const auto& student) { return student.second.has_value(); });
+}
+
 std::vector<std::string> describe_regrade(const EarlierRun& earlier, const Report& report) {
     std::vector<std::string> notes;
     auto absent = earlier.scores;

@@ -3,6 +3,7 @@
 // What each command that goes through the pipeline is asked to do. docs/commands.md explains the options.
 
 #include "harness/box/host.hpp"
+#include "harness/intake/layouts.hpp"
 #include "harness/store/shard.hpp"
 
 namespace usbox {
@@ -45,6 +46,7 @@ struct GradeRequest : SuiteRequest {
     std::vector<std::string> downloads;
     std::optional<std::string> only;
     bool single = false;
+    std::optional<Layout> layout;
     bool trust_suite = false;
     std::optional<std::string> roster;
     std::optional<std::string> overrides;

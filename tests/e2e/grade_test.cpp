@@ -75,7 +75,7 @@ TEST_F(Grading, GroupsShareAGradeAndOverridesSettleReviews) {
     EXPECT_THAT(files.read("out/feedback/b.txt"),
                 AllOf(HasSubstr("shares the grade of a"), HasSubstr("passed  two")));
 
-    files.write("overrides.csv", "id,score\nc,7.5\n3,9\nb,5\n");
+    files.write("overrides.csv", "id,score\n2,7.5\n3,9\nb,5\n");
     files.write("book.csv", "Username,Grade\nD1,\nB1,\nG1,1\n");
     const Finished settled =
         grade("class", {"--roster", "roster.csv", "--overrides", "overrides.csv", "--gradebook", "book.csv"});

@@ -1,6 +1,6 @@
-#include "harness/course/gradebook.hpp"
-#include "harness/course/rulings.hpp"
-#include "harness/intake/layouts.hpp"
+#include "harness/course/gradebook_column.hpp"
+#include "harness/course/identity.hpp"
+#include "tests/unit/paper_class.hpp"
 #include "tests/unit/property.hpp"
 #include "tests/workspace.hpp"
 
@@ -9,29 +9,29 @@
 namespace usbox::testing {
 namespace {
 
-using namespace std::chrono_literals;
-
-// The gradebook with 7.5 for the student 42, or else the error.
-std::string filled(const std::string& bytes, const std::optional<std::string>& column = {},
-                   std::optional<double> possible = {}) {
-    try {
-        const Gradebook book(Table("book.csv", bytes), std::vector<std::string>{"42"}, column, "HW 1");
-        EXPECT_EQ(book.points_possible() ? std::optional(rounded(*book.points_possible())) : std::nullopt,
-                  possible);
-        std::vector<std::string> notes;
-        return book.filled_in(std::vector{Sheet{.gradebook_id = "42", .grade = {.scaled_score = 7.5}}},
-                              notes);
-    } catch (const InputError& error) {
-        return error.what();
-    }
+PaperGrades grade_42(const std::string& bytes, const std::optional<std::string>& column = {},
+                     bool scales = false) {
+    Suite suite = paper_suite();
+    suite.name = "HW 1";
+    const Terms terms{.gradebook = TableFile{.name = "book.csv", .bytes = bytes},
+                      .gradebook_column = column,
+                      .gradebook_scale = scales};
+    return grade_on_paper({{"42/main.sh", "7.5"}}, terms, judge_by_text, suite);
 }
 
-// `export_text` has a @ where the grade belongs.
-void expect_filled(std::string export_text, const std::string& grade, std::optional<double> possible,
+// The gradebook with 7.5 out of 10 for the student 42, or else the error.
+std::string filled(const std::string& bytes, const std::optional<std::string>& column = {},
+                   bool scales = false) {
+    const PaperGrades graded = grade_42(bytes, column, scales);
+    return graded.gradebook + graded.error;
+}
+
+// `export_text` has a @ where the grade belongs. It is scaled if the export says its points possible.
+void expect_filled(std::string export_text, const std::string& grade, bool says_possible,
                    const std::optional<std::string>& column = {}) {
     const std::size_t place = export_text.find('@');
     const std::string expected = std::string(export_text).replace(place, 1, grade);
-    EXPECT_EQ(filled(export_text.erase(place, 1), column, possible), expected);
+    EXPECT_EQ(filled(export_text.erase(place, 1), column, says_possible), expected);
 }
 
 TEST(Tables, DamagedUtf16IsRefused) {
@@ -49,23 +49,23 @@ TEST(Ids, AreTheSameHoweverASpreadsheetSpellsThem) {
 TEST(Gradebook, FillsOneCellOfEachLmsExport) {
     expect_filled("Student,ID,SIS User ID,Quiz (1),HW 1 (2)\n,,,Manual Posting,\n    Points "
                   "Possible,,,5.00,10.00\n\"L, A\",42,7,42,@\nB,7,42,,3\n",
-                  "7.5", 10);
+                  "7.5", true);
     expect_filled(
         "\xef\xbb\xbfIdentifier,\"Full name\",Grade,\"Maximum Grade\"\r\n\"Participant 42\",A,@,10.00\r\n",
-        "7.5", 10);
-    expect_filled("ID,Name,Bewertung,Bestwertung\nTeilnehmer/in42,A,@,\"10,00\"\n", "\"7,5\"", 10,
+        "7.5", true);
+    expect_filled("ID,Name,Bewertung,Bestwertung\nTeilnehmer/in42,A,@,\"10,00\"\n", "\"7,5\"", true,
                   "Bewertung");
     expect_filled("\"Last Name\"\t\"Username\"\t\"Total [Total Pts: up to 9 Score] |1\"\t\"Lab [Total Pts: "
                   "10 Score] |2\"\nL\t42\t\t@",
-                  "7.5", 10);
+                  "7.5", true);
     expect_filled("OrgDefinedId,Username,HW 1 Points Grade <Numeric MaxPoints:10 Weight:5>,End-of-Line "
                   "Indicator\n#0042,#al,@,#\n",
-                  "7.5", 10);
+                  "7.5", true);
 }
 
 TEST(Gradebook, KeepsTheFileAsASpreadsheetSavedIt) {
-    expect_filled("sep=;\r\nGrades, spring;;\r\n\r\nID;Name;Score\r\n;;\r\n 42 ;Ren\xe9;@\r\n", "7,5", {});
-    expect_filled("id,name,score\r42,\"two\nlines \"\"q\"\"\",@\r", "7.5", {});
+    expect_filled("sep=;\r\nGrades, spring;;\r\n\r\nID;Name;Score\r\n;;\r\n 42 ;Ren\xe9;@\r\n", "7,5", false);
+    expect_filled("id,name,score\r42,\"two\nlines \"\"q\"\"\",@\r", "7.5", false);
     EXPECT_EQ(filled("id,name,note,score\n42,A\n"), "id,name,note,score\n42,A,,7.5\n");
     const auto utf16 = [](std::string_view text) {
         std::string bytes = "\xff\xfe";
@@ -86,6 +86,32 @@ TEST(Gradebook, AsksWhereItIsNotSure) {
     EXPECT_THAT(filled(std::string("PK\3\4\0", 5)), HasSubstr("save it as CSV"));
 }
 
+TEST(Gradebook, AGuessedColumnIsRefusedIfItCouldBeAnotherAssignments) {
+    EXPECT_THAT(filled("ID,Midterm (1)\n42,\n7,9\n"), HasSubstr("add --gradebook-column=Midterm"));
+    EXPECT_THAT(filled("ID,Homework 2 (1)\n42,\n"), HasSubstr("has another number"));
+    expect_filled("ID,Homework 01 (1)\n42,@\n", "7.5", false);
+    expect_filled("ID,Midterm (1)\n42,@\n7,9\n", "7.5", false, "Midterm");
+}
+
+TEST(Gradebook, WordsStayAndAReplacedGradeIsListed) {
+    for (const std::string word : {"EX", "Excused", "incomplete"}) {
+        EXPECT_EQ(filled("ID,Score\n42," + word), "ID,Score\n42," + word);
+    }
+    for (const std::string placeholder : {"-", "Needs Grading", "Needs Grading(8.00)"}) {
+        EXPECT_EQ(filled("ID,Score\n42," + placeholder), "ID,Score\n42,7.5");
+    }
+    EXPECT_THAT(grade_42("ID,Score\n42,9.00").said(), HasSubstr("42 (was 9.00, now 7.5)"));
+    EXPECT_THAT(grade_42("ID,Score\n42,7.50").said(), Not(HasSubstr("replaced")));
+}
+
+TEST(Gradebook, ThousandsAreNotTakenForDecimals) {
+    expect_filled("Username\tHW 1 [Total Pts: 1,000 Score] |7\n42\t@", "750", true);
+    expect_filled("Student,ID,HW 1 (2)\nPoints Possible,,\"1,000.00\"\nA,42,@", "750", true);
+    expect_filled("Student;ID;HW 1 (2)\nPoints Possible;;1.000,00\nA;42;@", "750", true);
+    EXPECT_THAT(filled("Username\tHW 1 [Total Pts: 1.000 Score] |7\n42\t", {}, true),
+                HasSubstr("could mark thousands"));
+}
+
 TEST(Table, ChangingOneCellLeavesEveryOtherAsItWas) {
     for_all([] {
         const std::string separator = *rc::gen::element<std::string>(",", ";", "\t");
@@ -101,23 +127,6 @@ TEST(Table, ChangingOneCellLeavesEveryOtherAsItWas) {
         for (std::size_t cell = 0; cell < 9; ++cell) {
             RC_ASSERT(after.rows().at(cell / 3).at(cell % 3).text ==
                       (cell == 3 * row + column ? "1,5" : before.rows().at(cell / 3).at(cell % 3).text));
-        }
-    });
-}
-
-TEST(Layouts, GiveBackTheIdAndTheFileWhateverTheyAreCalled) {
-    for_all([] {
-        const std::string id = std::to_string(*rc::gen::inRange(1, 1'000'000));
-        const std::string file = "f" + text_from({"a", "_", "1", "_12_34_", " - ", "\x8e", "_attempt_", "."});
-        const std::vector<std::string> paths{fmt::format("A B_{}_assignsubmission_file_{}", id, file),
-                                             fmt::format("{}_attempt_2027-01-15-10-00-00_{}", id, file),
-                                             fmt::format("{}-9 - A B-C - Jan 5, 2027 905 AM/{}", id, file),
-                                             fmt::format("de_la_cruz_LATE_{}_99_{}", id, file),
-                                             fmt::format("submission_{}/{}", id, file)};
-        for (std::size_t index = 0; index < paths.size(); ++index) {
-            const Claim claim = claim_by(lms_layouts()[index], paths[index]).value_or(Claim{});
-            RC_ASSERT(claim.id == id);
-            RC_ASSERT(claim.file == file);
         }
     });
 }

@@ -1,5 +1,6 @@
 // tests/stored holds what each released format looked like. Those files never change.
 
+#include "harness/course/settlement.hpp"
 #include "harness/score/sheet.hpp"
 #include "harness/store/result_store.hpp"
 #include "harness/workflow/regrade.hpp"

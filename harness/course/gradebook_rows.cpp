@@ -1,0 +1,195 @@
+#include "harness/course/gradebook_rows.hpp"
+
+#include "harness/course/identity.hpp"
+#include "harness/model/names.hpp"
+#include "harness/text/pattern.hpp"
+#include "harness/text/strings.hpp"
+
+#include <algorithm>
+
+namespace usbox {
+namespace {
+
+using Column = std::optional<std::size_t>;
+
+// Where several columns hold the same ids, the first of these is taken.
+constexpr auto id_headers =
+    name_list("id", "identifier", "username", "orgdefinedid", "studentid", "sid", "sisuserid", "sisloginid",
+              "idnumber", "userid", "login", "email", "emailaddress");
+
+Column first_column(const Table& table, std::span<const std::string_view> headers) {
+    for (const std::string_view header : headers) {
+        if (const Column column = table.column(header)) {
+            return column;
+        }
+    }
+    return std::nullopt;
+}
+
+std::string text_in(const Row& row, Column column) {
+    return column ? visible_line(row[*column].text) : "";
+}
+
+// Moodle writes "Participant 123", in the site's language.
+const BytePattern& participant() {
+    static const BytePattern pattern(R"((?P<word>[^\d]{3,})(?P<number>\d+))");
+    return pattern;
+}
+
+std::string id_in(const Row& row, IdColumn column) {
+    const std::string& text = row[column.index].text;
+    auto parts = column.is_numbered ? participant().match(text) : std::nullopt;
+    return visible_line(parts ? parts->at("number") : text);
+}
+
+// Whether the cells that are a word and a number are most of the column, and all have the same word.
+bool is_numbered(const Table& table, std::size_t column) {
+    std::set<std::string> words;
+    std::size_t count = 0;
+    for (const Row& row : table.rows()) {
+        if (auto parts = participant().match(row[column].text)) {
+            words.insert(parts->at("word"));
+            ++count;
+        }
+    }
+    return words.size() == 1 && 2 * count > table.rows().size();
+}
+
+// The columns of a Moodle worksheet are known by their places too, since its headers are translated.
+struct Columns {
+    Column name;
+    Column last_name;
+    Column team;
+    Column submitted;
+};
+
+Column find_team_column(const Table& table, Column names, std::span<const Origin> submissions) {
+    std::set<std::string> folders;
+    for (const Origin& origin : submissions) {
+        if (origin.naming == Origin::Naming::person_or_team) {
+            folders.insert(team_key(origin.name));
+        }
+    }
+    if (folders.empty()) {
+        return std::nullopt;
+    }
+    const auto folders_named_in = [&](std::size_t column) {
+        std::set<std::string> named;
+        for (const Row& row : table.rows()) {
+            const std::string key = team_key(text_in(row, column));
+            if (folders.contains(key)) {
+                named.insert(key);
+            }
+        }
+        return named.size();
+    };
+    const Column called_group = table.column("group");
+    if (called_group && folders_named_in(*called_group) > 0) {
+        return called_group;
+    }
+    Column best;
+    std::size_t most = names ? folders_named_in(*names) : 0;
+    for (std::size_t column = 2; column < table.header().size(); ++column) {
+        if (const std::size_t count = folders_named_in(column); count > most) {
+            best = column;
+            most = count;
+        }
+    }
+    return best;
+}
+
+// "Last modified (submission)" is the first header with brackets in it.
+Column find_time_column(const Table& table) {
+    if (const Column column = table.column("last modified (submission)")) {
+        return column;
+    }
+    std::vector<std::size_t> bracketed;
+    for (std::size_t column = 0; column < table.header().size(); ++column) {
+        if (table.header()[column].text.ends_with(')')) {
+            bracketed.push_back(column);
+        }
+    }
+    // The other is "Last modified (grade)".
+    if (bracketed.size() != 2 || table.column("identifier")) {
+        return std::nullopt;
+    }
+    return bracketed.front();
+}
+
+Columns find_columns(const Table& table, IdColumn ids, std::span<const Origin> submissions) {
+    Columns columns{.name = first_column(table, name_list("student", "fullname", "studentname"))};
+    if (!columns.name) {
+        columns.name = first_column(table, name_list("firstname", "givenname", "name"));
+        columns.last_name = first_column(table, name_list("lastname", "surname", "familyname"));
+    }
+    const bool is_translated_worksheet = ids.is_numbered && !table.column("identifier");
+    if (!columns.name && is_translated_worksheet) {
+        columns.name = 1;
+    }
+    columns.team = find_team_column(table, columns.name, submissions);
+    if (ids.is_numbered) {
+        columns.submitted = find_time_column(table);
+    }
+    return columns;
+}
+
+} // namespace
+
+IdColumn find_id_column(const Table& table, const std::set<std::string>& keys) {
+    std::vector<IdColumn> candidates;
+    const Column identifier = table.column("identifier");
+    if (identifier && is_numbered(table, *identifier)) {
+        candidates.push_back({.index = *identifier, .is_numbered = true});
+    }
+    const bool starts_numbered = is_numbered(table, 0);
+    if (starts_numbered) {
+        candidates.push_back({.index = 0, .is_numbered = true});
+    }
+    for (const std::string_view header : id_headers) {
+        if (const Column column = table.column(header)) {
+            candidates.push_back({.index = *column});
+        }
+    }
+    // Small ids could be mistaken for marks, so a column that has no known header must be the first.
+    candidates.push_back({.index = 0});
+    const auto keys_in = [&](IdColumn column) {
+        return std::ranges::count_if(
+            table.rows(), [&](const Row& row) { return keys.contains(id_key(id_in(row, column))); });
+    };
+    return std::ranges::max(candidates, {}, keys_in);
+}
+
+std::vector<GradebookRow> read_rows(const Table& table, IdColumn ids, std::span<const Origin> submissions) {
+    const Columns columns = find_columns(table, ids, submissions);
+    std::vector<std::size_t> id_columns;
+    for (const std::string_view header : id_headers) {
+        if (const Column column = table.column(header)) {
+            id_columns.push_back(*column);
+        }
+    }
+    std::vector<GradebookRow> rows;
+    for (std::size_t index = 0; index < table.rows().size(); ++index) {
+        const Row& cells = table.rows()[index];
+        const std::string name = text_in(cells, columns.name) + " " + text_in(cells, columns.last_name);
+        GradebookRow row{.index = index,
+                         .id = id_in(cells, ids),
+                         .name = std::string(trim(name)),
+                         .team = text_in(cells, columns.team),
+                         .submitted = text_in(cells, columns.submitted),
+                         .mark = cells[ids.index].mark};
+        for (const std::size_t column : id_columns) {
+            std::string id = text_in(cells, column);
+            if (id_key(id).empty() || id == row.id) {
+                continue;
+            }
+            row.other_ids.push_back(std::move(id));
+        }
+        if (id_key(row.id).empty() && row.other_ids.empty()) {
+            continue;
+        }
+        rows.push_back(std::move(row));
+    }
+    return rows;
+}
+
+} // namespace usbox

@@ -1,0 +1,24 @@
+#pragma once
+
+// When two spellings are one id, one person's name or one team's name.
+
+#include <string>
+#include <string_view>
+
+namespace usbox {
+
+// What spellings of one id have in common: letter case and Brightspace's # do not count, nor do the
+// leading zeros that spreadsheets drop and the .0 that they add.
+std::string id_key(std::string_view id);
+
+// What spellings of one name have in common: case, accents, punctuation and the order of words do not count.
+std::string name_key(std::string_view name);
+// The same where spaces do not count either, as in Canvas's "lovelaceada". Anagrams share a key.
+std::string letters_key(std::string_view name);
+// False only if the names can be compared, and have no word in common.
+bool could_be_one_person(std::string_view left, std::string_view right);
+
+// What a team's name has in common with the name of the folder that Moodle makes for it.
+std::string team_key(std::string_view name);
+
+} // namespace usbox

@@ -1,0 +1,91 @@
+#include "harness/course/roster.hpp"
+
+#include "harness/course/identity.hpp"
+#include "harness/model/names.hpp"
+#include "harness/text/strings.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include <fmt/core.h>
+
+namespace usbox {
+namespace {
+
+// What people and spreadsheets put in a cell that has no value.
+bool stands_for_nothing(std::string_view text) {
+    constexpr auto words = name_list("", "–", "—", "na", "nan", "none", "null", "nil", "nogroup", "noteam",
+                                     "solo", "alone", "individual", "unassigned", "tbd", "tba");
+    return std::ranges::count(words, squeezed(text)) > 0;
+}
+
+void check_header(const Table& table, Diagnostics& diagnostics) {
+    if (!table.column("id")) {
+        diagnostics.fail(table.header().front().mark,
+                         "there is no id column; call the one with the download's ids id");
+    }
+    std::vector<std::string_view> columns;
+    for (const Cell& cell : table.header()) {
+        columns.push_back(cell.text);
+        // To pass over a misspelt "group" would leave members without their grades.
+        const std::string correction = suggestion(cell.text, name_list("group"));
+        if (!correction.empty() && !table.column("group")) {
+            diagnostics.error(cell.mark, fmt::format("unknown column {}{}", quote(cell.text), correction));
+        }
+    }
+    table.check_columns(columns, diagnostics);
+}
+
+} // namespace
+
+Cell cell_called(const Table& table, const Row& row, std::string_view name) {
+    const std::optional<std::size_t> column = table.column(name);
+    if (!column) {
+        return {.mark = row.front().mark};
+    }
+    Cell cell = row[*column];
+    cell.text = visible_line(cell.text);
+    return cell;
+}
+
+void check_unique_ids(const Table& table, std::string_view name, Diagnostics& diagnostics) {
+    std::map<std::string, std::size_t> first_lines;
+    for (const Row& row : table.rows()) {
+        const Cell id = cell_called(table, row, name);
+        const auto [first, is_new] = first_lines.emplace(id_key(id.text), id.mark.line + 1);
+        if (!is_new && !squeezed(id.text).empty()) {
+            diagnostics.error(id.mark, fmt::format("the {} {} is repeated; it is first on line {}", name,
+                                                   quote(id.text), first->second));
+        }
+    }
+}
+
+std::vector<RosterLine> read_roster(const Table& table) {
+    Diagnostics diagnostics = table.diagnostics();
+    check_header(table, diagnostics);
+    check_unique_ids(table, "id", diagnostics);
+    check_unique_ids(table, "gradebook_id", diagnostics);
+    std::vector<RosterLine> lines;
+    for (const Row& row : table.rows()) {
+        const Cell id = cell_called(table, row, "id");
+        RosterLine line{.id = id.text,
+                        .name = cell_called(table, row, "name").text,
+                        .gradebook_id = cell_called(table, row, "gradebook_id").text,
+                        .group = cell_called(table, row, "group").text,
+                        .mark = id.mark};
+        if (line.id.empty()) {
+            diagnostics.error(id.mark, "this row has no id");
+        }
+        if (squeezed(line.gradebook_id).empty()) {
+            line.gradebook_id.clear();
+        }
+        if (stands_for_nothing(line.group)) {
+            line.group.clear();
+        }
+        lines.push_back(std::move(line));
+    }
+    diagnostics.raise();
+    return lines;
+}
+
+} // namespace usbox

@@ -1,0 +1,27 @@
+#pragma once
+
+// Finds the tests that may be at fault themselves, when no reference has checked the suite. One is suspect if
+// nobody passes it and most fail it alike, either in the whole class or among its strong students. Those are
+// the ones who pass every test that more than a fifth of the class passes.
+
+#include "harness/model/result.hpp"
+
+#include <span>
+#include <vector>
+
+namespace usbox {
+
+struct SuspectTest {
+    const TestResult* example = nullptr; // Of the usual failure.
+    std::size_t alike = 0;
+    std::size_t failures = 0;
+    bool is_among_the_strong = false;
+};
+
+// In suite order.
+std::vector<SuspectTest> find_suspect_tests(std::span<const Sheet> sheets);
+
+// Holds every grade for review if any test is suspect.
+void hold_if_suspect(Report& report);
+
+} // namespace usbox

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "harness/suite/suite.hpp"
+#include "harness/text/diagnostics.hpp"
+
+#include <optional>
+#include <string>
+
+namespace usbox {
+
+struct TableFile {
+    std::string name;
+    std::string bytes;
+
+    // Throws InputError.
+    static TableFile read(const std::string& file);
+};
+
+// All that turns a class's sheets into its grades. It is plain data, so that shards can carry it to `merge`.
+struct Terms {
+    std::optional<LocalTime> due;
+    std::optional<LatePolicy> late;
+    bool holds_if_suspect = false;
+    std::optional<TableFile> roster;
+    std::optional<TableFile> overrides;
+    std::optional<TableFile> gradebook;
+    std::optional<std::string> gradebook_column;
+    bool gradebook_scale = false;
+    // Format 1 took a bare number as days, and let an extension through that had no effect.
+    bool is_from_format_1 = false;
+};
+
+} // namespace usbox

@@ -1,0 +1,126 @@
+#include "harness/intake/gradescope_metadata.hpp"
+
+#include "harness/load/yaml.hpp"
+#include "harness/text/pattern.hpp"
+#include "harness/text/strings.hpp"
+
+#include <cstdlib>
+#include <ctime>
+
+namespace usbox {
+namespace {
+
+using namespace std::chrono_literals;
+
+// The keys are Ruby's symbols, which start with a colon.
+const yaml::Node* member(const yaml::Node& map, const std::string& key) {
+    const yaml::Node* found = map.find(":" + key);
+    return found != nullptr ? found : map.find(key);
+}
+
+std::string text_of(const yaml::Node& map, const std::string& key) {
+    const yaml::Node* value = member(map, key);
+    if (value == nullptr || value->text == "null" || value->text == "~") {
+        return {};
+    }
+    return visible_line(trim(value->text));
+}
+
+// Known by their student id, or else by their address.
+Partner read_submitter(const yaml::Node& node) {
+    Partner person{.id = text_of(node, "sid"), .name = text_of(node, "name")};
+    const std::string email = text_of(node, "email");
+    if (person.id.empty()) {
+        person.id = email.empty() ? person.name : email;
+    } else if (!email.empty()) {
+        person.other_ids.push_back(email);
+    }
+    return person;
+}
+
+void read_time(const std::string& written, const TimeZone& zone, Origin& origin) {
+    static const BytePattern timestamp(
+        R"((?P<clock>\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d)(?:\.\d+)? ?)"
+        R"((?P<zone>Z|UTC|(?P<sign>[-+])(?P<hours>\d\d):?(?P<minutes>\d\d))?)");
+    auto parts = timestamp.match(written);
+    origin.time = parts ? parse_local_time(parts->at("clock")) : std::nullopt;
+    if (!origin.time) {
+        origin.unread_time = written;
+        return;
+    }
+    if (parts->at("zone").empty()) {
+        return;
+    }
+    std::chrono::seconds offset{};
+    if (!parts->at("sign").empty()) {
+        offset = 1h * std::stoi(parts->at("hours")) + 1min * std::stoi(parts->at("minutes"));
+    }
+    if (parts->at("sign") == "-") {
+        offset = -offset;
+    }
+    const std::chrono::sys_seconds moment(origin.time->time_since_epoch() - offset);
+    if (const std::optional<std::chrono::seconds> course_offset = zone(moment)) {
+        origin.time = LocalTime(moment.time_since_epoch() + *course_offset);
+    } else {
+        origin.time_is_utc = offset == 0s;
+    }
+}
+
+Origin read_submission(const std::string& number, const yaml::Node& node, const TimeZone& zone) {
+    Origin origin{.id = number};
+    read_time(text_of(node, "created_at"), zone, origin);
+    std::vector<Partner> people;
+    if (const yaml::Node* submitters = member(node, "submitters")) {
+        for (const yaml::Node* submitter : submitters->items) {
+            people.push_back(read_submitter(*submitter));
+        }
+    }
+    std::erase_if(people, [](const Partner& person) { return person.id.empty(); });
+    if (people.empty()) {
+        return origin;
+    }
+    origin.id = people.front().id;
+    origin.name = people.front().name;
+    origin.other_ids = people.front().other_ids;
+    origin.partners.assign(people.begin() + 1, people.end());
+    if (origin.partners.empty()) {
+        origin.other_ids.push_back(number);
+    } else {
+        origin.team = number;
+    }
+    return origin;
+}
+
+} // namespace
+
+std::optional<std::chrono::seconds> host_time_zone(std::chrono::sys_seconds moment) {
+    const std::time_t time = moment.time_since_epoch().count();
+    std::tm local{};
+    if (::localtime_r(&time, &local) == nullptr) {
+        return std::nullopt;
+    }
+    const bool is_chosen = std::getenv("TZ") != nullptr; // NOLINT(concurrency-mt-unsafe): nothing sets it
+    if (!is_chosen && std::string_view(local.tm_zone) == "UTC") {
+        return std::nullopt;
+    }
+    return std::chrono::seconds(local.tm_gmtoff);
+}
+
+std::map<std::string, Origin> read_gradescope_metadata(const std::string& file, std::string_view text,
+                                                       const TimeZone& zone) {
+    constexpr std::string_view prefix = "submission_";
+    Diagnostics diagnostics(file, text);
+    yaml::Tree tree;
+    const yaml::Node& root = tree.parse(text, diagnostics);
+    diagnostics.raise();
+    std::map<std::string, Origin> origins;
+    for (const yaml::Member& submission : root.members) {
+        if (submission.key->text.starts_with(prefix)) {
+            const std::string number = submission.key->text.substr(prefix.size());
+            origins[number] = read_submission(visible_line(number), *submission.value, zone);
+        }
+    }
+    return origins;
+}
+
+} // namespace usbox

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "harness/model/origin.hpp"
+
+#include <chrono>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace usbox {
+
+// How far ahead of UTC the course's clocks are at a moment. Nothing if that is not known.
+using TimeZone = std::function<std::optional<std::chrono::seconds>(std::chrono::sys_seconds)>;
+
+// That of TZ, or else the host's. A host that keeps UTC says nothing about where the course is.
+std::optional<std::chrono::seconds> host_time_zone(std::chrono::sys_seconds moment);
+
+// What an export's submission_metadata.yml says of each submission, by its number. Throws InputError.
+std::map<std::string, Origin> read_gradescope_metadata(const std::string& file, std::string_view text,
+                                                       const TimeZone& zone);
+
+} // namespace usbox

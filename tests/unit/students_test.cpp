@@ -1,0 +1,172 @@
+// Resolving students, and settling their grades.
+
+#include "harness/course/suspect_tests.hpp"
+#include "tests/unit/paper_class.hpp"
+#include "tests/workspace.hpp"
+
+#include <fmt/core.h>
+
+namespace usbox::testing {
+namespace {
+
+struct Tables {
+    std::string roster;
+    std::string overrides;
+    std::string gradebook;
+};
+
+// It is due on the 15th, and lateness costs a fifth.
+PaperGrades grade(const Files& download, const Tables& tables = {}) {
+    const auto file = [](const char* name, const std::string& bytes) {
+        return bytes.empty() ? std::nullopt : std::optional(TableFile{.name = name, .bytes = bytes});
+    };
+    return grade_on_paper(download, {.due = parse_local_time("2027-01-15 23:59"),
+                                     .late = LatePolicy{.penalty = {.numerator = 1, .denominator = 5}},
+                                     .roster = file("roster", tables.roster),
+                                     .overrides = file("overrides", tables.overrides),
+                                     .gradebook = file("gradebook", tables.gradebook)});
+}
+
+std::string timed(const std::string& user, int day, const std::string& file = "main.sh") {
+    return fmt::format("HW_{}_attempt_2027-01-{}-10-00-00_{}", user, day, file);
+}
+
+std::string brightspace(int id, const std::string& name, const std::string& time = "Jan 15, 2027 905 AM") {
+    return fmt::format("{}-7 - {} - {}/main.sh", id, name, time);
+}
+
+Files ann_and_bo() {
+    return {{"Ann Lee_1_assignsubmission_file/main.sh", "10"},
+            {"Bo Lee_2_assignsubmission_file/main.sh", "5"}};
+}
+
+TEST(Students, AContradictionIsRefusedWithItsRow) {
+    const std::vector<std::pair<Tables, std::string>> cases{
+        {{.roster = "id,name\n1,Ann\n01,Ann\n"}, "roster:3:1: error: the id \"01\" is repeated"},
+        {{.roster = "id,gradebook_id\n1,7\n2,7\n"}, "roster:3:3: error: the gradebook_id \"7\" is repeated"},
+        {{.roster = "id,gruop\n1,a\n"}, "did you mean \"group\""},
+        {{.roster = "id,name\n1,Cy Young\n"}, "roster:2:1: error: this id is \"Cy Young\"'s here"},
+        {{.roster = "id,name\n1,Bo Lee\n2,Ann Lee\n"}, "roster:2:1: error: this id is \"Bo Lee\"'s here"},
+        {{.roster = "id,gradebook_id\n1,2\n2,\n", .gradebook = "ID,hw\n2,\n"}, "gradebook:2:1: error: both"},
+        {{.gradebook = "Student,ID,hw\n\"Lee, Bo\",1,\n\"Lee, Ann\",2,\n"},
+         "gradebook:2:11: error: this row is"},
+        {{.overrides = "id,score\n1,10.5\n"}, "overrides:2:1: error: the score 10.5 is above"},
+        {{.overrides = "id,extension\n1,2\n"}, "overrides:2:3: error: the extension 2 has no unit"},
+        {{.overrides = "id,extension\n1,2027-01-14\n"}, "overrides:2:3: error: the extension ends at"},
+        {{.overrides = "id,name,score\n1,Bo Lee,3\n"}, "overrides:2:1: error: the id \"1\" is \"Ann Lee\"'s"},
+        {{.roster = "id,gradebook_id\n1,a\n", .overrides = "id,score\n1,3\na,4\n"},
+         "overrides:3:1: error: the id"},
+        {{.roster = "id,gradebook_id\n1,2\n2,3\n", .overrides = "id,score\n2,3\n"},
+         "overrides:2:1: error: the id"},
+        {{.roster = "id,group\n3,\n", .overrides = "id,files\n3,a.sh as main.sh\n"},
+         "overrides:2:1: error: files"},
+        {{.overrides = "id,score\n1,3\n", .gradebook = "ID,hw\n1,EX\n"},
+         "overrides:2:1: error: the gradebook has"}};
+    for (const auto& [tables, error] : cases) {
+        EXPECT_THAT(grade(ann_and_bo(), tables).error, HasSubstr(error));
+    }
+}
+
+TEST(Students, OtherSpellingsOfANameAndExtraColumnsAreFine) {
+    EXPECT_EQ(grade(ann_and_bo(), {.roster = "Section,ID,Name,Grade\nA,1,\"LÉE, Annie M.\",\nA,2,李波,\n"})
+                  .scores(),
+              "1=10 2=5");
+}
+
+TEST(Students, AnOverrideIsPersonalUnlessItNamesTheGroup) {
+    const Files download{{timed("a", 17), "10"}, {timed("z", 14), "10"}};
+    const std::string roster = "id,group\na,z\nb,z\nz,n/a\n";
+    const auto scores = [&](const std::string& row) {
+        return grade(download, {.roster = roster, .overrides = "id,score,extension\n" + row}).scores();
+    };
+    EXPECT_EQ(scores("a,0,"), "a=0 z=10 b=8");
+    EXPECT_EQ(scores("a,,3d"), "a=10 z=10 b=8");
+    EXPECT_EQ(scores("b,,3d"), "a=8 z=10 b=10");
+    EXPECT_EQ(scores("z,1,"), "a=8 z=1 b=8");
+    EXPECT_EQ(scores("group z,1,\nb,2,"), "a=1 z=10 b=2");
+}
+
+TEST(Students, AGroupsLatestWorkCountsUnlessItLacksAPartnersFile) {
+    const Tables tables{.roster = "id,group\na,g\nb,g\n"};
+    EXPECT_EQ(grade({{timed("a", 13), "10"}, {timed("b", 14), "0"}}, tables).scores(), "a=0 b=0");
+    EXPECT_EQ(grade({{timed("a", 13), "10"}, {timed("b", 20, "report.pdf"), ""}}, tables).scores(),
+              "a=10 b=10");
+    const PaperGrades held =
+        grade({{timed("a", 13), "10"}, {timed("a", 13, "lib.sh"), ""}, {timed("b", 14), "0"}}, tables);
+    EXPECT_EQ(held.scores(), "a=? b=?");
+    EXPECT_THAT(held.said(), HasSubstr("lacks \"lib.sh\""));
+}
+
+TEST(Students, AMoodleTeamIsFoundByNameInAnyLanguage) {
+    const PaperGrades graded = grade(
+        {{"2_1_assignsubmission_file/main.sh", "10"}, {"Rot Weiß_2_assignsubmission_file/main.sh", "5"}},
+        {.gradebook = "ID,Name,Status,Gruppe,hw,Bestwertung\nTeilnehmer/in1,Ann,x,Rot_Weiß,,10\n"
+                      "Teilnehmer/in2,Bo,x,2,,10\nTeilnehmer/in3,Cy,x,2,,10\n"});
+    EXPECT_EQ(graded.scores(), "group 2=10 Rot_Weiß=5 1=5 2=10 3=10");
+}
+
+TEST(Students, BrightspaceIsMatchedByNameOnlyWhereThatIsUnique) {
+    const PaperGrades graded = grade(
+        {{brightspace(1, "René Lee"), "10"},
+         {brightspace(2, "Li Wang"), "5"},
+         {brightspace(3, "Cy Young"), "0"}},
+        {.gradebook =
+             "OrgDefinedId,Last Name,First Name,hw Points Grade\n#3,Lee,Rene,\n#8,Wang,Li,\n#9,Li,Wang,\n"});
+    EXPECT_EQ(graded.scores(), "1=10 2=? 3=0");
+    EXPECT_THAT(graded.gradebook, HasSubstr("#3,Lee,Rene,10\n#8,Wang,Li,\n#9,Li,Wang,\n"));
+    EXPECT_THAT(graded.said(),
+                AllOf(HasSubstr("not in the gradebook: 2 (Li Wang), 3"), HasSubstr("add a roster line")));
+}
+
+TEST(Students, ATimeThatCannotBeReadIsNotOnTime) {
+    const Files download{{brightspace(1, "Ann", "3 lokakuuta 2027 2359"), "10"},
+                         {brightspace(2, "Bo", "3 lokakuuta 2027 2359"), "0"}};
+    EXPECT_EQ(grade(download).scores(), "1=? 2=0");
+    EXPECT_EQ(grade(download, {.overrides = "id,submitted\n1,2027-10-03 23:59\n"}).scores(), "1=8 2=0");
+}
+
+TEST(Students, NoPenaltyIsTakenOnAGuessAtTheTimeZone) {
+    const auto scores = [](const std::string& time) {
+        return grade({{"submission_1/main.sh", "10"},
+                      {"submission_metadata.yml", "submission_1:\n  :created_at: " + time}})
+            .scores();
+    };
+    EXPECT_EQ(scores("2027-01-15 23:00:00 Z"), "1=10");
+    EXPECT_EQ(scores("2027-01-16 05:00:00 Z"), "1=?");
+    EXPECT_EQ(scores("2027-01-16 15:00:00 Z"), "1=8");
+}
+
+// Each word is a student, and each letter a test: a dot passes, and equal letters fail alike.
+std::string suspects(const std::vector<std::string>& students) {
+    std::vector<Sheet> sheets;
+    for (const std::string& student : students) {
+        Sheet& sheet = sheets.emplace_back();
+        for (const char letter : student) {
+            const bool passes = letter == '.';
+            sheet.tests.push_back({{.name = std::to_string(sheet.tests.size()),
+                                    .status = passes ? Status::passed : Status::failed,
+                                    .verdict = passes ? Verdict::ok : Verdict::wrong_answer,
+                                    .message = {letter}}});
+        }
+    }
+    std::string names;
+    for (const SuspectTest& suspect : find_suspect_tests(sheets)) {
+        names += suspect.example->name;
+    }
+    return names;
+}
+
+TEST(SuspectTests, AreThoseThatNobodyPassesAndMostFailAlike) {
+    EXPECT_EQ(suspects({".a.", ".a.", "xb."}), "1");
+    EXPECT_EQ(suspects({".a", ".b", ".c"}), "");
+    EXPECT_EQ(suspects({".a"}), "");
+}
+
+TEST(SuspectTests, AreNotHiddenByWeakStudents) {
+    EXPECT_EQ(suspects({".a", ".a", "xb", "yc", "zd"}), "1");
+    EXPECT_EQ(suspects({".a", ".a", ".a", ".a", "x."}), "1");
+    EXPECT_EQ(suspects({".a", ".a", ".a", ".a", ".."}), "");
+}
+
+} // namespace
+} // namespace usbox::testing
