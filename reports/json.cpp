@@ -94,6 +94,18 @@ std::string to_text(const TestResult& result, const Sheet& sheet, const Report& 
         more.is_null() ? "}" : more.dump().replace(0, 1, ","));
 }
 
+// An archive may hold thousands, so only the first are listed.
+void add_files(Json& submission, std::span<const SubmittedFile> files) {
+    constexpr std::size_t most = 100;
+    Json list = Json::array();
+    for (const SubmittedFile& file : files.first(std::min(files.size(), most))) {
+        Json& item = list.emplace_back(Json{{"path", file.path}, {"fate", name_of(file.fate)}});
+        add_unless_empty(item, "name", file.name);
+    }
+    submission["files"] = std::move(list);
+    submission["file_count"] = files.size();
+}
+
 Json to_json(const Sheet& sheet) {
     const Grade& grade = sheet.grade;
     Json json{{"id", sheet.id},
@@ -104,6 +116,7 @@ Json to_json(const Sheet& sheet) {
               {"late_penalty", number(grade.penalty)},
               {"needs_review", sheet.findings.holds_grade()},
               {"notes", sheet.findings.texts()}};
+    add_files(json, sheet.files);
     if (const auto& promise = sheet.promise) {
         json.update({{"status", name_of(promise->status)},
                      {"promised", promise->promised},

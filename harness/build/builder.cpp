@@ -1,5 +1,6 @@
 #include "harness/build/builder.hpp"
 
+#include "harness/build/entry_point.hpp"
 #include "harness/build/sanitizer.hpp"
 #include "harness/digest/digest.hpp"
 #include "harness/launch/tree_copy.hpp"
@@ -131,6 +132,9 @@ std::unique_ptr<Build> Builder::build(Recipe recipe, Worker& worker, EventLog& l
         } else {
             build->files = build->recipe.files;
         }
+        if (build->result.verdict == Verdict::ok) {
+            settle_entry_point(*build, stages_, worker, log);
+        }
         build->digest = Digest().add(build->files).finish();
     } catch (const std::runtime_error& error) {
         build->result.verdict = Verdict::harness_error;
@@ -183,7 +187,9 @@ void Builder::make(Build& build, Worker& worker, EventLog& log) {
         }
         auto made = run_with_header(build, *stage, worker, make_command, log);
         const Command command = make_command();
-        made = made ? made : run(build, worker, command, limits, log);
+        if (!made) {
+            made = run(build, worker, command, limits, log);
+        }
         if (made) {
             cache_.store(key, shelf.path(), *made);
         } else {
@@ -211,8 +217,12 @@ std::optional<BuildProducts> Builder::run_with_header(Build& build, const Stage&
     Command command = make_command();
     command.arguments.insert(command.arguments.begin() + 1, {"-include", *header});
     // What fits in half of each would have fitted without the header too.
-    limits.memory = limits.memory ? std::optional(Bytes{limits.memory->count / 2}) : std::nullopt;
-    limits.wall = limits.wall ? std::optional(*limits.wall / 2) : std::nullopt;
+    if (limits.memory) {
+        limits.memory->count /= 2;
+    }
+    if (limits.wall) {
+        *limits.wall /= 2;
+    }
     const BuildResult untried = build.result;
     // A student's errors are always the plain compiler's, as is a warning that would name our header.
     if (auto made = run(build, worker, command, limits, log);
@@ -234,18 +244,24 @@ std::optional<BuildProducts> Builder::run(Build& build, Worker& worker, const Co
     build.result.log = execution.output.excerpt(log_size / 2) + execution.errors.excerpt(log_size);
     if (outcome.cause) {
         fail(build, "the build " + to_string(*outcome.cause));
-    } else if (outcome.exit != Exit(Exited{0})) {
+        return std::nullopt;
+    }
+    if (outcome.exit != Exit(Exited{0})) {
         const std::string_view line = first_error(build.result.log);
         fail(build,
              line.empty() ? "the build ended with " + to_string(outcome.exit.value()) : headline(line));
-    } else if (auto files = copy_tree(worker.box().scratch().work(), build.shelf.value().path(),
-                                      limits.disk ? std::optional(*limits.disk + worker.box().inputs())
-                                                  : std::nullopt)) {
-        return BuildProducts{.files = std::move(*files), .log = build.result.log};
-    } else {
-        fail(build, "what the build left is past its disk limit, or nested too deeply");
+        return std::nullopt;
     }
-    return std::nullopt;
+    std::optional<Bytes> room;
+    if (limits.disk) {
+        room = *limits.disk + worker.box().inputs();
+    }
+    auto files = copy_tree(worker.box().scratch().work(), build.shelf.value().path(), room);
+    if (!files) {
+        fail(build, "what the build left is past its disk limit, or nested too deeply");
+        return std::nullopt;
+    }
+    return BuildProducts{.files = std::move(*files), .log = build.result.log};
 }
 
 } // namespace usbox

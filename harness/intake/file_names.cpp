@@ -134,7 +134,8 @@ bool may_be_needed(const Suite& suite, std::string_view path) {
     }
     // Staff may rule that a text file is a source.
     const bool is_text = extension_of(path) == ".txt";
-    return is_text || may_be_archive(path) || could_be_work(suite, path) ||
+    const bool is_companion = any_language_lists(suite.languages, &Language::companions, name_of_file(path));
+    return is_text || is_companion || may_be_archive(path) || could_be_work(suite, path) ||
            is_wanted(suite, name_of_file(path)) ||
            any_pattern(suite, [&](const std::string& pattern) { return could_take(pattern, path); });
 }

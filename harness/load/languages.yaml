@@ -43,7 +43,23 @@ python:
   tools: [python3]
   debian_packages: { python3: python3 }
   # -I keeps the program's own modules from standing in for Python's.
-  build: [python3, -I, -S, -X, "pycache_prefix=${tmp}", -m, py_compile, "${sources}"]
+  # py_compile passes bytes that are not text if they are in a comment, which running a script does not.
+  build:
+    - python3
+    - -IS
+    - -X
+    - "pycache_prefix=${tmp}"
+    - -c
+    - |
+      import py_compile, sys, tokenize
+      if py_compile.main():
+          sys.exit(1)
+      for path in sys.argv[1:]:
+          try:
+              tokenize.open(path).read()
+          except (SyntaxError, UnicodeError) as error:
+              sys.exit(path + ": error: " + str(error))
+    - "${sources}"
   run: [python3, "${main}"]
   run_module: [python3, -m, "${main_class}"]
   imports: '(?:^|[;:])\s*(?:from|import)\s(.*)'
@@ -70,8 +86,8 @@ python:
           return any(isinstance(node, ast.Call) for step in steps for node in ast.walk(step))
       imported = {part for path in trees if not is_test(path) for name in imports(path) for part in name.split(".")}
       paths = list(trees)
-      for is_likelier in (acts, lambda path: stem(path) == "__main__", lambda path: stem(path) not in imported,
-                          lambda path: stem(path).lower() == "main", lambda path: not is_test(path)):
+      for is_likelier in (acts, lambda path: stem(path) == "__main__", lambda path: stem(path).lower() == "main",
+                          lambda path: stem(path) not in imported, lambda path: not is_test(path)):
           paths = list(filter(is_likelier, paths)) or paths
       for path in paths:
           top, slash, _ = path.partition("/")
@@ -106,6 +122,7 @@ java:
     '^Exception in thread "[^"]*" (.+)': "an uncaught exception: "
 javascript:
   extensions: [.js, .mjs, .cjs]
+  companions: [package.json]
   litter: [node_modules]
   tools: [node]
   debian_packages: { node: nodejs }

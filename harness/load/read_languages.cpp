@@ -9,11 +9,11 @@ extern const std::string_view languages_yaml;
 
 namespace {
 
-constexpr auto language_keys =
-    name_list("package_codes", "extensions", "headers", "products", "libraries", "litter", "reserved",
-              "shebang", "repairs", "build", "run", "tools", "debian_packages", "mechanisms", "env", "mounts",
-              "imports", "declared_package", "index_file", "main_names", "entry", "find_entry", "run_module",
-              "time_multiplier", "crash", "missing_module", "out_of_memory", "last_words");
+constexpr auto language_keys = name_list(
+    "package_codes", "extensions", "headers", "companions", "products", "libraries", "litter", "reserved",
+    "shebang", "repairs", "build", "run", "tools", "debian_packages", "mechanisms", "env", "mounts",
+    "imports", "declared_package", "index_file", "main_names", "entry", "find_entry", "run_module",
+    "time_multiplier", "crash", "missing_module", "out_of_memory", "last_words");
 
 std::vector<std::string> read_extensions(Reader& reader, const Node* node) {
     std::vector<std::string> extensions = reader.names(node);
@@ -53,6 +53,7 @@ void read_file_keys(Reader& reader, const Node& node, Language& language) {
     language.package_codes = reader.names(node.find("package_codes"));
     language.extensions = read_extensions(reader, node.find("extensions"));
     language.headers = read_extensions(reader, node.find("headers"));
+    language.companions = reader.names(node.find("companions"));
     language.products = read_extensions(reader, node.find("products"));
     language.libraries = read_extensions(reader, node.find("libraries"));
     language.litter = read_lower_case(reader, node.find("litter"));

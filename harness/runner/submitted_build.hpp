@@ -14,7 +14,8 @@ struct SubmittedBuild {
     std::map<std::size_t, SubmittedFile> fates;
 };
 
-// `program` is an index into the suite's. A failure is in the result; only an Interruption is thrown.
+// Builds the first reading that builds and starts. `program` is an index into the suite's.
+// A failure is in the result; only an Interruption is thrown.
 SubmittedBuild build_submitted(const Suite& suite, std::size_t program, const Submission& submission,
                                Builder& builder, Worker& worker, EventLog& log);
 

@@ -1,6 +1,9 @@
 #include "harness/score/sheet.hpp"
 
 #include "harness/model/exact.hpp"
+#include "harness/score/doubts.hpp"
+
+#include <algorithm>
 
 #include <malloc.h>
 
@@ -40,6 +43,9 @@ Sheet make_sheet(Evidence evidence, const Score& score) {
         result.status = Status::error;
         result.verdict = Verdict::harness_error;
         result.message = message;
+    }
+    if (std::ranges::any_of(sheet.findings.all(), &Finding::is_doubt)) {
+        sheet.findings = settle_doubts(sheet.findings, standing_of(sheet));
     }
     sheet.grade = plain_grade(sheet);
     return sheet;

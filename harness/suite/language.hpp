@@ -34,13 +34,14 @@ struct Language {
     std::vector<std::string> package_codes; // Its other names in problem packages.
 
     std::vector<std::string> extensions;
-    std::vector<std::string> headers;   // Extensions of files that sources include.
-    std::vector<std::string> products;  // Extensions of what a build makes, which no submission may bring.
-    std::vector<std::string> libraries; // Extensions of built files that a run only reads.
-    std::vector<std::string> litter;    // Names of what its tools leave behind, in lower case.
-    std::vector<std::string> reserved;  // Modules that a stray file must not stand in for.
-    std::optional<Pattern> shebang;     // Found in the first line of a script, whatever its extension.
-    std::set<Repair> repairs;           // That its sources always get, because no build shows the need.
+    std::vector<std::string> headers;    // Extensions of files that sources include.
+    std::vector<std::string> companions; // Names of files that its toolchain reads beside the sources.
+    std::vector<std::string> products;   // Extensions of what a build makes, which no submission may bring.
+    std::vector<std::string> libraries;  // Extensions of built files that a run only reads.
+    std::vector<std::string> litter;     // Names of what its tools leave behind, in lower case.
+    std::vector<std::string> reserved;   // Modules that a stray file must not stand in for.
+    std::optional<Pattern> shebang;      // Found in the first line of a script, whatever its extension.
+    std::set<Repair> repairs;            // That its sources always get, because no build shows the need.
 
     std::optional<CommandLine> build;
     std::optional<CommandLine> run;

@@ -35,6 +35,44 @@ std::string program_line(const Program& program, const Materials& materials) {
                        materials.reason);
 }
 
+std::string file_lines(std::span<const SubmittedFile> files) {
+    constexpr std::size_t most = 100;
+    std::string lines;
+    for (const SubmittedFile& file : files.first(std::min(files.size(), most))) {
+        lines += fmt::format("    {}: {}{}{}\n", name_of(file.fate), file.path,
+                             file.name.empty() ? "" : " -> ", file.name);
+    }
+    if (files.size() > most) {
+        lines += fmt::format("    and {}\n", counted(files.size() - most, "more file"));
+    }
+    return lines;
+}
+
+std::string_view label_of(const Finding& finding) {
+    if (finding.holds_grade) {
+        return "needs review";
+    }
+    if (finding.kind == Finding::Kind::unexplained) {
+        return "needs review if it earns nothing";
+    }
+    return finding.kind == Finding::Kind::guess ? "needs review unless it passes" : "note";
+}
+
+// With those of the readings that are tried first.
+std::string finding_lines(const Submission& submission) {
+    Findings findings = submission.findings;
+    for (const Materials& materials : submission.programs) {
+        if (!materials.readings.empty()) {
+            findings.add(materials.readings.front().findings);
+        }
+    }
+    std::string lines;
+    for (const Finding& finding : findings.all()) {
+        lines += fmt::format("    {}: {}\n", label_of(finding), finding.text);
+    }
+    return lines;
+}
+
 } // namespace
 
 std::string class_listing(const Suite& suite, const Class& students) {
@@ -44,12 +82,8 @@ std::string class_listing(const Suite& suite, const Class& students) {
         for (std::size_t index = 0; index < suite.programs.size(); ++index) {
             text += program_line(suite.programs[index], submission.programs[index]);
         }
-        for (const std::string& note : submission.findings.notes()) {
-            text += "    note: " + note + "\n";
-        }
-        for (const std::string& review : submission.findings.reviews()) {
-            text += "    needs review: " + review + "\n";
-        }
+        text += finding_lines(submission);
+        text += file_lines(submission.files);
     }
     for (const std::string& note : students.notes) {
         text += "note: " + note + "\n";

@@ -20,8 +20,8 @@ TEST_F(Packed, RepairsAreNotedAndDoubtsAreReviewed) {
     files.write("class/backup/old/main.sh", half);
     files.write("class/twins/a/main.sh", right);
     files.write("class/twins/b/main.sh", right);
-    files.write("class/rivals/main.sh", right);
-    files.write("class/rivals/main-1.sh", half);
+    files.write("class/rivals/main.sh", half);
+    files.write("class/rivals/main-1.sh", right);
     files.write("class/misnamed/hw.sh", right);
     files.write("class/essay/report.pdf", "");
     files.write("class/README.txt", "");
@@ -80,7 +80,7 @@ tests: [{name: t, uses: p, run: find . -type f, expect: {stdout: x}}])");
         files.write(std::string("class/c/hw/") + name, name);
     }
     EXPECT_THAT(grade("class", {"--list"}).out,
-                AllOf(HasSubstr("p: calc/text/Main.java\n"), HasSubstr("p: pkg/__init__.py\n"),
+                AllOf(HasSubstr("p: calc/text/Main-1.java\n"), HasSubstr("p: pkg/__init__.py\n"),
                       HasSubstr("p: main.c\n"), HasSubstr("ignored hw/main.o"),
                       HasSubstr("in place of hw/GNUmakefile")));
 }

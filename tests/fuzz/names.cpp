@@ -18,13 +18,15 @@ void usbox::fuzz(std::string_view input) {
             parcel.items.push_back({.path = path, .source = "/etc/passwd"});
         }
     }
-    open_parcel(parcel, store, [](std::string_view) { return true; });
+    open_parcel(suite, parcel, store);
     match_files(suite, parcel);
     for (const Materials& materials : parcel.submission.programs) {
         require(materials.state != Materials::State::unclear || parcel.submission.findings.holds_grade());
-        for (const Placement& file : materials.files) {
-            require(file.name.is_relative() && file.name.has_filename() &&
-                    std::ranges::count(file.name, "..") == 0);
+        for (const Reading& reading : materials.readings) {
+            for (const Placement& file : placements_of(reading)) {
+                require(file.name.is_relative() && file.name.has_filename() &&
+                        std::ranges::count(file.name, "..") == 0);
+            }
         }
     }
 }

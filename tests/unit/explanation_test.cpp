@@ -3,6 +3,7 @@
 #include "harness/compare/post_mortem.hpp"
 #include "harness/text/strings.hpp"
 #include "reports/wording.hpp"
+#include "tests/unit/presets.hpp"
 #include "tests/unit/property.hpp"
 #include "tests/workspace.hpp"
 
@@ -153,7 +154,8 @@ TEST(Diff, IsShortVisibleAndShowsADifferenceForAnyTexts) {
 }
 
 std::string crash(Exit exit, std::string_view errors, Bytes memory = mebibytes(1)) {
-    return post_mortem({.exit = exit, .usage = {.memory = memory}}, {}, errors);
+    static const std::vector<LastWords> signs = last_words_of(preset_languages());
+    return post_mortem({.exit = exit, .usage = {.memory = memory}}, {}, errors, signs);
 }
 
 TEST(PostMortem, TellsAStackOverflowFromABadPointer) {

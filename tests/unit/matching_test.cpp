@@ -1,17 +1,205 @@
+// Finding a program's files, on listings that exist only in memory.
+
+#include "harness/intake/drafts.hpp"
 #include "harness/intake/matching.hpp"
+#include "tests/unit/presets.hpp"
 #include "tests/unit/property.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace usbox::testing {
 namespace {
 
+using Texts = std::map<std::string, std::string>;
+using Names = std::vector<std::string>;
+using Kind = Finding::Kind;
+using ::testing::Contains;
+
+Suite suite_with(Program program) {
+    program.is_run = true;
+    return {
+        .languages = preset_languages(), .programs = {std::move(program)}, .reference = {.programs = {{}}}};
+}
+
+// Each file's source is its path.
+Submission match(const Suite& suite, const Texts& texts, Parcel parcel = {}) {
+    for (const auto& [path, text] : texts) {
+        parcel.items.push_back({.path = path, .source = path});
+    }
+    const FileAccess in_memory{.contents =
+                                   [&](const std::filesystem::path& source) {
+                                       const auto text = texts.find(source);
+                                       return os::Contents(text != texts.end() ? text->second : "");
+                                   },
+                               .is_executable = [](const std::filesystem::path&) { return false; }};
+    match_files(suite, parcel, in_memory);
+    return std::move(parcel.submission);
+}
+
+Submission match(const Names& wanted, const Texts& texts, Parcel parcel = {}) {
+    return match(suite_with({.wanted = {.required = wanted}}), texts, std::move(parcel));
+}
+
+// Each as "NAME NAME=PATH ...", with the path of a file that has another name.
+Names readings(const Submission& submission) {
+    Names all;
+    for (const Reading& reading : submission.programs.front().readings) {
+        Names files;
+        for (const TakenFile& file : reading.files) {
+            files.push_back(file.name == file.source ? file.name : file.name + "=" + file.source.native());
+        }
+        all.push_back(fmt::format("{}", fmt::join(files, " ")));
+    }
+    return all;
+}
+
+const Reading& first(const Submission& submission) {
+    return submission.programs.front().readings.at(0);
+}
+
+std::vector<Kind> doubts(const Submission& submission) {
+    std::vector<Kind> kinds;
+    for (const Finding& finding : first(submission).findings.all()) {
+        if (finding.is_doubt()) {
+            kinds.push_back(finding.kind);
+        }
+    }
+    return kinds;
+}
+
 TEST(Names, ASuffixOrOtherLetterCaseIsASpellingButAnotherNameIsNot) {
     for_all([] {
-        const std::string suffixes = text_from({"-1", " (2)", "(10)", " - Copy", " copy 2"});
+        const std::string suffixes =
+            text_from({"-1", " (2)", "(10)", " - Copy", " copy 2", "-3f2b8c1e-7a4d-4e6b-9c0a-5d1e2f3a4b5c"});
         RC_ASSERT(is_spelling_of("Lab-3" + suffixes + ".C", "lab-3.c"));
+        RC_ASSERT(is_spelling_of("lab-3" + suffixes + ".c.txt", "lab-3.c"));
         RC_ASSERT(!is_spelling_of("lab-4" + suffixes + ".c", "lab-3.c"));
         RC_ASSERT(!is_spelling_of("lab-3" + suffixes + ".h", "lab-3.c"));
+    });
+}
+
+TEST(Names, OnlyWhatAReadingCouldUseIsNeeded) {
+    const Suite suite = suite_with({.wanted = {.required = {"main.c", "data"}, .optional = {"*.csv"}}});
+    for (const char* path : {"a/Main-1.C", "a/x.py", "a/hw.zip", "a/homework", "a/data/x.png", "a/x.CSV"}) {
+        EXPECT_TRUE(may_be_needed(suite, path)) << path;
+    }
+    for (const char* path : {"a/demo.mp4", "a/main.o", "a/node_modules/x.js", "a/.git/HEAD"}) {
+        EXPECT_FALSE(may_be_needed(suite, path)) << path;
+    }
+}
+
+TEST(Matching, ACleanSubmissionHasOneReadingAndNothingToSay) {
+    for (const Submission& clean :
+         {match({"*.c", "*.h"}, {{"main.c", "#include \"u.h\"\nint main() {}"}, {"u.h", ""}, {"u.c", ""}}),
+          match({"*.py"}, {{"main.py", "import u"}, {"u.py", ""}, {"report.pdf", ""}}),
+          match({"Main.java"}, {{"Main.java", ""}})}) {
+        EXPECT_EQ(readings(clean).size(), 1);
+        EXPECT_THAT(first(clean).findings.all(), IsEmpty());
+        EXPECT_EQ(first(clean).entry_points.size(), 1);
+    }
+}
+
+TEST(Matching, AHelperGetsTheNameByWhichItIsImported) {
+    EXPECT_THAT(readings(match({"*.py"}, {{"hw-1.py", "import util"}, {"Util (2).py", ""}})),
+                ElementsAre("hw-1.py util.py=Util (2).py"));
+    EXPECT_THAT(readings(match({"main.c", "util.h"}, {{"main.c", "#include \"Util.h\""}, {"Util.h", ""}})),
+                ElementsAre("Util.h main.c util.h=Util.h"));
+}
+
+TEST(Matching, AnImportedFileComesAlongButNoStandInForTheLibrary) {
+    const Texts texts{{"main.py", "import a, random"}, {"a.py", "import b"}, {"b.py", ""}, {"random.py", ""}};
+    EXPECT_THAT(readings(match({"main.py"}, texts)), ElementsAre("a.py b.py main.py"));
+}
+
+TEST(Matching, APackageKeepsItsFolder) {
+    const Texts texts{{"hw/calc/main.py", "from calc.u import n"}, {"hw/calc/u.py", ""}};
+    EXPECT_EQ(readings(match({"*.py"}, texts)).at(0), "calc/main.py=hw/calc/main.py calc/u.py=hw/calc/u.py");
+}
+
+TEST(Matching, TheWorkIsPreferredToAChoreOrABackup) {
+    EXPECT_EQ(readings(match({"*.sh"}, {{"build.sh", ""}, {"src/hw.sh", ""}})).at(0), "hw.sh=src/hw.sh");
+    EXPECT_EQ(readings(match({"*.sh"}, {{"hw.sh", ""}, {"old/main.sh", ""}})).at(0), "hw.sh");
+    EXPECT_EQ(readings(match({"a.c"}, {{"backup/a.c", "1"}, {"x/y/a.c", "2"}})).at(0), "a.c=x/y/a.c");
+}
+
+TEST(Matching, RepairsThatABuildCanShowTheNeedForComeAfterTheWorkAsHandedIn) {
+    EXPECT_THAT(readings(match({"*.java"}, {{"Hw-1.java", ""}})),
+                ElementsAre("Hw-1.java", "Hw.java=Hw-1.java"));
+    EXPECT_THAT(readings(match({"*.py"}, {{"main.py", ""}, {"x.py", ""}})),
+                ElementsAre("main.py x.py", "main.py"));
+    const Submission marked = match({"A.java"}, {{"A.java", "\xef\xbb\xbf"}});
+    EXPECT_THAT(first(marked).files.at(0).repairs, IsEmpty());
+    EXPECT_THAT(marked.programs[0].readings.at(1).files.at(0).repairs, ElementsAre(Repair::bom));
+}
+
+TEST(Matching, AScriptThatIsRunGetsItsExecuteBitAndLineEnds) {
+    const Suite suite =
+        suite_with({.wanted = {.required = {"go"}}, .run = CommandLine{.words = {Template("./go")}}});
+    EXPECT_THAT(first(match(suite, {{"go", "#!/bin/sh\r\n"}})).files.at(0).repairs,
+                ElementsAre(Repair::crlf, Repair::execute_bit));
+}
+
+TEST(Matching, WhatCouldBeTheCauseOfALowScoreIsADoubt) {
+    EXPECT_THAT(doubts(match({"a.c"}, {{"a.c", ""}, {"b.py", ""}})), ElementsAre(Kind::unexplained));
+    EXPECT_THAT(doubts(match({"a.c"}, {{"a.c", "caf\xe9"}})), ElementsAre(Kind::unexplained));
+    EXPECT_THAT(doubts(match({"a.py"}, {{"a.py", "open('w.csv')"}, {"w.csv", ""}})),
+                ElementsAre(Kind::unexplained));
+    EXPECT_THAT(doubts(match({"a.c"}, {{"a.c", "1"}, {"a-1.c", "2"}})), ElementsAre(Kind::guess));
+    EXPECT_THAT(doubts(match({"a.c"}, {{"a.c", "1"}, {"a-1.c", "1"}, {"notes.pdf", ""}})), IsEmpty());
+    EXPECT_THAT(doubts(match({"*.py"}, {{"a.py", "import b"}}, {.superseded = {{.path = "b.py"}}})),
+                ElementsAre(Kind::guess));
+    EXPECT_THAT(doubts(match({"*.py"}, {{"a.py", ""}}, {.superseded = {{.path = "a.py"}}})), IsEmpty());
+}
+
+TEST(Matching, AMissingFileIsReviewedOnlyIfSomethingCouldBeIt) {
+    EXPECT_EQ(match({"a.c"}, {{"essay.pdf", ""}}).programs[0].state, Materials::State::absent);
+    EXPECT_TRUE(match({"a.c"}, {}, {.items = {{.path = "text.html", .is_online_entry = true}}})
+                    .findings.holds_grade());
+    EXPECT_THAT(match({"stats.c"}, {{"a.py", ""}, {"hw3.c", ""}}).findings.reviews(),
+                ElementsAre(HasSubstr("\"take hw3.c as stats.c\"")));
+}
+
+TEST(Matching, ARulingNamesAFileAndSettlesTheDoubtsAboutItsKind) {
+    const Texts texts{{"x/hw3.c", "1"}, {"stats.c", "2"}};
+    const Submission ruled = match({"stats.c"}, texts, {.renames = {{"hw3.c", "stats.c"}}});
+    EXPECT_EQ(readings(ruled).at(0), "stats.c=x/hw3.c");
+    EXPECT_THAT(doubts(ruled), IsEmpty());
+    EXPECT_THAT(ruled.files, Contains(SubmittedFile{"x/hw3.c", SubmittedFile::Fate::renamed, "stats.c"}));
+    EXPECT_THAT(
+        readings(match({"a.c"}, {},
+                       {.superseded = {{.path = "a.c", .source = "old"}}, .renames = {{"a.c", "a.c"}}})),
+        ElementsAre("a.c=old"));
+    for (const Rename& bad : {Rename{"hw4.c", "stats.c"}, {"hw3.c", "stat.c"}, {"hw3.c", "../stats.c"}}) {
+        EXPECT_THROW(match({"stats.c"}, texts, {.renames = {bad}}), std::invalid_argument) << bad.name;
+    }
+}
+
+TEST(Matching, AnyListingHasAFateForEachFileAndFewSafeReadings) {
+    for_all([] {
+        const auto pick = [](const Names& choices) { return *rc::gen::elementOf(choices); };
+        Texts texts;
+        for (int left = *rc::gen::inRange(0, 8); left > 0; --left) {
+            const std::string path = pick({"", "src/", "Src/lib/", "old/", "main/"}) +
+                                     pick({"main", "Util", "__init__", "."}) + pick({"", "", "-1", " (2)"}) +
+                                     pick({".c", ".h", ".py", ".PY", ".java", ".txt"});
+            texts[path] = pick({"", "import util, src", "from . import lib", "#include \"util.h\"\nmain(",
+                                "package lib;", "\xff"});
+        }
+        const Names wanted{pick({"main.c", "*.py", "**", "src", "src/*.c", "**/*.java"}),
+                           pick({"*", "util.h", "main.py"})};
+        const Submission submission = match(wanted, texts);
+        const Materials& materials = submission.programs.front();
+        RC_ASSERT(submission.files.size() == texts.size());
+        RC_ASSERT(materials.readings.size() <= most_readings);
+        RC_ASSERT(materials.readings.empty() == (materials.state != Materials::State::found));
+        RC_ASSERT(submission.findings.holds_grade() == (materials.state == Materials::State::unclear));
+        for (const Reading& reading : materials.readings) {
+            for (const TakenFile& file : reading.files) {
+                RC_ASSERT(clean_path(file.name) == file.name && !file.name.starts_with('/'));
+                RC_ASSERT(submission.files.at(file.index).path == file.source.native());
+            }
+        }
     });
 }
 

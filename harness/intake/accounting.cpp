@@ -1,0 +1,320 @@
+#include "harness/intake/accounting.hpp"
+
+#include "harness/text/glob.hpp"
+#include "harness/text/strings.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+namespace usbox {
+namespace {
+
+using Kind = Finding::Kind;
+using FileList = std::vector<const WorkFile*>;
+
+constexpr std::size_t most_notes = 20;
+constexpr std::string_view give_a_score = "give a score in the overrides";
+
+std::string ruling_or_score(std::string_view path, std::string_view name) {
+    return fmt::format("write \"take {} as {}\" in the files column of the overrides, or give a score there",
+                       path, name);
+}
+
+std::string and_more(std::size_t count) {
+    return count > 1 ? fmt::format(" and {} more", count - 1) : "";
+}
+
+FileList unused_work(const WorkFiles& work, const NamedFiles& files, const Surroundings& around) {
+    std::set<const WorkFile*> taken;
+    for (const auto& [name, file] : files) {
+        taken.insert(file);
+    }
+    FileList unused;
+    for (const WorkFile& file : work.all()) {
+        if (!taken.contains(&file) && !around.explained.contains(&file) &&
+            (file.is_online_entry || could_be_work(work.suite(), file.path))) {
+            unused.push_back(&file);
+        }
+    }
+    return unused;
+}
+
+std::string_view note_on(Repair repair) {
+    switch (repair) {
+    case Repair::encoding:
+        return "converted {} to UTF-8";
+    case Repair::bom:
+        return "removed the byte order mark of {}";
+    case Repair::crlf:
+        return "gave {} Unix line ends";
+    default:
+        return "made {} executable";
+    }
+}
+
+class Explainer {
+public:
+    Explainer(const WorkFiles& work, const ProgramNeeds& needs, const ReadingDraft& draft,
+              const Surroundings& around)
+        : work_(work), needs_(needs), draft_(draft), match_(*draft.match), around_(around) {
+        for (const auto& [name, file] : draft.files) {
+            by_bare_name_.emplace(ascii_lower(bare_name(name)), name);
+            if (file->is_ruled) {
+                ruled_extensions_.insert(extension_of(name));
+            }
+        }
+    }
+
+    Reading explain() && {
+        reading_.entry_points = draft_.entry_points.names;
+        reading_.is_entry_open = draft_.entry_points.is_open;
+        take_files();
+        for (const WorkFile* file : match_.replaced) {
+            note(fmt::format("used the instructor's file in place of {}", file->path));
+        }
+        for (const WorkFile* file : match_.prebuilt) {
+            note(fmt::format("ignored {}, which is already built", file->path));
+        }
+        doubt_unused_work();
+        doubt_loose_sources();
+        doubt_data_files();
+        doubt_encodings();
+        doubt_earlier_attempts();
+        return std::move(reading_);
+    }
+
+private:
+    void note(const std::string& text) {
+        const bool has_room = reading_.findings.all().size() < most_notes;
+        reading_.findings.note(Kind::files, has_room ? visible_line(text) : "and more");
+    }
+
+    void doubt(Kind kind, const std::string& text) {
+        reading_.findings.note(kind, visible_line(text), Finding::Audience::staff);
+    }
+
+    void take_files() {
+        std::set<const WorkFile*> asked;
+        for (const auto& [name, file] : match_.files) {
+            asked.insert(file);
+        }
+        for (const auto& [name, file] : draft_.files) {
+            const std::string& path = file->handed_in_as;
+            TakenFile& taken =
+                reading_.files.emplace_back(TakenFile{.name = name,
+                                                      .source = file->source,
+                                                      .index = file->index,
+                                                      .is_renamed = !("/" + path).ends_with("/" + name)});
+            if (taken.is_renamed || (path != name && path != match_.root + name && asked.contains(file))) {
+                note(fmt::format("took {} as {}", path, name));
+            } else if (!asked.contains(file)) {
+                note(fmt::format("also took {}", path));
+            } else if (path != name) {
+                note(fmt::format("unwrapped the folder {}", match_.root));
+            }
+            if (const auto repairs = draft_.repairs.find(file); repairs != draft_.repairs.end()) {
+                taken.repairs = repairs->second;
+            }
+            for (const Repair repair : taken.repairs) {
+                note(fmt::format(fmt::runtime(note_on(repair)), path));
+            }
+        }
+    }
+
+    // The name of the file that it is another version of.
+    [[nodiscard]] const std::string* rival_of(const WorkFile& file) const {
+        const auto rival = by_bare_name_.find(ascii_lower(bare_name(file.path)));
+        return rival != by_bare_name_.end() ? &rival->second : nullptr;
+    }
+
+    // Staff who have named one source have seen the others of its kind.
+    [[nodiscard]] bool is_settled(std::string_view path) const {
+        return ruled_extensions_.contains(extension_of(bare_name(path)));
+    }
+
+    // Whether what is graded is called as the work should be, so that other sources are likely strays.
+    [[nodiscard]] bool has_telling_name() const {
+        return !match_.named.empty() || std::ranges::any_of(draft_.files, [&](const auto& item) {
+            const Language* language = work_.language_of(item.first);
+            return language != nullptr &&
+                   (language->is_main_name(item.first) || is_called_for(work_, needs_, item.first));
+        });
+    }
+
+    [[nodiscard]] std::string next_step(std::string_view path) const {
+        std::string name = bare_name(path);
+        if (const auto rival = by_bare_name_.find(ascii_lower(name)); rival != by_bare_name_.end()) {
+            return ruling_or_score(path, rival->second);
+        }
+        const auto is_of_its_kind = [&](const auto& item) {
+            return extension_of(item.first) == extension_of(name);
+        };
+        for (const auto& item : draft_.files) {
+            if (match_.named.contains(item.second) && is_of_its_kind(item)) {
+                return ruling_or_score(path, item.first);
+            }
+        }
+        if (work_.language_of(name) != nullptr && std::ranges::any_of(draft_.files, is_of_its_kind)) {
+            const bool keeps_name = work_.language_of(name)->mechanisms.contains(Mechanism::class_files);
+            return ruling_or_score(path, keeps_name ? name : "main" + extension_of(name));
+        }
+        return std::string(give_a_score);
+    }
+
+    void doubt_unused_work() {
+        FileList unused = unused_work(work_, draft_.files, around_);
+        std::erase_if(unused, [&](const WorkFile* file) {
+            const std::string* rival = rival_of(*file);
+            return rival != nullptr && work_.are_equal(*file, *draft_.files.at(*rival));
+        });
+        for (const WorkFile* file : unused) {
+            note(fmt::format("did not use {}", file->path));
+        }
+        std::erase_if(unused, [&](const WorkFile* file) { return is_settled(file->path); });
+        if (unused.empty()) {
+            return;
+        }
+        const auto rival =
+            std::ranges::find_if(unused, [&](const WorkFile* file) { return rival_of(*file) != nullptr; });
+        if (rival != unused.end()) {
+            const std::string& name = *rival_of(**rival);
+            doubt(Kind::guess,
+                  fmt::format("both {} and {} could be {}, and the first was graded; to grade the second, {}",
+                              quote(draft_.files.at(name)->path), quote((*rival)->path), name,
+                              next_step((*rival)->path)));
+            return;
+        }
+        const WorkFile& first =
+            *std::ranges::min(unused, {}, [](const WorkFile* file) { return is_chore(file->path); });
+        const bool could_be_the_work =
+            match_.choices > 1 || (!has_telling_name() && !is_chore(first.path) && !is_set_aside(first.path));
+        doubt(could_be_the_work ? Kind::guess : Kind::unexplained,
+              fmt::format("{}{} went unused; if it is the work, {}", quote(first.path),
+                          and_more(unused.size()), next_step(first.path)));
+    }
+
+    void doubt_loose_sources() {
+        std::vector<std::string> loose = draft_.entry_points.loose;
+        std::erase_if(loose, [&](const std::string& name) { return is_chore(name) || is_settled(name); });
+        if (loose.empty() || draft_.files.size() == 1) {
+            return;
+        }
+        const auto has_other_version = [&](const std::string& name) {
+            return std::ranges::any_of(draft_.files, [&](const auto& other) {
+                return other.second != draft_.files.at(name) &&
+                       is_spelling_of(name_of_file(name), name_of_file(other.first));
+            });
+        };
+        const std::string& path = draft_.files.at(loose.front())->path;
+        const bool is_version =
+            draft_.files.size() <= most_files_to_follow && std::ranges::any_of(loose, has_other_version);
+        const bool could_start =
+            needs_.is_run_by_language() && !needs_.program().main && draft_.entry_points.names.size() > 1 &&
+            (work_.is_importable(path) || work_.has_entry(path, *draft_.files.at(loose.front())));
+        doubt(is_version || could_start ? Kind::guess : Kind::unexplained,
+              fmt::format("nothing imports {}{}; if it is the work, {}", quote(path), and_more(loose.size()),
+                          next_step(path)));
+    }
+
+    // They are never brought along, since one might be the very file that a test wants the program to write.
+    void doubt_data_files() {
+        constexpr std::size_t most_pairs = 2500;
+        if (work_.all().size() * draft_.files.size() > most_pairs) {
+            return;
+        }
+        for (const WorkFile& data : work_.all()) {
+            const std::string name = bare_name(data.path);
+            const bool is_data = rival_of(data) == nullptr && !around_.explained.contains(&data) &&
+                                 !is_document(name) && !could_be_work(work_.suite(), name);
+            const auto names_it = [&](const auto& item) {
+                const os::Contents text = work_.contents(*item.second);
+                return text.bytes().find(name + '"') != std::string::npos ||
+                       text.bytes().find(name + '\'') != std::string::npos;
+            };
+            if (is_data && std::ranges::any_of(draft_.files, names_it)) {
+                doubt(Kind::unexplained, fmt::format("its source names {}, which the suite does not take; "
+                                                     "add it to the program's optional files, or {}",
+                                                     quote(data.path), give_a_score));
+                return;
+            }
+        }
+    }
+
+    void doubt_encodings() {
+        for (const auto& [name, file] : draft_.files) {
+            const bool is_source = work_.language_of(name) != nullptr || work_.is_header(name);
+            if (is_source && would_change(Repair::encoding, work_.contents(*file).bytes())) {
+                doubt(Kind::unexplained, fmt::format("{} is not UTF-8 text; if that is the cause, save it as "
+                                                     "UTF-8 in the download, or else {}",
+                                                     quote(file->path), give_a_score));
+                return;
+            }
+        }
+    }
+
+    void doubt_earlier_attempts() {
+        for (const std::string& path : around_.earlier) {
+            const std::string name = bare_name(path);
+            const bool is_needed =
+                needs_.known_spelling(name) || work_.imports(draft_.files).contains(work_.module_of(name));
+            if (is_needed ||
+                (!is_settled(name) && (is_wanted(work_.suite(), name) || is_archive_name(name)))) {
+                doubt(is_needed ? Kind::guess : Kind::unexplained,
+                      fmt::format(
+                          "only an earlier attempt has {}; if it belongs to the work, {}", quote(path),
+                          is_archive_name(name) ? std::string(give_a_score) : ruling_or_score(path, name)));
+                return;
+            }
+        }
+    }
+
+    const WorkFiles& work_;
+    const ProgramNeeds& needs_;
+    const ReadingDraft& draft_;
+    const PatternMatch& match_;
+    const Surroundings& around_;
+    std::map<std::string, std::string> by_bare_name_; // The reading's names, by that in lower case.
+    std::set<std::string> ruled_extensions_;
+    Reading reading_;
+};
+
+} // namespace
+
+Reading explain(const WorkFiles& work, const ProgramNeeds& needs, const ReadingDraft& draft,
+                const Surroundings& around) {
+    return Explainer(work, needs, draft, around).explain();
+}
+
+std::optional<std::string> doubt_about_missing(const WorkFiles& work, const PatternMatch& match,
+                                               const Surroundings& around) {
+    struct Lead {
+        std::string path;
+        std::string_view where;
+    };
+    std::vector<Lead> leads;
+    for (const WorkFile* file : unused_work(work, match.files, around)) {
+        leads.push_back({.path = file->path, .where = file->is_online_entry ? ", a text or link entry" : ""});
+    }
+    for (const std::string& path : around.earlier) {
+        leads.push_back({.path = path, .where = " in an earlier attempt"});
+    }
+    if (leads.empty()) {
+        return std::nullopt;
+    }
+    const std::string wanted = match.missing.front().substr(0, match.missing.front().find(" or "));
+    const Lead& lead = *std::ranges::max_element(leads, {}, [&](const Lead& other) {
+        const std::string name = bare_name(other.path);
+        return std::tuple(is_spelling_of(name, name_of_file(wanted)),
+                          extension_of(name) == extension_of(wanted), !is_chore(name));
+    });
+    std::string step = "grade it yourself, and " + std::string(give_a_score);
+    if (!may_be_archive(lead.path) && extension_of(lead.path) != ".html") {
+        const std::string name =
+            is_glob(wanted) ? std::string(stem_of(bare_name(lead.path))) + extension_of(wanted) : wanted;
+        step = "if it is the work, " + ruling_or_score(lead.path, name);
+    }
+    return fmt::format("it has {}{}{}; {}", quote(lead.path), lead.where, and_more(leads.size()), step);
+}
+
+} // namespace usbox

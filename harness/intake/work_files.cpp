@@ -1,0 +1,165 @@
+#include "harness/intake/work_files.hpp"
+
+#include "harness/os/split.hpp"
+#include "harness/text/strings.hpp"
+
+#include <algorithm>
+
+namespace usbox {
+namespace {
+
+constexpr auto aside_words =
+    name_list("old", "backup", "backups", "bak", "copy", "draft", "drafts", "test", "tests", "starter",
+              "template", "example", "examples", "scratch", "tmp");
+constexpr auto chore_words = name_list("build", "compile", "make", "clean", "setup", "install", "submit",
+                                       "test", "tests", "conftest", "scratch");
+// Imports stand at the head of a file. This bounds the memory that its words can take.
+constexpr std::size_t most_bytes_to_scan = std::size_t{256} << 10;
+
+bool is_in_word(char byte) {
+    const char lower = ascii_lower(byte);
+    return (lower >= 'a' && lower <= 'z') || (byte >= '0' && byte <= '9') || byte == '_' || byte == '-' ||
+           static_cast<unsigned char>(byte) >= 0x80;
+}
+
+bool has_any_word(std::string_view text, std::span<const std::string_view> words) {
+    std::string spaced = ascii_lower(text);
+    std::ranges::replace_if(spaced, [](char byte) { return byte < 'a' || byte > 'z'; }, ' ');
+    return std::ranges::any_of(os::split(spaced, ' '),
+                               [&](std::string_view word) { return std::ranges::count(words, word) > 0; });
+}
+
+void add_imports(const Pattern& import, std::string_view text, WordSet& words) {
+    if (text.starts_with(byte_order_mark)) {
+        text.remove_prefix(byte_order_mark.size());
+    }
+    for (const std::string_view line : os::split(text, '\n')) {
+        if (const auto names = import.capture(line)) {
+            add_words(*names, words);
+            if (names->starts_with(relative_import)) {
+                words.emplace(relative_import);
+            }
+        }
+    }
+}
+
+} // namespace
+
+void add_words(std::string_view text, WordSet& words) {
+    while (!text.empty()) {
+        const std::string_view word(text.begin(), std::ranges::find_if_not(text, is_in_word));
+        text.remove_prefix(std::min(word.size() + 1, text.size()));
+        if (word.empty()) {
+            continue;
+        }
+        words.emplace(word);
+        for (const std::string_view part : os::split(word, '-')) {
+            words.emplace(part);
+        }
+    }
+}
+
+const Language* WorkFiles::language_of(std::string_view name) const {
+    const std::string_view exact = name.substr(name.size() - extension_of(name).size());
+    for (const std::string& extension : {std::string(exact), ascii_lower(exact)}) {
+        for (const Language& language : suite_.languages) {
+            if (std::ranges::count(language.extensions, extension) > 0 && !language.is_only_named()) {
+                return &language;
+            }
+        }
+    }
+    return nullptr;
+}
+
+const Language* WorkFiles::language_with_header(std::string_view name) const {
+    const std::string extension = extension_of(name);
+    const auto found = std::ranges::find_if(suite_.languages, [&](const Language& language) {
+        return std::ranges::count(language.headers, extension) > 0;
+    });
+    return found != suite_.languages.end() ? &*found : nullptr;
+}
+
+bool WorkFiles::is_header(std::string_view name) const {
+    return language_with_header(name) != nullptr;
+}
+
+bool WorkFiles::is_importable(std::string_view name) const {
+    const Language* language = language_of(name);
+    return language != nullptr ? language->follows_imports() : is_header(name);
+}
+
+std::string WorkFiles::module_of(std::string_view name) const {
+    const Language* language = language_of(name);
+    const std::string_view folder = folder_of(name);
+    if (language != nullptr && name_of_file(name) == language->index_file && !folder.empty()) {
+        return std::string(name_of_file(folder.substr(0, folder.size() - 1)));
+    }
+    return std::string(stem_of(name_of_file(name)));
+}
+
+bool WorkFiles::are_equal(const WorkFile& left, const WorkFile& right) const {
+    return !left.source.empty() && !right.source.empty() && contents(left).bytes() == contents(right).bytes();
+}
+
+bool WorkFiles::has_entry(std::string_view name, const WorkFile& file) const {
+    const Language* language = language_of(name);
+    return language != nullptr && language->entry && language->entry->found_in(contents(file).bytes());
+}
+
+const WordSet& WorkFiles::imports(std::string_view name, const WorkFile& file) const {
+    const auto [known, is_new] = imports_.try_emplace(file.source.native());
+    const Language* language = is_header(name) ? language_with_header(name) : language_of(name);
+    if (is_new && language != nullptr) {
+        const os::Contents whole = contents(file);
+        const std::string text = repaired(Repair::encoding, whole.bytes().substr(0, most_bytes_to_scan));
+        if (language->imports) {
+            add_imports(*language->imports, text, known->second);
+        } else {
+            add_words(text, known->second);
+        }
+    }
+    return known->second;
+}
+
+WordSet WorkFiles::imports(const NamedFiles& files) const {
+    WordSet all;
+    if (files.size() > most_files_to_follow) {
+        return all;
+    }
+    for (const auto& [name, file] : files) {
+        // A source may include the header of its own name.
+        const Language* language = language_of(name);
+        const bool includes_headers = language != nullptr && !language->headers.empty();
+        const std::string own = includes_headers ? "" : module_of(name);
+        for (const std::string& word : imports(name, *file)) {
+            if (word != own) {
+                all.insert(word);
+            }
+        }
+    }
+    return all;
+}
+
+bool is_set_aside(std::string_view path) {
+    return has_any_word(folder_of(path), aside_words);
+}
+
+bool is_chore(std::string_view path) {
+    const std::string_view stem = stem_of(name_of_file(path));
+    return has_any_word(stem, chore_words) || stem.ends_with("Test") || stem.ends_with("Tests");
+}
+
+bool is_document(std::string_view path) {
+    return std::ranges::count(name_list(".md", ".pdf", ".doc", ".docx", ".odt", ".rtf"), extension_of(path)) >
+           0;
+}
+
+std::string bare_name(std::string_view path) {
+    std::string name(name_of_file(path));
+    while (auto shorter = without_suffix(name)) {
+        name = std::move(*shorter);
+    }
+    return name;
+}
+
+} // namespace usbox

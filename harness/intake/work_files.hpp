@@ -1,0 +1,76 @@
+#pragma once
+
+// The files of one submission, and what their bytes show. Each file is read only when a rule asks about it.
+
+#include "harness/intake/matching.hpp"
+
+namespace usbox {
+
+struct WorkFile {
+    std::string path;             // After staff's renames.
+    std::string handed_in_as;     // Before them.
+    std::filesystem::path source; // Empty if it was left packed.
+    std::size_t index = 0;        // In Submission::files.
+    bool is_ruled = false;        // Staff gave it its name.
+    bool is_online_entry = false;
+};
+
+// By their names in the working folder. One file may have two.
+using NamedFiles = std::map<std::string, const WorkFile*>;
+using WordSet = std::set<std::string, std::less<>>;
+
+// Past this many files of a program, they are taken as they are, without following their imports.
+inline constexpr std::size_t most_files_to_follow = 500;
+// Stands among a source's imports if one of them is relative to its package.
+inline constexpr std::string_view relative_import = ".";
+
+// Adds each run of letters, digits, _ and -, and the parts that - divides it into.
+void add_words(std::string_view text, WordSet& words);
+
+class WorkFiles {
+public:
+    WorkFiles(const Suite& suite, std::vector<WorkFile> files, const FileAccess& access)
+        : suite_(suite), files_(std::move(files)), access_(access) {}
+
+    // Those that staff have named come first.
+    [[nodiscard]] std::span<const WorkFile> all() const { return files_; }
+    [[nodiscard]] const Suite& suite() const { return suite_; }
+
+    // The language with a toolchain that has it as a source, or null.
+    [[nodiscard]] const Language* language_of(std::string_view name) const;
+    [[nodiscard]] bool is_header(std::string_view name) const;
+    // Whether the toolchain finds it by its name, where another file imports it.
+    [[nodiscard]] bool is_importable(std::string_view name) const;
+    // The word by which it is imported: its stem, or its folder's name if it stands for the folder.
+    [[nodiscard]] std::string module_of(std::string_view name) const;
+
+    [[nodiscard]] os::Contents contents(const WorkFile& file) const { return access_.contents(file.source); }
+    [[nodiscard]] bool is_executable(const WorkFile& file) const {
+        return access_.is_executable(file.source);
+    }
+    [[nodiscard]] bool are_equal(const WorkFile& left, const WorkFile& right) const;
+    // Whether its text looks as if it could start a program. `name` tells its language.
+    [[nodiscard]] bool has_entry(std::string_view name, const WorkFile& file) const;
+    // The words of its imports, or all of its words in a language that needs none to use another file.
+    const WordSet& imports(std::string_view name, const WorkFile& file) const;
+    // What any of them imports, but for itself.
+    [[nodiscard]] WordSet imports(const NamedFiles& files) const;
+
+private:
+    [[nodiscard]] const Language* language_with_header(std::string_view name) const;
+
+    const Suite& suite_;
+    std::vector<WorkFile> files_;
+    const FileAccess& access_;
+    mutable std::map<std::string, WordSet> imports_; // By source.
+};
+
+// Whether it lies in a folder such as old/ or tests/.
+bool is_set_aside(std::string_view path);
+// Whether it is called as a student's own tests and build scripts are.
+bool is_chore(std::string_view path);
+bool is_document(std::string_view path);
+// Its name without any suffix that an upload added.
+std::string bare_name(std::string_view path);
+
+} // namespace usbox
