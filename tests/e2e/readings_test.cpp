@@ -34,7 +34,7 @@ TEST_F(Readings, PythonStartsAtTheRootOfItsImportsAndRunsAPackageAsOne) {
                                           {"wrong/u.py", "def ("}});
     EXPECT_EQ(scores(finished), "helper=10 latin=10 package=10 rivals=? stray=10 wrong=0");
     EXPECT_THAT(notes(finished, "rivals"), HasSubstr("take b.py as b.py"));
-    EXPECT_EQ(finished.at("/submissions/4/files/1/fate"), "unused");
+    EXPECT_EQ(finished.at("/submissions/4/files/1/fate"), R"("unused")");
 }
 
 TEST_F(Readings, JavaStartsAtTheClassThatHasMain) {

@@ -23,7 +23,7 @@ Suite suite_with(Program program) {
 }
 
 // Each file's source is its path.
-Submission match(const Suite& suite, const Texts& texts, Parcel parcel = {}) {
+Submission match_in(const Suite& suite, const Texts& texts, Parcel parcel = {}) {
     for (const auto& [path, text] : texts) {
         parcel.items.push_back({.path = path, .source = path});
     }
@@ -38,7 +38,7 @@ Submission match(const Suite& suite, const Texts& texts, Parcel parcel = {}) {
 }
 
 Submission match(const Names& wanted, const Texts& texts, Parcel parcel = {}) {
-    return match(suite_with({.wanted = {.required = wanted}}), texts, std::move(parcel));
+    return match_in(suite_with({.wanted = {.required = wanted}}), texts, std::move(parcel));
 }
 
 // Each as "NAME NAME=PATH ...", with the path of a file that has another name.
@@ -136,7 +136,7 @@ TEST(Matching, RepairsThatABuildCanShowTheNeedForComeAfterTheWorkAsHandedIn) {
 TEST(Matching, AScriptThatIsRunGetsItsExecuteBitAndLineEnds) {
     const Suite suite =
         suite_with({.wanted = {.required = {"go"}}, .run = CommandLine{.words = {Template("./go")}}});
-    EXPECT_THAT(first(match(suite, {{"go", "#!/bin/sh\r\n"}})).files.at(0).repairs,
+    EXPECT_THAT(first(match_in(suite, {{"go", "#!/bin/sh\r\n"}})).files.at(0).repairs,
                 ElementsAre(Repair::crlf, Repair::execute_bit));
 }
 
