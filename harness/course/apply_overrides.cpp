@@ -24,10 +24,12 @@ public:
                 students_.add_id(key, index);
             }
             students_.add_name(student.name, index);
+            known_ids_.push_back(student.id);
         }
         for (std::size_t index = 0; index < class_.groups.size(); ++index) {
             groups_.add_id(class_.groups[index].name, index);
             groups_.add_id("group " + class_.groups[index].name, index);
+            known_ids_.push_back(class_.groups[index].name);
         }
     }
 
@@ -39,7 +41,7 @@ public:
                           [&](std::size_t student) { return is_only_a_row(class_.students[student]); });
         }
         if (students.size() > 1 && !ruling.name.empty()) {
-            const Directory::Places called = students_.called(ruling.name);
+            const Directory::Places& called = students_.called(ruling.name);
             const auto named = std::ranges::find_first_of(students, called);
             if (named != students.end()) {
                 students = {*named};
@@ -77,15 +79,8 @@ private:
     }
 
     void refuse_unknown(const Override& ruling) {
-        std::vector<std::string_view> known;
-        for (const Student& student : class_.students) {
-            known.push_back(student.id);
-        }
-        for (const Group& group : class_.groups) {
-            known.push_back(group.name);
-        }
         refuse(ruling, fmt::format("no submission, roster line or gradebook row has the id {}{}",
-                                   quote(ruling.id), suggestion(ruling.id, known)));
+                                   quote(ruling.id), suggestion(ruling.id, known_ids_)));
     }
 
     void keep(const Override& ruling, std::optional<Override>& place) {
@@ -100,6 +95,9 @@ private:
         Student& student = class_.students[index];
         keep(ruling, student.ruling);
         check_name(ruling, index);
+        if (ruling.score && student.findings.holds_grade()) {
+            refuse(ruling, "a score cannot reach the gradebook while " + student.findings.reviews().front());
+        }
         if (ruling.score && student.gradebook_row) {
             if (const auto remark = gradebook_->remark_in(*student.gradebook_row)) {
                 refuse(ruling,
@@ -178,6 +176,7 @@ private:
     Diagnostics& diagnostics_;
     Directory students_;
     Directory groups_;
+    std::vector<std::string_view> known_ids_;
 };
 
 } // namespace

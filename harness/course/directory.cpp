@@ -30,11 +30,11 @@ void Directory::add_name(std::string_view name, std::size_t place) {
     add(by_letters_, letters_key(name), place);
 }
 
-Directory::Places Directory::with_id(std::string_view id) const {
+const Directory::Places& Directory::with_id(std::string_view id) const {
     return find(by_id_, id_key(id));
 }
 
-Directory::Places Directory::called(std::string_view name) const {
+const Directory::Places& Directory::called(std::string_view name) const {
     return find(by_name_, name_key(name));
 }
 

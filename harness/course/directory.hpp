@@ -16,8 +16,8 @@ public:
     void add_id(std::string_view id, std::size_t place);
     void add_name(std::string_view name, std::size_t place);
 
-    [[nodiscard]] Places with_id(std::string_view id) const;
-    [[nodiscard]] Places called(std::string_view name) const;
+    [[nodiscard]] const Places& with_id(std::string_view id) const;
+    [[nodiscard]] const Places& called(std::string_view name) const;
     [[nodiscard]] bool has_names() const { return !by_name_.empty(); }
 
     // Whether `name` is someone else's in this table, and not that of the person at `place`.

@@ -64,7 +64,7 @@ private:
             if (name.empty()) {
                 continue;
             }
-            const auto [known, is_new] = roster_groups_.emplace(id_key(name), class_.groups.size());
+            const auto [known, is_new] = roster_groups_.emplace(group_key(name), class_.groups.size());
             if (is_new) {
                 teams_[team_key(name)].insert(add_group(name));
             }
@@ -137,7 +137,7 @@ private:
                                 quote(origin.name)));
             }
         }
-        const auto found = roster_groups_.find(id_key(origin.id));
+        const auto found = roster_groups_.find(group_key(origin.id));
         const bool may_name_a_group =
             origin.naming == Naming::person || origin.naming == Naming::person_or_team;
         if (found == roster_groups_.end() || !may_name_a_group || people_.is_on_roster(origin.id)) {
@@ -214,7 +214,7 @@ private:
     const ClassTables& tables_;
     Enrolment class_;
     People people_;
-    std::map<std::string, std::size_t> roster_groups_;   // By id key.
+    std::map<std::string, std::size_t> roster_groups_;   // By group key.
     std::map<std::string, std::set<std::size_t>> teams_; // All the named groups, by team key.
     bool worksheet_has_teams_ = false;
 };

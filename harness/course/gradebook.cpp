@@ -67,7 +67,7 @@ void Gradebook::check_column_is_for(std::string_view suite) const {
         fmt::format("so it may be another assignment's; if it is for {}, add --gradebook-column={}",
                     quote(suite), shell_word(column_.title));
     for (std::size_t row = 0; row < rows_.size(); ++row) {
-        if (grade_in(row)) {
+        if (!awaits_a_grade(text_in(row))) {
             refuse("is not named like the suite and has grades in it, " + next_step);
         }
     }

@@ -23,8 +23,9 @@ Header parse_header(const std::string& text) {
     // How each LMS dresses an assignment's title: Canvas, Blackboard, Brightspace.
     static const std::array patterns{
         BytePattern(R"((?P<title>.+) \(\d+\))"),
-        BytePattern(R"((?P<title>.+?) ?(?:\[[^\]:]*: (?:up to )?(?P<possible>[\d.,]+)[^\]]*\])? ?\|\d+)"),
-        BytePattern(R"((?P<title>.+) Points Grade(?: <.*?(?:MaxPoints:(?P<possible>[\d.,]+).*)?>)?)")};
+        BytePattern(R"((?i)(?P<title>.+?) ?(?:\[[^\]:]*: (?:up to )?)"
+                    R"((?P<possible>[\d.,]+(?:(?:[ ']|\xc2\xa0|\xe2\x80\xaf)\d[\d.,]*)?)[^\]]*\])? ?\|\d+)"),
+        BytePattern(R"((?i)(?P<title>.+) Points Grade(?: <.*?(?:MaxPoints:(?P<possible>[\d.,]+).*)?>)?)")};
     for (const BytePattern& pattern : patterns) {
         if (auto parts = pattern.match(text)) {
             return {.title = parts->at("title"), .possible = (*parts)["possible"], .is_an_assignments = true};

@@ -105,12 +105,13 @@ Column find_time_column(const Table& table) {
     }
     std::vector<std::size_t> bracketed;
     for (std::size_t column = 0; column < table.header().size(); ++column) {
-        if (table.header()[column].text.ends_with(')')) {
+        const std::string& header = table.header()[column].text;
+        if (header.ends_with(')') || header.ends_with("）")) {
             bracketed.push_back(column);
         }
     }
     // The other is "Last modified (grade)".
-    if (bracketed.size() != 2 || table.column("identifier")) {
+    if (bracketed.size() != 2) {
         return std::nullopt;
     }
     return bracketed.front();

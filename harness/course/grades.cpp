@@ -20,7 +20,7 @@ struct Work {
 };
 
 // What staff have ruled that bears on one grade.
-struct Ruled {
+struct Adjustment {
     std::optional<Points> score;
     std::optional<LocalTime> due;
     std::vector<std::string> notes;
@@ -42,18 +42,19 @@ struct Ruled {
     }
 };
 
-Ruled ruled_for(const Enrolment& enrolment, const Student& student) {
-    Ruled ruled;
+Adjustment adjustment_for(const Enrolment& enrolment, const Student& student) {
+    Adjustment adjustment;
     if (student.group) {
-        ruled.add(enrolment.groups[*student.group].ruling);
+        adjustment.add(enrolment.groups[*student.group].ruling);
     }
-    ruled.add(student.ruling);
-    return ruled;
+    adjustment.add(student.ruling);
+    return adjustment;
 }
 
-Deadline deadline_for(const GradingPolicy& policy, const Ruled& ruled) {
-    const bool is_extended = policy.due && ruled.due;
-    return {.due = is_extended ? ruled.due : policy.due, .policy = policy.late, .is_extended = is_extended};
+Deadline deadline_for(const GradingPolicy& policy, const Adjustment& adjustment) {
+    const bool is_extended = policy.due && adjustment.due;
+    return {
+        .due = is_extended ? adjustment.due : policy.due, .policy = policy.late, .is_extended = is_extended};
 }
 
 // Also says on the sheet why its tests give no grade, if they do not.
@@ -80,12 +81,12 @@ Work work_on(Sheet& sheet, const Origin& origin) {
 }
 
 // `work` is null if there is none to go by.
-void give_grade(const Work* work, const Ruled& ruled, const GradingPolicy& policy, const Exact& most,
-                Sheet& sheet) {
+void give_grade(const Work* work, const Adjustment& adjustment, const GradingPolicy& policy,
+                const Exact& most, Sheet& sheet) {
     sheet.grade = {.max_score = rounded(most)};
     std::optional<Exact> score;
     if (work != nullptr) {
-        const Lateness lateness = lateness_of(*work->origin, deadline_for(policy, ruled));
+        const Lateness lateness = lateness_of(*work->origin, deadline_for(policy, adjustment));
         const bool lateness_is_moot = work->points == 0 && lateness.findings.holds_grade();
         if (!lateness_is_moot) {
             sheet.findings.add(lateness.findings);
@@ -99,13 +100,13 @@ void give_grade(const Work* work, const Ruled& ruled, const GradingPolicy& polic
             score = work->points - work->points * lateness.share;
         }
     }
-    if (ruled.score) {
-        score = exact(*ruled.score);
+    if (adjustment.score) {
+        score = exact(*adjustment.score);
         sheet.grade.penalty = 0;
         sheet.findings.release();
         sheet.findings.note(Finding::Kind::ruling, fmt::format("staff set the score to {}", rounded(*score)));
     }
-    for (const std::string& note : ruled.notes) {
+    for (const std::string& note : adjustment.notes) {
         sheet.findings.note(Finding::Kind::ruling, note);
     }
     if (!score) {
@@ -118,12 +119,12 @@ void give_grade(const Work* work, const Ruled& ruled, const GradingPolicy& polic
     }
 }
 
-void grade_student(const Student& student, const Work* work, const Ruled& ruled, const GradingPolicy& policy,
-                   const Exact& most, Sheet& sheet) {
+void grade_student(const Student& student, const Work* work, const Adjustment& adjustment,
+                   const GradingPolicy& policy, const Exact& most, Sheet& sheet) {
     if (!student.name.empty()) {
         sheet.name = student.name;
     }
-    give_grade(work, ruled, policy, most, sheet);
+    give_grade(work, adjustment, policy, most, sheet);
     // No score settles who someone is, and until that is known it could not reach the gradebook.
     sheet.findings.add(student.findings);
     if (student.findings.holds_grade()) {
@@ -140,15 +141,15 @@ std::optional<GroupChoice> choose_for(const Enrolment& enrolment, const Group& g
     if (submissions.empty()) {
         return std::nullopt;
     }
-    Ruled ruled;
-    ruled.add(group.ruling);
+    Adjustment adjustment;
+    adjustment.add(group.ruling);
     std::vector<GroupUpload> uploads;
     for (const std::size_t submission : submissions) {
         const Work& work = works[submission];
         GroupUpload upload{.sheet = &sheets[submission], .time = work.origin->time};
         if (!work.holds.holds_grade()) {
             upload.score =
-                work.points - work.points * lateness_of(*work.origin, deadline_for(policy, ruled)).share;
+                work.points - work.points * lateness_of(*work.origin, deadline_for(policy, adjustment)).share;
         }
         uploads.push_back(std::move(upload));
     }
@@ -186,11 +187,11 @@ void settle_alone(const Enrolment& enrolment, const GradingPolicy& policy, std::
     const Exact most = exact_sum(sheet.tests, &TestResult::max_points);
     if (handin.student) {
         const Student& student = enrolment.students[*handin.student];
-        grade_student(student, &work, ruled_for(enrolment, student), policy, most, sheet);
+        grade_student(student, &work, adjustment_for(enrolment, student), policy, most, sheet);
     } else {
-        Ruled ruled;
-        ruled.add(enrolment.groups[handin.group.value()].ruling);
-        give_grade(&work, ruled, policy, most, sheet);
+        Adjustment adjustment;
+        adjustment.add(enrolment.groups[handin.group.value()].ruling);
+        give_grade(&work, adjustment, policy, most, sheet);
     }
 }
 
@@ -212,9 +213,9 @@ std::map<std::size_t, std::size_t> settle_grades(const Enrolment& enrolment, con
     std::map<std::size_t, std::size_t> student_sheets;
     for (std::size_t index = 0; index < enrolment.students.size(); ++index) {
         const Student& student = enrolment.students[index];
-        const Ruled ruled = ruled_for(enrolment, student);
+        const Adjustment adjustment = adjustment_for(enrolment, student);
         const std::optional<GroupChoice> choice = student.group ? choices[*student.group] : std::nullopt;
-        if (!student.submission && !choice && !ruled.score) {
+        if (!student.submission && !choice && !adjustment.score) {
             continue;
         }
         const std::size_t own = student.submission.value_or(sheets.size());
@@ -226,7 +227,7 @@ std::map<std::size_t, std::size_t> settle_grades(const Enrolment& enrolment, con
             explain_choice(enrolment.groups[*student.group], *choice, own, sheets);
             source = choice->upload;
         }
-        grade_student(student, source ? &works[*source] : nullptr, ruled, policy, most, sheets[own]);
+        grade_student(student, source ? &works[*source] : nullptr, adjustment, policy, most, sheets[own]);
         student_sheets[index] = own;
     }
     return student_sheets;

@@ -20,10 +20,13 @@ bool is_ascii(char byte) {
     return static_cast<unsigned char>(byte) < 0x80;
 }
 
-// In lower case, and without accents.
-std::string folded(std::string_view text) {
-    constexpr auto options = static_cast<utf8proc_option_t>( // NOLINT(*EnumCastOutOfRange): they are flags
-        UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_STRIPMARK | UTF8PROC_LUMP);
+// In lower case, and with one spelling for each letter.
+std::string folded(std::string_view text, int more_options = 0) {
+    if (std::ranges::all_of(text, is_ascii)) {
+        return ascii_lower(text);
+    }
+    const auto options = static_cast<utf8proc_option_t>( // NOLINT(*EnumCastOutOfRange): they are flags
+        UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | more_options);
     const std::vector<utf8proc_uint8_t> bytes(text.begin(), text.end());
     utf8proc_uint8_t* mapped = nullptr;
     const utf8proc_ssize_t size = ::utf8proc_map(bytes.data(), std::ssize(bytes), &mapped, options);
@@ -35,7 +38,7 @@ std::string folded(std::string_view text) {
 }
 
 std::vector<std::string> words_of(std::string_view name) {
-    std::string text = folded(name);
+    std::string text = folded(name, UTF8PROC_STRIPMARK | UTF8PROC_LUMP);
     std::erase(text, '\'');
     for (char& byte : text) {
         if (is_ascii(byte) && std::isalnum(byte) == 0) {
@@ -71,7 +74,16 @@ std::string id_key(std::string_view id) {
         id.remove_suffix(rest.size());
         id.remove_prefix(std::min(id.find_first_not_of('0'), id.size() - 1));
     }
-    return ascii_lower(id);
+    return folded(id);
+}
+
+std::string group_key(std::string_view name) {
+    if (name.size() > 1 && name.ends_with('.')) {
+        name.remove_suffix(1);
+    }
+    std::string key = id_key(name);
+    std::erase(key, ' ');
+    return key;
 }
 
 std::string name_key(std::string_view name) {

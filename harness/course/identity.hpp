@@ -10,6 +10,8 @@ namespace usbox {
 // What spellings of one id have in common: letter case and Brightspace's # do not count, nor do the
 // leading zeros that spreadsheets drop and the .0 that they add.
 std::string id_key(std::string_view id);
+// The same for a group in a roster, which people type: nor do spaces count, or a closing full stop.
+std::string group_key(std::string_view name);
 
 // What spellings of one name have in common: case, accents, punctuation and the order of words do not count.
 std::string name_key(std::string_view name);

@@ -137,7 +137,7 @@ std::optional<std::size_t> People::row_for(const Partner& person, Naming naming)
         return std::nullopt;
     }
     if (naming == Naming::name_only && rows_.has_names()) {
-        const Directory::Places namesakes = rows_.called(person.name);
+        const Directory::Places& namesakes = rows_.called(person.name);
         const std::optional<std::size_t> with_id = only_one(rows_.with_id(person.id));
         if (with_id && namesakes.contains(*with_id)) {
             return with_id;

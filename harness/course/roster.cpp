@@ -14,8 +14,9 @@ namespace {
 
 // What people and spreadsheets put in a cell that has no value.
 bool stands_for_nothing(std::string_view text) {
-    constexpr auto words = name_list("", "–", "—", "na", "nan", "none", "null", "nil", "nogroup", "noteam",
-                                     "solo", "alone", "individual", "unassigned", "tbd", "tba");
+    constexpr auto words =
+        name_list("", "–", "—", "na", "nan", "none", "null", "nil", "nogroup", "noteam", "solo", "alone",
+                  "individual", "unassigned", "tbd", "tba", "no", "false", "single", "self");
     return std::ranges::count(words, squeezed(text)) > 0;
 }
 
@@ -34,6 +35,25 @@ void check_header(const Table& table, Diagnostics& diagnostics) {
         }
     }
     table.check_columns(columns, diagnostics);
+}
+
+// A group 0 is the first of a series only if there are others as large.
+void check_group_zero(std::span<const RosterLine> lines, Diagnostics& diagnostics) {
+    std::map<std::string, std::size_t> sizes;
+    for (const RosterLine& line : lines) {
+        ++sizes[group_key(line.group)];
+    }
+    const std::size_t size = sizes["0"];
+    sizes.erase("0");
+    sizes.erase("");
+    const bool is_the_largest =
+        std::ranges::all_of(sizes, [&](const auto& other) { return other.second < size; });
+    if (size > 1 && is_the_largest) {
+        const auto first =
+            std::ranges::find(lines, "0", [](const RosterLine& line) { return group_key(line.group); });
+        diagnostics.error(first->mark,
+                          "the group 0 could stand for no group; empty those cells, or rename the group");
+    }
 }
 
 } // namespace
@@ -84,6 +104,7 @@ std::vector<RosterLine> read_roster(const Table& table) {
         }
         lines.push_back(std::move(line));
     }
+    check_group_zero(lines, diagnostics);
     diagnostics.raise();
     return lines;
 }

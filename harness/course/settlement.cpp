@@ -81,14 +81,22 @@ void Settlement::check_gradebook_is_reached() const {
         const bool is_in_class = !student.keys.empty() || student.group;
         return is_in_class && (student.gradebook_row || student.findings.holds_grade());
     };
-    if (std::ranges::none_of(enrolment_.students, is_in_gradebook)) {
-        const Table& table = gradebook_->table();
-        table.diagnostics().fail(
-            table.header().front().mark,
-            fmt::format("no column of ids has a submission's id, such as {}; map them with "
-                        "--roster, which has the columns id and gradebook_id",
-                        quote(enrolment_.handins.front().origin.id)));
+    if (std::ranges::any_of(enrolment_.students, is_in_gradebook)) {
+        return;
     }
+    const Origin& example = enrolment_.handins.front().origin;
+    std::string_view next_step = "map them";
+    if (example.naming == Origin::Naming::person_or_team) {
+        next_step = "use the assignment's offline grading worksheet, or map them";
+    } else if (example.naming == Origin::Naming::name_only) {
+        next_step = "export the grades with last and first names, or map them";
+    }
+    const Table& table = gradebook_->table();
+    table.diagnostics().fail(
+        table.header().front().mark,
+        fmt::format("no column of ids has a submission's id, such as {}; {} with --roster, "
+                    "which has the columns id and gradebook_id",
+                    quote(example.id), next_step));
 }
 
 std::optional<std::size_t> Settlement::find_submission(std::string_view id) const {
@@ -179,7 +187,8 @@ std::string Settlement::fill_gradebook(const std::map<std::size_t, std::size_t>&
         }
     }
     std::string text = gradebook_->filled_in(grades, report.notes);
-    note_names("graded, but not in the gradebook", unplaced, report.notes);
+    note_names("graded, but (unless a roster gives their gradebook_id) not in the gradebook", unplaced,
+               report.notes);
     return text;
 }
 

@@ -154,7 +154,8 @@ Unwrapped unwrap(const Suite& suite, std::span<const Item> items, std::string_vi
     // like one.
     bool may_be_plain = true;
     std::string wrapper;
-    while (true) {
+    constexpr int most_wrappers = 16;
+    for (int depth = 0; depth <= most_wrappers; ++depth) {
         const Paths samples = samples_of(paths_within(suite, wrapper, items));
         if (const std::optional<Layout> layout = lms_layout_of(samples, given)) {
             return {.wrapper = wrapper, .layout = *layout};
@@ -170,6 +171,7 @@ Unwrapped unwrap(const Suite& suite, std::span<const Item> items, std::string_vi
             found.wrapper = wrapper;
         }
     }
+    return found;
 }
 
 // A loose file is a student's only if it could be work, and is not simply called what every student's is.

@@ -1,6 +1,7 @@
 #include "harness/intake/gradescope_metadata.hpp"
 
 #include "harness/load/yaml.hpp"
+#include "harness/os/split.hpp"
 #include "harness/text/pattern.hpp"
 #include "harness/text/strings.hpp"
 
@@ -11,6 +12,26 @@ namespace usbox {
 namespace {
 
 using namespace std::chrono_literals;
+
+// Empties the lines of each submission's results and history. They are most of the file, can be far larger
+// than a suite may be, and have Ruby's tags in them.
+std::string without_results(std::string_view text) {
+    std::string kept;
+    bool is_skipping = false;
+    while (!text.empty()) {
+        const std::string_view line = os::take_field(text, '\n');
+        const bool starts_a_member = line.starts_with("  :");
+        const bool starts_a_submission = !trim(line).empty() && !line.starts_with(' ');
+        if (starts_a_member || starts_a_submission) {
+            is_skipping = line.starts_with("  :results:") || line.starts_with("  :history:");
+        }
+        if (!is_skipping) {
+            kept += line;
+        }
+        kept += '\n';
+    }
+    return kept;
+}
 
 // The keys are Ruby's symbols, which start with a colon.
 const yaml::Node* member(const yaml::Node& map, const std::string& key) {
@@ -109,9 +130,10 @@ std::optional<std::chrono::seconds> host_time_zone(std::chrono::sys_seconds mome
 std::map<std::string, Origin> read_gradescope_metadata(const std::string& file, std::string_view text,
                                                        const TimeZone& zone) {
     constexpr std::string_view prefix = "submission_";
-    Diagnostics diagnostics(file, text);
+    const std::string source = without_results(text);
+    Diagnostics diagnostics(file, source);
     yaml::Tree tree;
-    const yaml::Node& root = tree.parse(text, diagnostics);
+    const yaml::Node& root = tree.parse(source, diagnostics);
     diagnostics.raise();
     std::map<std::string, Origin> origins;
     for (const yaml::Member& submission : root.members) {

@@ -32,6 +32,9 @@ const std::vector<Form>& forms() {
         {Layout::brightspace, Naming::name_only,
          BytePattern(R"((?P<id>\d+)-\d+ ?- (?P<name>[^/]+?) ?- )"
                      R"((?P<time>(?:[^/-]|-[^ /])*(?:\d{4}|\d[._-]\d)[^/]*?)(?:/| - |\z)(?P<file>.*))")},
+        // A date that has no digits to know it by is still a student's, and is held as unreadable.
+        {Layout::brightspace, Naming::name_only,
+         BytePattern(R"((?P<id>\d+)-\d+ - (?P<name>[^/]+?) - (?P<time>[^/]+)(?:/|\z)(?P<file>.*))")},
         {Layout::canvas, Naming::anonymous,
          BytePattern(R"((?:(?P<late>(?i:late))_)?anon_(?P<id>[[:alnum:]]{5})_)"
                      R"((?:\d+_(?P<file>.+)|(?P<entry>(?:text|link)\.html)))")},

@@ -85,7 +85,7 @@ std::optional<Groups> split_date(std::string_view text) {
 // Gives "9:05 pm" or "21:05:30". Any word that is not known could mean the afternoon, so it is refused.
 std::optional<std::string> plain_clock(std::string_view text) {
     static const BytePattern clock(
-        R"((?:[ ,.t-]|日|星期...|일|at|um|om|à|às|a las|alle|kl)*(?P<hour>\d\d?)(?:[:._h]| h )?(?P<minute>\d\d))"
+        R"((?:[ ,.t-]|日|\(...曜日\)|星期...|일|at|um|om|à|às|a las|alle|kl)*(?P<hour>\d\d?)(?:[:._h]| h )?(?P<minute>\d\d))"
         R"((?:[:._](?P<second>\d\d))?(?: |\xc2\xa0|\xe2\x80\xaf)*(?:(?P<half>[ap])\.? ?m\.?|uhr|uur|h)?)");
     auto parts = clock.match(text);
     if (!parts) {

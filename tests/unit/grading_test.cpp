@@ -105,6 +105,7 @@ TEST(Gradebook, WordsStayAndAReplacedGradeIsListed) {
 }
 
 TEST(Gradebook, ThousandsAreNotTakenForDecimals) {
+    expect_filled("Username\tHW 1 [Total Pts: 1 000 Score] |7\n42\t@", "750", true);
     expect_filled("Username\tHW 1 [Total Pts: 1,000 Score] |7\n42\t@", "750", true);
     expect_filled("Student,ID,HW 1 (2)\nPoints Possible,,\"1,000.00\"\nA,42,@", "750", true);
     expect_filled("Student;ID;HW 1 (2)\nPoints Possible;;1.000,00\nA;42;@", "750", true);

@@ -44,6 +44,7 @@ TEST(Students, AContradictionIsRefusedWithItsRow) {
     const std::vector<std::pair<Tables, std::string>> cases{
         {{.roster = "id,name\n1,Ann\n01,Ann\n"}, "roster:3:1: error: the id \"01\" is repeated"},
         {{.roster = "id,gradebook_id\n1,7\n2,7\n"}, "roster:3:3: error: the gradebook_id \"7\" is repeated"},
+        {{.roster = "id,group\n1,0\n2,0\n3,1\n"}, "roster:2:1: error: the group 0 could"},
         {{.roster = "id,gruop\n1,a\n"}, "did you mean \"group\""},
         {{.roster = "id,name\n1,Cy Young\n"}, "roster:2:1: error: this id is \"Cy Young\"'s here"},
         {{.roster = "id,name\n1,Bo Lee\n2,Ann Lee\n"}, "roster:2:1: error: this id is \"Bo Lee\"'s here"},
@@ -71,6 +72,18 @@ TEST(Students, OtherSpellingsOfANameAndExtraColumnsAreFine) {
     EXPECT_EQ(grade(ann_and_bo(), {.roster = "Section,ID,Name,Grade\nA,1,\"LÉE, Annie M.\",\nA,2,李波,\n"})
                   .scores(),
               "1=10 2=5");
+}
+
+TEST(Students, AGroupIsOneHoweverItsNameIsTyped) {
+    const std::string roster = "id,group\na,Équipe 1\nb,E\u0301quipe1\nc,équipe 1.\nd,Équipe 11\n";
+    EXPECT_EQ(grade({{"a/main.sh", "10"}}, {.roster = roster}).scores(), "a=10 b=10 c=10");
+}
+
+TEST(Students, MoodlesWorksheetGivesTheTimes) {
+    const std::string worksheet = "ID,名前,hw,最大評点,最終更新（提出）,最終更新（評定）\n"
+                                  "参加者1,Ann Lee,,10,2027年 01月 15日 09:05,-\n"
+                                  "参加者2,Bo Lee,,10,2027年 01月 16日(土曜日) 09:05,-\n";
+    EXPECT_EQ(grade(ann_and_bo(), {.gradebook = worksheet}).scores(), "1=10 2=4");
 }
 
 TEST(Students, AnOverrideIsPersonalUnlessItNamesTheGroup) {

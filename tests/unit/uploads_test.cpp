@@ -133,6 +133,28 @@ TEST(GradescopeMetadata, TimesMoveToTheCoursesZoneWhereThatIsKnown) {
     EXPECT_EQ(read("soon", {}).unread_time, "soon");
 }
 
+TEST(GradescopeMetadata, MayHoldWhatRubyWrites) {
+    const std::string text = R"(---
+submission_7:
+  :submitters:
+  - &1
+    :name: Ann Lee
+    :sid:
+    :email: ann@example.invalid
+  :created_at: &2 2027-01-15 10:00:00.000000000 -08:00
+  :results: !ruby/hash:ActiveSupport::HashWithIndifferentAccess
+    output: !binary |-
+      /w==
+  :history:
+  - :submitters:
+    - *1
+    :created_at: *2
+)";
+    const Origin origin = read_gradescope_metadata("m.yml", text, host_time_zone).at("7");
+    EXPECT_EQ(origin.id, "ann@example.invalid");
+    EXPECT_THAT(origin.other_ids, ElementsAre("7"));
+}
+
 TEST(LmsTimes, AreReadInManyLanguagesAndNeverGuessed) {
     for (const char* text :
          {"Friday, 15 January 2027, 9:05 PM", "Freitag, 15. Januar 2027, 21:05", "15 janv. 2027 2105",
