@@ -4,6 +4,7 @@
 
 #include <csv.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace usbox {
 namespace {

@@ -24,6 +24,36 @@ protected:
     const Words tables{"--gradebook", "book.csv", "--overrides", "overrides.csv"};
 };
 
+TEST_F(Course, ARulingOnFilesHoldsUnderOnlyReplayAndShards) {
+    write_teams();
+    const Finished whole = grade("class.zip", tables);
+    EXPECT_EQ(scores(whole), "Red=4 Blue=10 2=10 3=4");
+    const std::string gradebook = files.read("out/gradebook.csv");
+
+    std::string command;
+    std::istringstream(whole.at("/tests/1/replay")) >> std::quoted(command);
+    EXPECT_THAT(start({"sh", "-c", command}).wait().out, HasSubstr("wrong_answer")) << command;
+
+    const Words again = Words{"grade", "hw.yaml", "class.zip"} + tables;
+    EXPECT_THAT(harness(again + Words{"--only", "3", "--out", "one"}).err, IsEmpty());
+    EXPECT_THAT(files.read("one/grades.csv"), HasSubstr("\nRed,,4,"));
+
+    for (const std::string shard : {"1", "2"}) {
+        EXPECT_TRUE(exits(harness(again + Words{"--shard", shard + "/2", "--out", shard}), 0));
+    }
+    EXPECT_TRUE(exits(harness({"merge", "1", "2", "--out", "merged"}), 0));
+    EXPECT_EQ(files.read("merged/gradebook.csv"), gradebook);
+    EXPECT_EQ(files.read("merged/grades.csv"), files.read("out/grades.csv"));
+}
+
+TEST_F(Course, ARulingOnAFileThatIsNotThereIsRefusedWithItsRow) {
+    write_teams();
+    files.write("overrides.csv", "id,files\nRed,nothing.sh as main.sh\n");
+    const Finished refused = grade("class.zip", tables);
+    EXPECT_TRUE(exits(refused, 2));
+    EXPECT_THAT(refused.err, AllOf(HasSubstr("overrides.csv:2:1:"), HasSubstr("nothing.sh")));
+}
+
 TEST_F(Course, ALayoutCanBeChosen) {
     files.write("class/lab_3_1001_ann.sh", right);
     EXPECT_EQ(scores(grade("class", {"--layout", "plain"})), "lab_3_1001_ann=10");

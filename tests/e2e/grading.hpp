@@ -5,6 +5,7 @@
 #include "tests/e2e/harness.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace usbox::testing {
 
