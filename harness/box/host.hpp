@@ -37,6 +37,8 @@ public:
 
     [[nodiscard]] const Modes& modes() const { return recipe_.modes; }
     [[nodiscard]] const os::Capacity& capacity() const { return capacity_; }
+    // The file of usbox-box.
+    [[nodiscard]] const std::filesystem::path& helper() const { return recipe_.helper; }
     // Private, and removed with the host.
     [[nodiscard]] const std::filesystem::path& folder() const { return folder_.path(); }
 

@@ -8,16 +8,20 @@ namespace usbox {
 namespace {
 
 Points most_for(const Entry& entry, const Credit& credit) {
-    return credit.is_fraction || !entry.points ? Points{.numerator = 1}
-                                               : entry.points->shared_by(entry.test_count);
+    if (credit.is_fraction || !entry.points) {
+        return {.numerator = 1};
+    }
+    return entry.points->shared_by(entry.test_count);
 }
 
 } // namespace
 
 bool is_in_range(const Entry& entry, const Credit& credit) {
-    // A checker can only round a share such as a third. A package's scores have bounds of their own.
-    return (!credit.is_fraction && entry.has_own_score_scale) ||
-           exact(credit.value) <= exact(most_for(entry, credit)) + Exact(1, 1'000'000);
+    if (entry.has_own_score_scale && !credit.is_fraction) {
+        return true;
+    }
+    // A judge can only round a share such as a third.
+    return exact(credit.value) <= exact(most_for(entry, credit)) + Exact(1, 1'000'000);
 }
 
 void check_credit(const Entry& entry, const Credit& credit, bool is_second) {

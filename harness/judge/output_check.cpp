@@ -3,12 +3,12 @@
 #include "harness/compare/diff.hpp"
 #include "harness/compare/near_miss.hpp"
 #include "harness/digest/digest.hpp"
-#include "harness/model/overloaded.hpp"
-#include "harness/os/directory.hpp"
 #include "harness/text/strings.hpp"
 
 #include <algorithm>
 #include <cstring>
+
+#include <fmt/core.h>
 
 namespace usbox {
 namespace {
@@ -19,74 +19,78 @@ bool contains(std::string_view text, std::string_view part) {
            (!text.empty() && ::memmem(text.data(), text.size(), part.data(), part.size()) != nullptr);
 }
 
+bool starts_as_utf16(std::string_view bytes) {
+    return bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff");
+}
+
+bool expects_a_whole_text(const Expectation& expect) {
+    return (expect.output && expect.output->whole) ||
+           std::ranges::any_of(expect.files, [](const auto& file) { return file.second.whole.has_value(); });
+}
+
 } // namespace
 
-bool matches(const Ending& ending, const Exit& exit) {
-    return match(
-        ending, [&](NonZeroExit) { return std::holds_alternative<Exited>(exit) && exit != Exit(Exited{0}); },
-        [&](auto exact) { return exit == Exit(exact); });
-}
-
-std::string to_string(const Ending& ending) {
-    return match(
-        ending, [](NonZeroExit) { return std::string("a nonzero exit code"); },
-        [](auto exact) { return to_string(Exit(exact)); });
-}
-
 os::Contents contents_of(const Source& source, const std::optional<Case>& data, const Bindings& bindings) {
-    const auto* text = std::get_if<Template>(&source);
-    return text != nullptr ? os::Contents(text->fill(bindings))
-                           : os::Contents::of(file_of(source, data, bindings));
+    if (const auto* text = std::get_if<Template>(&source)) {
+        return os::Contents(text->fill(bindings));
+    }
+    return os::Contents::of(file_of(source, data, bindings));
 }
 
-Judgement OutputJudge::wrong(const Text& actual, std::string_view fault, std::string_view hint) {
-    return {.verdict = Verdict::wrong_answer,
-            .message = fmt::format("{} {}", actual.name, fault),
-            .explanation = {.hint = std::string(hint), .answer = quick_hash(trim(actual.bytes))}};
-}
-
-std::optional<Judgement> OutputJudge::compare(std::string_view expected, const Text& actual) const {
-    if (checker_) {
-        const auto fault = checker_(expected, actual.bytes);
-        return fault ? std::optional(wrong(actual, *fault)) : std::nullopt;
-    }
-    const Comparison& comparison = step_.comparison;
-    const auto difference = find_difference(expected, actual.bytes, comparison);
-    if (!difference) {
-        return std::nullopt;
-    }
-    const bool strayed =
-        !trim(actual.elsewhere).empty() && !find_difference(expected, actual.elsewhere, comparison);
-    Judgement judgement = wrong(actual, describe(*difference, expected, actual.bytes, comparison),
-                                strayed ? std::string(on_the_wrong_stream)
-                                        : near_miss(*difference, expected, actual.bytes, comparison));
-    judgement.explanation.diff = diff_around(*difference, expected, actual.bytes, comparison);
-    judgement.explanation.diff->subject = actual.name;
-    return judgement;
-}
-
-std::optional<Judgement> OutputJudge::check_whole(const Source& source, const Text& actual) const {
-    const std::string file = proposals_ != nullptr ? file_of(source, data_, bindings_) : "";
-    if (std::error_code missing;
-        proposals_ != nullptr && !file.empty() && !std::holds_alternative<CaseInput>(source) &&
-        !std::filesystem::equivalent(file, file_of(step_.input, data_, bindings_), missing)) {
-        proposals_->push_back(
-            {.file = file, .text = std::string(actual.bytes), .comparison = step_.comparison});
-        return std::nullopt;
-    }
-    const os::Contents expected = contents_of(source, data_, bindings_);
-    auto fault = compare(expected.bytes(), actual);
-    if (fault && !checker_ && step_.comparison.mode != CompareMode::exact &&
-        (expected.bytes().starts_with("\xff\xfe") || expected.bytes().starts_with("\xfe\xff"))) {
-        throw std::runtime_error(fmt::format("{} is saved as UTF-16; save it as UTF-8, or use compare: exact",
-                                             file_of(source, data_, bindings_)));
-    }
-    return fault;
-}
-
-std::optional<Judgement> OutputJudge::check(const TextExpectation& expected, const Text& actual) const {
-    if (auto fault = expected.whole ? check_whole(*expected.whole, actual) : std::nullopt) {
+std::optional<StepVerdict> OutputCheck::find_fault(Execution& execution, const Executor& executor) const {
+    const Text errors{.name = "stderr", .bytes = execution.errors.bytes()};
+    const Text output{.name = "stdout", .bytes = execution.output.bytes(), .elsewhere = errors.bytes};
+    if (auto fault = check_stdout(output)) {
         return fault;
+    }
+    if (step_.expect.errors) {
+        if (auto fault = check(*step_.expect.errors, errors)) {
+            return fault;
+        }
+    }
+    return check_files(executor);
+}
+
+std::optional<StepVerdict> OutputCheck::check_stdout(const Text& output) const {
+    // An interactor has read it, and judged it.
+    if (step_.interactor) {
+        return std::nullopt;
+    }
+    // A checker needs no answer.
+    if (checker_ && !expects_a_whole_text(step_.expect)) {
+        if (auto fault = compare("", output)) {
+            return fault;
+        }
+    }
+    if (!step_.expect.output) {
+        return std::nullopt;
+    }
+    return check(*step_.expect.output, output);
+}
+
+std::optional<StepVerdict> OutputCheck::check_files(const Executor& executor) const {
+    for (const auto& [written_name, expected] : step_.expect.files) {
+        const std::string name = std::filesystem::path(written_name.fill(bindings_)).lexically_normal();
+        const WrittenFile file = executor.read_file(Side::program, name);
+        const Text actual{.name = visible_line(name), .bytes = file.contents.bytes()};
+        if (file.state == WrittenFile::State::missing) {
+            return wrong(actual, "was not written");
+        }
+        if (file.state == WrittenFile::State::other) {
+            return wrong(actual, "is not a regular file");
+        }
+        if (auto fault = check(expected, actual)) {
+            return fault;
+        }
+    }
+    return std::nullopt;
+}
+
+std::optional<StepVerdict> OutputCheck::check(const TextExpectation& expected, const Text& actual) const {
+    if (expected.whole) {
+        if (auto fault = check_whole(*expected.whole, actual)) {
+            return fault;
+        }
     }
     for (const Template& part : expected.contains) {
         if (const std::string text = part.fill(bindings_); !contains(actual.bytes, text)) {
@@ -108,39 +112,58 @@ std::optional<Judgement> OutputJudge::check(const TextExpectation& expected, con
     return std::nullopt;
 }
 
-std::optional<Judgement> OutputJudge::find_fault(Execution& execution, const os::Fd& working_folder) const {
-    const Expectation& expect = step_.expect;
-    const Text errors{.name = "stderr", .bytes = execution.errors.bytes()};
-    const Text output{.name = "stdout", .bytes = execution.output.bytes(), .elsewhere = errors.bytes};
-    const auto is_whole = [](const auto& file) { return file.second.whole.has_value(); };
-    // A checker needs no answer.
-    const bool lacks_an_answer =
-        !(expect.output && expect.output->whole) && std::ranges::none_of(expect.files, is_whole);
-    if (auto fault = checker_ && !step_.interactor && lacks_an_answer ? compare("", output) : std::nullopt) {
-        return fault;
+bool OutputCheck::may_be_rewritten(const Source& source) const {
+    const std::string file = file_of(source, data_, bindings_);
+    if (file.empty() || std::holds_alternative<CaseInput>(source)) {
+        return false;
     }
-    if (auto fault = expect.output && !step_.interactor ? check(*expect.output, output) : std::nullopt) {
-        return fault;
+    std::error_code missing;
+    return !std::filesystem::equivalent(file, file_of(step_.input, data_, bindings_), missing);
+}
+
+std::optional<StepVerdict> OutputCheck::check_whole(const Source& source, const Text& actual) const {
+    if (proposals_ != nullptr && may_be_rewritten(source)) {
+        proposals_->push_back({.file = file_of(source, data_, bindings_),
+                               .text = std::string(actual.bytes),
+                               .comparison = step_.comparison});
+        return std::nullopt;
     }
-    if (auto fault = expect.errors ? check(*expect.errors, errors) : std::nullopt) {
-        return fault;
+    const os::Contents expected = contents_of(source, data_, bindings_);
+    auto fault = compare(expected.bytes(), actual);
+    const bool compares_as_text = !checker_ && step_.comparison.mode != CompareMode::exact;
+    if (fault && compares_as_text && starts_as_utf16(expected.bytes())) {
+        throw std::runtime_error(fmt::format("{} is saved as UTF-16; save it as UTF-8, or use compare: exact",
+                                             file_of(source, data_, bindings_)));
     }
-    for (const auto& [written, expected] : expect.files) {
-        const std::string name = std::filesystem::path(written.fill(bindings_)).lexically_normal();
-        const os::Fd file = os::open_regular_beneath(working_folder, name);
-        if (!file && (errno == EMFILE || errno == ENFILE || errno == ENOMEM || errno == EIO)) {
-            os::throw_errno("cannot read", name);
+    return fault;
+}
+
+std::optional<StepVerdict> OutputCheck::compare(std::string_view expected, const Text& actual) const {
+    if (checker_) {
+        if (const auto objection = checker_(expected, actual.bytes)) {
+            return wrong(actual, *objection);
         }
-        if (!file) {
-            const char* problem = errno == ENOENT ? "was not written" : "is not a regular file";
-            return wrong({.name = visible_line(name)}, problem);
-        }
-        const os::Contents contents(file);
-        if (auto fault = check(expected, {.name = visible_line(name), .bytes = contents.bytes()})) {
-            return fault;
-        }
+        return std::nullopt;
     }
-    return std::nullopt;
+    const Comparison& comparison = step_.comparison;
+    const auto difference = find_difference(expected, actual.bytes, comparison);
+    if (!difference) {
+        return std::nullopt;
+    }
+    const bool is_right_elsewhere =
+        !trim(actual.elsewhere).empty() && !find_difference(expected, actual.elsewhere, comparison);
+    const std::string hint = is_right_elsewhere ? std::string(on_the_wrong_stream)
+                                                : near_miss(*difference, expected, actual.bytes, comparison);
+    StepVerdict fault = wrong(actual, describe(*difference, expected, actual.bytes, comparison), hint);
+    fault.explanation.diff = diff_around(*difference, expected, actual.bytes, comparison);
+    fault.explanation.diff->subject = actual.name;
+    return fault;
+}
+
+StepVerdict OutputCheck::wrong(const Text& actual, std::string_view fault, std::string_view hint) {
+    return {.verdict = Verdict::wrong_answer,
+            .message = fmt::format("{} {}", actual.name, fault),
+            .explanation = {.hint = std::string(hint), .answer = quick_hash(trim(actual.bytes))}};
 }
 
 } // namespace usbox

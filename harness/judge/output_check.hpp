@@ -1,17 +1,10 @@
 #pragma once
 
-#include "harness/launch/worker.hpp"
-#include "harness/model/result.hpp"
+#include "harness/judge/executor.hpp"
+#include "harness/judge/step_verdict.hpp"
 #include "harness/suite/suite.hpp"
 
 namespace usbox {
-
-struct Judgement {
-    Verdict verdict = Verdict::ok;
-    std::string message;
-    std::string details;
-    Explanation explanation;
-};
 
 // What a program printed, which --update-expected may write to an expected file.
 struct Proposal {
@@ -20,27 +13,26 @@ struct Proposal {
     Comparison comparison;
 };
 
-bool matches(const Ending& ending, const Exit& exit);
-// "exit code 3", "a nonzero exit code", "SIGSEGV"
-std::string to_string(const Ending& ending);
+// The bytes that a source stands for.
+os::Contents contents_of(const Source& source, const std::optional<Case>& data, const Bindings& bindings);
 
 // Compares one step's streams and files with what the suite expects of them.
-class OutputJudge {
+class OutputCheck {
 public:
-    // Stands in for the step's comparison, if it is not empty.
+    // Says what is wrong with `actual`, if anything. Unless it is empty, it stands in for the step's
+    // comparison.
     using Checker =
         std::function<std::optional<std::string>(std::string_view expected, std::string_view actual)>;
 
-    // With `proposals`, a text that an expected file would be compared with is added there instead,
-    // unless that file is the input too.
-    OutputJudge(const Step& step, const std::optional<Case>& data, const Bindings& bindings,
+    // With `proposals`, a text that an expected file would be compared with is added there instead, unless
+    // that file is the input too.
+    OutputCheck(const Step& step, const std::optional<Case>& data, const Bindings& bindings,
                 std::vector<Proposal>* proposals, Checker checker)
         : step_(step), data_(data), bindings_(bindings), proposals_(proposals), checker_(std::move(checker)) {
     }
 
-    // The first thing that is wrong, as a wrong answer.
-    [[nodiscard]] std::optional<Judgement> find_fault(Execution& execution,
-                                                      const os::Fd& working_folder) const;
+    // The first thing that is wrong, as a wrong answer: in stdout, in stderr, or in a file.
+    [[nodiscard]] std::optional<StepVerdict> find_fault(Execution& execution, const Executor& executor) const;
 
 private:
     // A stream or a file.
@@ -50,10 +42,13 @@ private:
         std::string_view elsewhere; // Where the program may have printed it instead.
     };
 
-    [[nodiscard]] std::optional<Judgement> check(const TextExpectation& expected, const Text& actual) const;
-    [[nodiscard]] std::optional<Judgement> check_whole(const Source& source, const Text& actual) const;
-    [[nodiscard]] std::optional<Judgement> compare(std::string_view expected, const Text& actual) const;
-    static Judgement wrong(const Text& actual, std::string_view fault, std::string_view hint = {});
+    [[nodiscard]] std::optional<StepVerdict> check_stdout(const Text& output) const;
+    [[nodiscard]] std::optional<StepVerdict> check_files(const Executor& executor) const;
+    [[nodiscard]] std::optional<StepVerdict> check(const TextExpectation& expected, const Text& actual) const;
+    [[nodiscard]] std::optional<StepVerdict> check_whole(const Source& source, const Text& actual) const;
+    [[nodiscard]] std::optional<StepVerdict> compare(std::string_view expected, const Text& actual) const;
+    [[nodiscard]] bool may_be_rewritten(const Source& source) const;
+    static StepVerdict wrong(const Text& actual, std::string_view fault, std::string_view hint = {});
 
     const Step& step_;
     const std::optional<Case>& data_;
@@ -61,8 +56,5 @@ private:
     std::vector<Proposal>* proposals_;
     Checker checker_;
 };
-
-// The bytes that a source stands for.
-os::Contents contents_of(const Source& source, const std::optional<Case>& data, const Bindings& bindings);
 
 } // namespace usbox

@@ -4,67 +4,94 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
+
 namespace usbox {
 namespace {
 
+// Adds what a run of the built program must see.
 void show_build(const Build& build, StageRequest& request) {
     for (const std::filesystem::path& mount : build.recipe.mounts) {
         if (std::ranges::count(request.mounts, mount) == 0) {
             request.mounts.push_back(mount);
         }
     }
-    if (build.shelf && std::ranges::count(build.files, Placement::Kind::link, &Placement::kind) > 0) {
+    const bool has_links = std::ranges::count(build.files, Placement::Kind::link, &Placement::kind) > 0;
+    if (build.shelf && has_links) {
         request.shelves.push_back(build.shelf->path());
     }
 }
 
-void add_judges(Plan& plan, std::span<const std::unique_ptr<Build>> own_builds, Stages& stages) {
+StageRequest stage_request_for(const Plan& plan) {
+    StageRequest request{.mounts = plan.entry.mounts};
+    for (const Build* build : plan.builds) {
+        show_build(*build, request);
+    }
     for (const Step& step : plan.entry.steps) {
-        for (const std::optional<Judge>* judge : {&step.checker, &step.interactor}) {
-            if (!*judge) {
-                continue;
-            }
-            const Build& build = *own_builds[(*judge)->program];
-            if (build.result.verdict != Verdict::ok) {
-                throw std::runtime_error(fmt::format("the judge {} did not build: {}",
-                                                     quote(build.result.program), build.result.message));
-            }
-            StageRequest request;
-            show_build(build, request);
-            plan.judges[(*judge)->program] = {&build, stages.get(request)};
+        if (const auto* binary = std::get_if<HostBinary>(&step.launch)) {
+            request.binaries.push_back(binary->path);
         }
     }
+    return request;
+}
+
+// A harness error comes before a build error, since it must not be taken for the program's fault.
+std::optional<StepVerdict> failed_build_among(std::span<const Build* const> builds) {
+    std::optional<StepVerdict> failure;
+    for (const Build* build : builds) {
+        const BuildResult& result = build->result;
+        if (result.verdict == Verdict::harness_error || (result.verdict != Verdict::ok && !failure)) {
+            failure = {.verdict = result.verdict,
+                       .message = fmt::format("{}: {}", visible_line(result.program), result.message),
+                       .details = result.log};
+        }
+    }
+    return failure;
+}
+
+// Of two files with one name, the entry's wins over a program's, and an earlier program's over a later one's.
+std::vector<Placement> working_files(const Entry& entry, std::span<const Build* const> builds) {
+    std::vector<Placement> files;
+    for (const Build* build : builds) {
+        files = overlay(build->files, files);
+    }
+    files = overlay(std::move(files), entry.files);
+    if (entry.report) {
+        // Only the run may write the report.
+        std::erase_if(files, [&](const Placement& file) { return file.name == entry.report->file; });
+    }
+    return files;
+}
+
+Plan::BuiltJudge prepare_judge(const Build& build, const StageSource& stage_for) {
+    if (build.result.verdict != Verdict::ok) {
+        throw std::runtime_error(
+            fmt::format("the judge {} did not build: {}", quote(build.result.program), build.result.message));
+    }
+    StageRequest request;
+    show_build(build, request);
+    return {.build = &build, .stage = stage_for(request)};
 }
 
 } // namespace
 
 Plan make_plan(const Suite& suite, const Entry& entry, std::vector<const Build*> builds,
-               std::span<const std::unique_ptr<Build>> own_builds, Stages& stages) {
+               std::span<const std::unique_ptr<Build>> own_builds, const StageSource& stage_for) {
     Plan plan{.suite = suite, .entry = entry, .builds = std::move(builds)};
-    StageRequest request{.mounts = entry.mounts};
-    for (const Build* build : plan.builds) {
-        if (const BuildResult& result = build->result;
-            result.verdict != Verdict::ok && (!plan.obstacle || result.verdict == Verdict::harness_error)) {
-            plan.obstacle = {.verdict = result.verdict,
-                             .message = fmt::format("{}: {}", visible_line(result.program), result.message),
-                             .details = result.log};
-        }
-        plan.files = overlay(build->files, plan.files);
-        show_build(*build, request);
-    }
-    plan.files = overlay(std::move(plan.files), entry.files);
-    if (entry.report) {
-        // Only the run may write it.
-        std::erase_if(plan.files, [&](const Placement& file) { return file.name == entry.report->file; });
-    }
-    for (const Step& step : entry.steps) {
-        if (const auto* binary = std::get_if<HostBinary>(&step.launch)) {
-            request.binaries.push_back(binary->path);
-        }
-    }
+    plan.files = working_files(entry, plan.builds);
+    plan.obstacle = failed_build_among(plan.builds);
     try {
-        add_judges(plan, own_builds, stages);
-        plan.stage = plan.obstacle ? nullptr : stages.get(request);
+        for (const Step& step : entry.steps) {
+            for (const std::optional<Judge>* judge : {&step.checker, &step.interactor}) {
+                if (*judge) {
+                    const std::size_t program = (*judge)->program;
+                    plan.judges[program] = prepare_judge(*own_builds[program], stage_for);
+                }
+            }
+        }
+        if (!plan.obstacle) {
+            plan.stage = stage_for(stage_request_for(plan));
+        }
     } catch (const std::runtime_error& error) {
         plan.obstacle = {.verdict = Verdict::harness_error, .message = visible_line(error.what())};
     }

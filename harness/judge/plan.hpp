@@ -1,24 +1,35 @@
 #pragma once
 
 #include "harness/build/builder.hpp"
-#include "harness/judge/output_check.hpp"
+#include "harness/judge/step_verdict.hpp"
+#include "harness/suite/suite.hpp"
+
+#include <functional>
 
 namespace usbox {
 
 // What all the tests of one entry share, once its programs are built.
 struct Plan {
+    struct BuiltJudge {
+        const Build* build = nullptr;
+        std::shared_ptr<const Stage> stage;
+    };
+
     const Suite& suite;
     const Entry& entry;
     std::vector<const Build*> builds; // In the order of Entry::programs.
-    bool is_idle = false;             // Each step runs a program that does nothing instead.
+    bool does_nothing = false;        // Each step runs a program that does nothing, in place of its own.
     std::shared_ptr<const Stage> stage;
     std::vector<Placement> files;
-    std::map<std::size_t, std::pair<const Build*, std::shared_ptr<const Stage>>> judges; // By program.
-    std::optional<Judgement> obstacle; // Stands for every run: a build failed, or a mount is refused.
+    std::map<std::size_t, BuiltJudge> judges; // By program.
+    std::optional<StepVerdict> obstacle;      // Stands for every run: a build failed, or a mount is refused.
 };
+
+// Throws std::runtime_error for a request that cannot be met.
+using StageSource = std::function<std::shared_ptr<const Stage>(const StageRequest&)>;
 
 // `own_builds` are those of the programs that take nothing from a submission, by index.
 Plan make_plan(const Suite& suite, const Entry& entry, std::vector<const Build*> builds,
-               std::span<const std::unique_ptr<Build>> own_builds, Stages& stages);
+               std::span<const std::unique_ptr<Build>> own_builds, const StageSource& stage_for);
 
 } // namespace usbox

@@ -1,17 +1,19 @@
 #pragma once
 
+#include "harness/judge/executor.hpp"
 #include "harness/judge/plan.hpp"
 #include "harness/judge/updater.hpp"
 
 namespace usbox {
 
+// One try at a test.
 struct Trial {
     std::vector<TestEvidence> results;
     bool is_doubtful = false; // It might have gone otherwise with the machine to itself.
 };
 
-// Runs one test and judges it. A failure is in the results. Only an Interruption is thrown.
-// `updater` is null unless expected files are to be written.
-Trial run_test(const Plan& plan, const Test& test, Crew& crew, Updater* updater, EventLog& log);
+// Runs a test's steps in one working folder, until one does not go as expected. A failure is in the results;
+// only an Interruption is thrown. `updater` is null unless expected files are to be written.
+Trial run_test(const Plan& plan, const Test& test, Executor& executor, Updater* updater, EventLog& log);
 
 } // namespace usbox

@@ -100,7 +100,9 @@ std::vector<UnitCase> read_unit_report(std::string_view xml, std::span<const std
     }
     for (const pugi::xml_node& node : finder.cases) {
         auto place = places.find(full_name(node));
-        place = place != places.end() ? place : places.find(short_name(node));
+        if (place == places.end()) {
+            place = places.find(short_name(node));
+        }
         if (place != places.end()) {
             absorb(cases[place->second], node);
         }

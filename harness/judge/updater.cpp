@@ -2,6 +2,8 @@
 
 #include "harness/text/strings.hpp"
 
+#include <fmt/core.h>
+
 namespace usbox {
 
 std::optional<std::string> Updater::accept(const Proposal& proposal) {
@@ -11,7 +13,8 @@ std::optional<std::string> Updater::accept(const Proposal& proposal) {
     const bool existed = std::filesystem::exists(file);
     const os::Contents old = existed ? os::Contents::of(file) : os::Contents();
     const auto difference = find_difference(old.bytes(), proposal.text, proposal.comparison);
-    if (!settled_.insert(file).second && difference) {
+    const bool is_first = settled_.insert(file).second;
+    if (difference && !is_first) {
         return fmt::format("another test wrote {} differently; {}", visible_line(file.native()),
                            describe(*difference, old.bytes(), proposal.text, proposal.comparison));
     }

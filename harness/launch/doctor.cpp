@@ -2,8 +2,12 @@
 
 #include "harness/box/remedy.hpp"
 #include "harness/launch/worker.hpp"
+#include "harness/os/error.hpp"
 #include "harness/os/file.hpp"
 
+#include <fmt/core.h>
+#include <netinet/in.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 namespace usbox {
@@ -11,7 +15,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// A script gets a folder that it is shown, one that it is not, and the harness's process id.
+// A script gets a folder that it is shown, one that it is not, the harness's process id, usbox-box, and the
+// port of a listener of ours on the host's loopback.
 struct Probe {
     const char* name = "";
     const char* deed = "";
@@ -20,7 +25,7 @@ struct Probe {
     std::optional<Limit> stopped_by; // Otherwise the script itself must fail.
 };
 
-const std::array<Probe, 9> probes{{
+const std::array<Probe, 11> probes{{
     {"wall limit", "a sleeper", "sleep 2", {.wall = 20ms}, Limit::wall},
     {"cpu limit",
      "a busy loop",
@@ -42,6 +47,8 @@ const std::array<Probe, 9> probes{{
     {"hidden files", "reading a host file", R"(cat "$2/canary")", {}, {}},
     {"read-only host", "writing to a mounted folder", R"(echo >>"$1/canary")", {}, {}},
     {"other processes", "signalling the harness", R"(kill -0 "$3")", {}, {}},
+    {"network", "connecting to the host's loopback", R"(exec "$4" --try-connect "$5")", {}, {}},
+    {"system calls", "a keyring call", R"(exec "$4" --try-keyring)", {}, {}},
 }};
 
 os::LeasedDirectory make_canary(const Host& host) {
@@ -51,41 +58,56 @@ os::LeasedDirectory make_canary(const Host& host) {
     return shelf;
 }
 
-std::vector<Protection> run_probes(Host& host) {
-    const os::LeasedDirectory shown = make_canary(host);
-    const os::LeasedDirectory hidden = make_canary(host);
-    const auto stage = Stages(host, ViewBuilder()).get({.shelves = {shown.path()}});
-    Worker worker(host, {});
-    std::vector<Protection> protections;
-    for (const Probe& probe : probes) {
-        Protection& protection = protections.emplace_back(Protection{.name = probe.name});
-        try {
-            protection.works = worker.in_fresh_box(*stage, {}, probe.limits, [&] {
-                const Command command = stage->command({"/bin/sh", "-c", probe.script, "sh", shown.path(),
-                                                        hidden.path(), std::to_string(::getpid())},
-                                                       {}, worker.box().paths().temporary, {}, {});
-                Execution execution(host);
-                EventLog log;
-                worker.execute(command, probe.limits, {}, execution, log);
-                const auto* violation = execution.outcome.caused_by<Violation>();
-                return probe.stopped_by ? violation != nullptr && violation->limit == probe.stopped_by
-                                        : execution.outcome.exit == Exit(Exited{1}) ||
-                                              execution.outcome.exit == Exit(Exited{2});
-            });
-            protection.detail = fmt::format("{} was {}stopped", probe.deed, protection.works ? "" : "not ");
-        } catch (const std::runtime_error& error) {
-            protection.detail = error.what();
-        }
-        if (!protection.works) {
-            protection.remedy = probe.stopped_by ? cgroup_remedy() : isolation_remedy(Isolation::namespaces);
+class LoopbackListener {
+public:
+    LoopbackListener() : socket_(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
+        sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+        auto* generic = reinterpret_cast<sockaddr*>(&address);
+        socklen_t size = sizeof address;
+        // If the host itself has no loopback, the port stays 0, and a program cannot connect either.
+        if (::bind(socket_.get(), generic, size) == 0 && ::listen(socket_.get(), 1) == 0) {
+            os::check(::getsockname(socket_.get(), generic, &size), "cannot find our listener's port");
+            port_ = ntohs(address.sin_port);
         }
     }
-    // No host is accepted unless its rehearsal saw these two.
-    protections.push_back(
-        {.name = "network", .works = true, .detail = "there was no route to the host's loopback"});
-    protections.push_back(
-        {.name = "system calls", .works = true, .detail = "seccomp refused a keyring call"});
-    return protections;
+
+    [[nodiscard]] std::uint16_t port() const { return port_; }
+
+private:
+    os::Fd socket_;
+    std::uint16_t port_ = 0;
+};
+
+bool was_stopped(const Probe& probe, const Outcome& outcome) {
+    if (probe.stopped_by) {
+        const auto* violation = outcome.caused_by<Violation>();
+        return violation != nullptr && violation->limit == probe.stopped_by;
+    }
+    // Any other code says that the script could not even try.
+    return outcome.exit == Exit(Exited{1}) || outcome.exit == Exit(Exited{2});
+}
+
+Protection run_probe(const Probe& probe, std::span<const std::string> arguments, const Stage& stage,
+                     Worker& worker) {
+    std::vector<std::string> words{"/bin/sh", "-c", probe.script, "sh"};
+    words.insert(words.end(), arguments.begin(), arguments.end());
+    Protection protection{.name = probe.name};
+    try {
+        protection.works = worker.in_fresh_box(stage, {}, probe.limits, [&] {
+            const Command command = stage.command(words, {}, worker.box().paths().temporary, {}, {});
+            Execution execution(worker.host());
+            EventLog log;
+            worker.execute(command, probe.limits, {}, execution, log);
+            return was_stopped(probe, execution.outcome);
+        });
+        protection.detail = fmt::format("{} was {}stopped", probe.deed, protection.works ? "" : "not ");
+    } catch (const std::runtime_error& error) {
+        protection.detail = error.what();
+    }
+    if (!protection.works) {
+        protection.remedy = probe.stopped_by ? cgroup_remedy() : isolation_remedy(Isolation::namespaces);
+    }
+    return protection;
 }
 
 Protection try_mode(std::string name, const ModeChoice& choice) {
@@ -102,12 +124,30 @@ Protection try_mode(std::string name, const ModeChoice& choice) {
 
 } // namespace
 
+std::vector<Protection> probe_protections(Host& host) {
+    const os::LeasedDirectory shown = make_canary(host);
+    const os::LeasedDirectory hidden = make_canary(host);
+    const LoopbackListener listener;
+    const std::filesystem::path helper = host.expose(host.helper()).path;
+    const auto stage =
+        Stages(host, ViewBuilder()).get({.binaries = {host.helper()}, .shelves = {shown.path()}});
+    const std::vector<std::string> arguments{shown.path(), hidden.path(), std::to_string(::getpid()), helper,
+                                             std::to_string(listener.port())};
+    Worker worker(host, {});
+    std::vector<Protection> protections;
+    protections.reserve(probes.size());
+    for (const Probe& probe : probes) {
+        protections.push_back(run_probe(probe, arguments, *stage, worker));
+    }
+    return protections;
+}
+
 Diagnosis diagnose_host() {
     Diagnosis diagnosis;
     try {
         Host host({});
         diagnosis.modes = host.modes();
-        diagnosis.protections = run_probes(host);
+        diagnosis.protections = probe_protections(host);
     } catch (const Unavailable&) { // NOLINT(bugprone-empty-catch): each mode gives its own reason below
     }
     for (const Isolation isolation : {Isolation::namespaces, Isolation::landlock, Isolation::basic}) {

@@ -4,7 +4,12 @@
 
 namespace usbox {
 
-// Tries each mode, and then small, bounded programs that each protection must stop.
+class Host;
+
+// Runs a small, bounded program for each protection, and says whether it was stopped.
+std::vector<Protection> probe_protections(Host& host);
+
+// Tries each mode, and then probes the protections of those that `auto` chooses.
 Diagnosis diagnose_host();
 
 } // namespace usbox

@@ -131,10 +131,16 @@ void Locator::check_copy(const std::string& name, const fs::path& source) {
 }
 
 void Locator::check_contents(const std::string& name, const fs::path& file, const fs::path& origin) {
-    // What we cannot read, the kernel may still run.
-    const os::Fd fd =
-        checked_.insert(file).second ? os::try_open(AT_FDCWD, file, O_RDONLY | O_NONBLOCK) : os::Fd();
-    const os::Contents contents = fd ? os::Contents(fd) : os::Contents();
+    const bool is_new = checked_.insert(file).second;
+    if (!is_new) {
+        return;
+    }
+    const os::Fd fd = os::try_open(AT_FDCWD, file, O_RDONLY | O_NONBLOCK);
+    // The kernel may still run a file that we cannot read.
+    if (!fd) {
+        return;
+    }
+    const os::Contents contents(fd);
     if (contents.bytes().starts_with("#!")) {
         check_script(name, contents.bytes().substr(2, 256));
     } else if (const auto needs = read_elf(contents.bytes())) {

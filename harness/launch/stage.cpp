@@ -80,7 +80,9 @@ Command Stage::command(std::vector<std::string> words,
     if (name.starts_with('/') || name.find('/') == std::string::npos) {
         command.program = locate(name, command);
         // A runtime may look for its library beside the path that it was called by.
-        name = name.starts_with('/') ? command.program : name;
+        if (name.starts_with('/')) {
+            name = command.program;
+        }
         return command;
     }
     command.program = name;
@@ -108,7 +110,9 @@ std::string Stage::locate(const std::string& name, const Command& command) const
     std::string program = name;
     if (!name.starts_with('/')) {
         program = locator.find(name);
-        program = program.empty() ? "./" + name : program;
+        if (program.empty()) {
+            program = "./" + name;
+        }
     } else if (const auto exposed = std::ranges::find(exposures_, fs::path(name), &Exposure::original);
                exposed != exposures_.end()) {
         locator.check(exposed->path, name);
@@ -116,7 +120,8 @@ std::string Stage::locate(const std::string& name, const Command& command) const
     } else if (std::error_code missing; fs::exists(name, missing)) {
         locator.check(name, name);
     }
-    return located_[key] = program;
+    located_[key] = program;
+    return program;
 }
 
 std::shared_ptr<const Stage> Stages::get(const StageRequest& request) {
@@ -142,9 +147,12 @@ std::shared_ptr<const Stage> Stages::get(const StageRequest& request) {
     View view = builder_.build(request.mounts, exposures);
     std::string path = search_path(request.mounts);
     std::string& identity = identities_[request.mounts];
-    identity = identity.empty() ? identity_of(view, path, request.mounts) : identity;
-    return stages_[request] =
-               std::make_shared<const Stage>(std::move(view), std::move(path), exposures, identity);
+    if (identity.empty()) {
+        identity = identity_of(view, path, request.mounts);
+    }
+    auto stage = std::make_shared<const Stage>(std::move(view), std::move(path), exposures, identity);
+    stages_[request] = stage;
+    return stage;
 }
 
 } // namespace usbox

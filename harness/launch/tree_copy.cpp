@@ -81,7 +81,10 @@ private:
 std::optional<std::vector<Placement>> copy_tree(const os::Fd& from, const fs::path& to,
                                                 std::optional<Bytes> most) {
     Copier copier(from, to, most);
-    return copier.copy(from, {}, 0) ? std::optional(std::move(copier.files)) : std::nullopt;
+    if (!copier.copy(from, {}, 0)) {
+        return std::nullopt;
+    }
+    return std::move(copier.files);
 }
 
 } // namespace usbox

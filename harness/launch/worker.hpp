@@ -23,9 +23,11 @@ public:
 // One run's outcome, whose cause can only be a Violation, and what the program printed.
 struct Execution {
     // Keeps the whole of each stream that is to be compared.
-    explicit Execution(const Host& host, bool whole_output = false, bool whole_errors = false)
-        : output(whole_output ? Spool::Keep::all : Spool::Keep::ends, host.folder()),
-          errors(whole_errors ? Spool::Keep::all : Spool::Keep::ends, host.folder()) {}
+    explicit Execution(const std::filesystem::path& spool_folder, bool whole_output = false,
+                       bool whole_errors = false)
+        : output(whole_output ? Spool::Keep::all : Spool::Keep::ends, spool_folder),
+          errors(whole_errors ? Spool::Keep::all : Spool::Keep::ends, spool_folder) {}
+    explicit Execution(const Host& host) : Execution(host.folder()) {}
 
     Outcome outcome;
     Spool output;
@@ -78,17 +80,6 @@ private:
     Host& host_;
     Supervisor supervisor_;
     std::unique_ptr<Box> box_;
-};
-
-// One thread's workers. Builds, tests and judges have different limits and mounts, and a box each spares
-// furnishing one anew.
-struct Crew {
-    Crew(Host& host, const std::stop_token& interrupt)
-        : builder(host, interrupt), tester(host, interrupt), referee(host, interrupt) {}
-
-    Worker builder;
-    Worker tester;
-    Worker referee;
 };
 
 } // namespace usbox

@@ -87,10 +87,10 @@ public:
 
     std::vector<Evidence> run() {
         const std::vector<Task> tasks = lay_out_tasks(suite_, submissions_.size(), scheduler_);
-        const unsigned threads = start_workers();
+        start_workers();
         if (!options_.fail_fast || !options_.has_failed) {
             const std::stop_callback on_interrupt(resources_.interrupt, [&] { scheduler_.stop(); });
-            scheduler_.run(threads,
+            scheduler_.run(threads_,
                            [&](unsigned thread, Scheduler::Job job) { work_on(tasks[job], thread); });
         }
         // A run that was stopped leaves some submissions open.
@@ -105,22 +105,20 @@ public:
 private:
     using Kind = Task::Kind;
 
-    unsigned start_workers() {
+    void start_workers() {
         const std::size_t most_at_once = submissions_.size() * (suite_.tests.size() + suite_.programs.size());
         const unsigned most = options_.workers.value_or(workers_that_fit(suite_, resources_.host.capacity()));
-        const auto threads = static_cast<unsigned>(std::clamp<std::size_t>(most_at_once, 1, most));
-        turns_.set_shared(threads > 1);
-        while (resources_.crews.size() < threads) {
-            resources_.crews.emplace_back(resources_.host, resources_.interrupt);
+        threads_ = static_cast<unsigned>(std::clamp<std::size_t>(most_at_once, 1, most));
+        while (resources_.boxes.size() < threads_) {
+            resources_.boxes.emplace_back(resources_.host, resources_.interrupt);
         }
         const bool is_class = !submissions_.empty() && submissions_.front().is_one_of_many();
         events_(SuiteStarted{.suite = suite_.name,
                              .modes = resources_.host.modes(),
                              .tests = suite_.tests.size(),
                              .submissions = is_class ? submissions_.size() : 0,
-                             .workers = threads,
+                             .workers = threads_,
                              .longest_name = longest_name(suite_)});
-        return threads;
     }
 
     void work_on(const Task& task, unsigned thread) {
@@ -128,7 +126,7 @@ private:
             announce(task, thread);
         }
         try {
-            perform(task, resources_.crews[thread]);
+            perform(task, resources_.boxes[thread]);
         } catch (const Interruption&) {
             scheduler_.stop();
         }
@@ -152,22 +150,22 @@ private:
         events_(busy);
     }
 
-    void perform(const Task& task, Crew& crew) {
+    void perform(const Task& task, ThreadBoxes& boxes) {
         switch (task.kind) {
         case Kind::build_own:
-            build_own(task.index, crew.builder);
+            build_own(task.index, boxes.builder);
             break;
         case Kind::open:
             states_[task.submission] = std::make_unique<SubmissionState>(suite_);
             break;
         case Kind::build:
-            build(task.submission, task.index, crew.builder);
+            build(task.submission, task.index, boxes.builder);
             break;
         case Kind::open_entry:
             open_entry(task.submission, task.index);
             break;
         case Kind::test:
-            test(task.submission, task.index, crew);
+            test(task.submission, task.index, boxes.executor);
             break;
         case Kind::close_entry:
             states_[task.submission]->entries[task.index].plan.reset();
@@ -199,7 +197,7 @@ private:
     void run_build(std::string_view submission, std::size_t program, Make make) {
         const Build* built = nullptr;
         logged(submission, suite_.programs[program].name + ".build", [&](EventLog& log) {
-            const std::shared_lock turn(turns_);
+            const std::shared_lock beside_others(machine_);
             built = make(log);
             if (built != nullptr) {
                 log.write(Component::sandbox, [&] {
@@ -269,13 +267,13 @@ private:
             own.skipped = std::move(*skipped);
             return;
         }
-        own.plan.emplace(
-            make_plan(suite_, entry, std::move(builds), resources_.own_builds, resources_.stages));
-        own.plan->is_idle = submission.role == Role::do_nothing;
+        const auto stage_for = [&](const StageRequest& request) { return resources_.stages.get(request); };
+        own.plan.emplace(make_plan(suite_, entry, std::move(builds), resources_.own_builds, stage_for));
+        own.plan->does_nothing = submission.role == Role::do_nothing;
         own.key = cache_.key_for(submission, *own.plan);
     }
 
-    void test(std::size_t submission, std::size_t index, Crew& crew) {
+    void test(std::size_t submission, std::size_t index, SandboxExecutor& executor) {
         const Test& test = suite_.tests[index];
         SubmissionState& state = *states_[submission];
         SubmissionState::EntryState& entry = state.entries[test.entry];
@@ -284,7 +282,7 @@ private:
             results = {
                 {.name = test.name, .counts = false, .message = "not run: another test had run out of time"}};
         } else if (entry.plan) {
-            results = find_or_run(submissions_[submission], entry, test, crew);
+            results = find_or_run(submissions_[submission], entry, test, executor);
         } else {
             results = skip(test, entry.skipped);
         }
@@ -312,7 +310,7 @@ private:
 
     std::vector<TestEvidence> find_or_run(const Submission& submission,
                                           const SubmissionState::EntryState& entry, const Test& test,
-                                          Crew& crew) {
+                                          SandboxExecutor& executor) {
         const Plan& plan = *entry.plan;
         const ResultCache::Slot slot = cache_.slot_for(submission, entry.key, test);
         if (auto stored = cache_.find(slot, plan.entry)) {
@@ -321,25 +319,26 @@ private:
         Updater* updater = options_.update_expected ? &updater_ : nullptr;
         std::vector<TestEvidence> results;
         logged(submission.origin.id, test.name, [&](EventLog& log) {
-            const auto run_once = [&] { return run_test(plan, test, crew, updater, log); };
-            results = run_repeatedly(options_.repeat, [&] { return run_fairly(turns_, log, run_once); });
+            const auto run_once = [&] { return run_test(plan, test, executor, updater, log); };
+            results = run_repeatedly(options_.repeat,
+                                     [&] { return run_fairly(machine_, threads_, log, run_once); });
             log_verdicts(log, results);
         });
         cache_.put(slot, results);
         if (options_.keep_folder) {
-            keep_working_folder(plan, results, crew);
+            keep_working_folder(plan, results, executor);
         }
         return results;
     }
 
     void keep_working_folder(const Plan& plan, std::span<const TestEvidence> results,
-                             const Crew& crew) const {
-        const bool has_run = plan.stage && !plan.entry.steps.empty() && !plan.is_idle &&
+                             const SandboxExecutor& executor) const {
+        const bool has_run = plan.stage && !plan.entry.steps.empty() && !plan.does_nothing &&
                              std::ranges::count(results, Status::error, &TestEvidence::status) == 0;
         if (has_run) {
             std::filesystem::remove_all(*options_.keep_folder);
             std::filesystem::create_directories(*options_.keep_folder);
-            copy_tree(crew.tester.box().scratch().work(), *options_.keep_folder, mebibytes(4096));
+            copy_tree(executor.working_folder(Side::program), *options_.keep_folder, mebibytes(4096));
         }
     }
 
@@ -373,7 +372,8 @@ private:
     EventSink events_;
     Updater updater_;
     ResultCache cache_;
-    Turns turns_;
+    unsigned threads_ = 1;
+    MachineLock machine_;
     Scheduler scheduler_;
     std::vector<std::unique_ptr<SubmissionState>> states_;
     std::vector<Evidence> evidence_;

@@ -3,71 +3,87 @@
 #include <algorithm>
 #include <shared_mutex>
 
-namespace usbox {
+#include <fmt/core.h>
 
-void Turns::lock_shared() {
+namespace usbox {
+namespace {
+
+// A harness error is worse than a failure, and a failure than a pass.
+bool is_worse(const TestEvidence& result, const TestEvidence& other) {
+    return result.falls_short() && (!other.falls_short() || result.status == Status::error);
+}
+
+void keep_worst(TestEvidence result, std::vector<TestEvidence>& worst) {
+    const auto known = std::ranges::find(worst, result.name, &TestEvidence::name);
+    if (known == worst.end()) {
+        worst.push_back(std::move(result));
+    } else if (is_worse(result, *known)) {
+        *known = std::move(result);
+    }
+}
+
+} // namespace
+
+void MachineLock::lock_shared() {
     std::unique_lock lock(mutex_);
-    changed_.wait(lock, [&] { return !claimed_; });
+    changed_.wait(lock, [&] { return !is_claimed_; });
     ++sharers_;
 }
 
-void Turns::unlock_shared() {
+void MachineLock::unlock_shared() {
     const std::scoped_lock lock(mutex_);
     --sharers_;
     changed_.notify_all();
 }
 
-void Turns::lock() {
+void MachineLock::lock() {
     std::unique_lock lock(mutex_);
-    changed_.wait(lock, [&] { return !claimed_; });
-    claimed_ = true;
+    changed_.wait(lock, [&] { return !is_claimed_; });
+    is_claimed_ = true;
     changed_.wait(lock, [&] { return sharers_ == 0; });
 }
 
-void Turns::unlock() {
+void MachineLock::unlock() {
     const std::scoped_lock lock(mutex_);
-    claimed_ = false;
+    is_claimed_ = false;
     changed_.notify_all();
 }
 
-std::vector<TestEvidence> run_fairly(Turns& turns, const EventLog& log, const std::function<Trial()>& trial) {
-    std::shared_lock beside_others(turns);
+std::vector<TestEvidence> run_fairly(MachineLock& machine, unsigned workers, const EventLog& log,
+                                     const std::function<Trial()>& trial) {
+    std::shared_lock beside_others(machine);
     Trial first = trial();
     beside_others.unlock();
-    // With one worker, only other processes can have been in the way, and they may have gone.
-    if (!first.is_doubtful || (!turns.is_shared() && first.results.front().verdict == Verdict::cpu_limit)) {
+    const TestEvidence& first_result = first.results.front();
+    // A lone worker has no other run to wait for. Other processes may have delayed it, but used no CPU time
+    // of its.
+    const bool would_go_alike = workers == 1 && first_result.verdict == Verdict::cpu_limit;
+    if (!first.is_doubtful || would_go_alike) {
         return std::move(first.results);
     }
-    const std::scoped_lock alone(turns);
+    const std::scoped_lock alone(machine);
     log.write(Component::sandbox, [] { return "load may have decided that; running it again alone"; });
     std::vector<TestEvidence> results = trial().results;
     for (TestEvidence& result : results) {
-        result.first_try = {.verdict = first.results.front().verdict.value_or(Verdict::harness_error),
-                            .usage = first.results.front().usage};
+        result.first_try = {.verdict = first_result.verdict.value_or(Verdict::harness_error),
+                            .usage = first_result.usage};
     }
     return results;
 }
 
 std::vector<TestEvidence> run_repeatedly(unsigned times,
                                          const std::function<std::vector<TestEvidence>()>& run) {
-    std::vector<TestEvidence> results = run();
     if (times == 1) {
-        return results;
+        return run();
     }
+    std::vector<TestEvidence> results;
     std::map<std::string, unsigned> passes;
-    const auto count = [&](const TestEvidence& result) {
-        passes[result.name] += result.status == Status::passed ? 1 : 0;
-    };
-    std::ranges::for_each(results, count);
-    for (unsigned round = 1; round < times; ++round) {
-        for (TestEvidence& again : run()) {
-            count(again);
-            const auto known = std::ranges::find(results, again.name, &TestEvidence::name);
-            if (known == results.end()) {
-                results.push_back(std::move(again));
-            } else if (again.falls_short() && (!known->falls_short() || again.status == Status::error)) {
-                *known = std::move(again);
+    for (unsigned round = 0; round < times; ++round) {
+        for (TestEvidence& result : run()) {
+            if (result.status == Status::passed) {
+                ++passes[result.name];
             }
+            keep_worst(std::move(result), results);
         }
     }
     for (TestEvidence& result : results) {

@@ -25,8 +25,8 @@ public:
         }
         for (std::size_t submission = 0; submission < submissions; ++submission) {
             const Scheduler::Job opening = add(Kind::open, submission, 0);
-            // A submission that waited for these after its opening would hold its builds meanwhile, as would
-            // all.
+            // The suite's own builds come first. Otherwise, while one was slow, every submission would be
+            // opened and built, and all would hold their builds at once.
             for (const auto& [program, job] : building) {
                 if (is_own(program) && submission > 0) {
                     scheduler_.order(job, opening);
@@ -34,7 +34,8 @@ public:
             }
             for (const std::size_t program : used) {
                 if (!is_own(program)) {
-                    scheduler_.order(opening, building[program] = add(Kind::build, submission, program));
+                    building[program] = add(Kind::build, submission, program);
+                    scheduler_.order(opening, building[program]);
                 }
             }
             add_test_jobs(submission, opening, building);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
 #include <unistd.h>
 
 namespace usbox {
@@ -32,14 +33,19 @@ private:
         } else if constexpr (std::is_arithmetic_v<Value>) {
             add(fmt::format("{}", value));
         } else if constexpr (requires { value.has_value(); }) {
-            value ? all(true, *value) : add(false);
+            add(value.has_value());
+            if (value) {
+                add(*value);
+            }
         } else if constexpr (requires { value.index(); }) {
             std::visit([&](const auto& held) { all(value.index(), held); }, value);
         } else if constexpr (requires { value.second; }) {
             all(value.first, value.second);
         } else if constexpr (!std::is_empty_v<Value>) {
             add(value.size());
-            std::ranges::for_each(value, [&](const auto& item) { add(item); });
+            for (const auto& item : value) {
+                add(item);
+            }
         }
     }
 
@@ -57,7 +63,9 @@ private:
         static std::map<std::filesystem::path, std::string> digests;
         const std::scoped_lock lock(mutex);
         std::string& known = digests[binary.path];
-        known = known.empty() ? Digest().add_trusted(binary.path).finish() : known;
+        if (known.empty()) {
+            known = Digest().add_trusted(binary.path).finish();
+        }
         all(binary.path.filename().native(), known);
     }
     void add(const Placement& file) {
@@ -110,6 +118,7 @@ private:
     Digest digest_;
 };
 
+// Empty if `make` could not read a file.
 template <typename Make>
 std::string_view remembered(auto& memo, Make make) {
     std::call_once(memo.once, [&] {
@@ -120,7 +129,18 @@ std::string_view remembered(auto& memo, Make make) {
         } catch (const std::system_error&) { // NOLINT(bugprone-empty-catch): running the test will say so
         }
     });
-    return memo.digest ? std::string_view(memo.digest->data(), memo.digest->size()) : "";
+    if (!memo.digest) {
+        return {};
+    }
+    return {memo.digest->data(), memo.digest->size()};
+}
+
+// A program's place in the suite may change without changing a result, so it is known by its name.
+void add_program_names(const Suite& suite, const Step& step, Describer& describer) {
+    const auto* built = std::get_if<BuiltProgram>(&step.launch);
+    describer.all(built != nullptr ? suite.programs[built->index].name : "");
+    describer.all(step.checker ? suite.programs[step.checker->program].name : "");
+    describer.all(step.interactor ? suite.programs[step.interactor->program].name : "");
 }
 
 } // namespace
@@ -142,7 +162,11 @@ std::string data_digest(const Suite& suite, const Test& test) {
     Describer describer;
     const auto add = [&](const Source& source) {
         const std::string file = file_of(source, test.data, bindings);
-        describer.all(file.empty() ? std::nullopt : std::optional(Placement{.source = file}));
+        std::optional<Placement> contents;
+        if (!file.empty()) {
+            contents = Placement{.source = file};
+        }
+        describer.all(contents);
     };
     const auto add_whole = [&](const std::optional<TextExpectation>& text) {
         add(text && text->whole ? *text->whole : Source());
@@ -151,7 +175,9 @@ std::string data_digest(const Suite& suite, const Test& test) {
         add(step.input);
         add_whole(step.expect.output);
         add_whole(step.expect.errors);
-        std::ranges::for_each(step.expect.files, [&](const auto& file) { add_whole(file.second); });
+        for (const auto& [name, expected] : step.expect.files) {
+            add_whole(expected);
+        }
     }
     if (test.data) {
         describer.all(bindings.at(Slot::case_file), test.data->files);
@@ -175,17 +201,10 @@ std::string ResultKeys::for_plan(const Plan& plan) {
         // A package's limits, and a report's cases, are settled only after its first runs.
         describer.all(fixed, entry.steps, entry.report, plan.builds, plan.stage->identity());
         for (const Step& step : entry.steps) {
-            for (const auto& program :
-                 {std::get_if<BuiltProgram>(&step.launch) != nullptr
-                      ? std::optional(std::get<BuiltProgram>(step.launch).index)
-                      : std::nullopt,
-                  step.checker ? std::optional(step.checker->program) : std::nullopt,
-                  step.interactor ? std::optional(step.interactor->program) : std::nullopt}) {
-                describer.all(program ? suite_.programs[*program].name : "");
-            }
+            add_program_names(suite_, step, describer);
         }
         for (const auto& [program, judge] : plan.judges) {
-            describer.all(judge.first, judge.second->identity());
+            describer.all(judge.build, judge.stage->identity());
         }
         return fixed.empty() ? "" : describer.finish();
     } catch (const std::system_error&) {
@@ -196,7 +215,11 @@ std::string ResultKeys::for_plan(const Plan& plan) {
 std::string ResultKeys::for_test(const std::string& plan_key, const Test& test) {
     const std::string_view data = remembered(tests_[static_cast<std::size_t>(&test - suite_.tests.data())],
                                              [&] { return data_digest(suite_, test); });
-    return data.empty() ? "" : plan_key.substr(0, plan_key.size() / 2).append(data);
+    if (data.empty()) {
+        return {};
+    }
+    // Half of each digest, which spares hashing again for each test of each submission.
+    return plan_key.substr(0, plan_key.size() / 2).append(data);
 }
 
 } // namespace usbox

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "harness/build/builder.hpp"
+#include "harness/judge/sandbox_executor.hpp"
 #include "harness/model/event.hpp"
 #include "harness/runner/run_options.hpp"
 #include "harness/suite/suite.hpp"
@@ -8,6 +9,16 @@
 #include <deque>
 
 namespace usbox {
+
+// What one thread works with. Builds and tests have different limits and mounts, and a box for each spares
+// furnishing one anew.
+struct ThreadBoxes {
+    ThreadBoxes(Host& host, const std::stop_token& interrupt)
+        : builder(host, interrupt), executor(host, interrupt) {}
+
+    Worker builder;
+    SandboxExecutor executor;
+};
 
 // Runs a suite on submissions. It keeps its boxes, and the builds of the suite's own programs, between calls.
 class Session {
@@ -32,7 +43,7 @@ public:
         Builder builder;
         std::vector<std::unique_ptr<Build>>
             own_builds; // Of the programs that take nothing from a submission.
-        std::deque<Crew> crews;
+        std::deque<ThreadBoxes> boxes;
     };
 
 private:

@@ -1,0 +1,116 @@
+#include "harness/judge/sandbox_executor.hpp"
+
+#include "harness/build/sanitizer.hpp"
+#include "harness/os/directory.hpp"
+#include "harness/os/error.hpp"
+
+#include <fmt/core.h>
+
+namespace usbox {
+namespace {
+
+Command command_for(const Invocation& invocation, const Worker& worker) {
+    Command command = worker.command(invocation.stage, invocation.line, invocation.arguments,
+                                     invocation.environments, invocation.bindings, invocation.files);
+    if (invocation.is_sanitized) {
+        add_sanitizer_options(command.environment, invocation.limits, worker.box().paths().temporary);
+    }
+    command.network = invocation.network;
+    return command;
+}
+
+CannotStart::Place place_of(const Command& command) {
+    if (command.program.starts_with('/')) {
+        return CannotStart::Place::host;
+    }
+    if (command.program.starts_with("../")) {
+        return CannotStart::Place::above_working_folder;
+    }
+    return CannotStart::Place::working_folder;
+}
+
+} // namespace
+
+void SandboxExecutor::in_fresh_folder(const Stage& stage, std::span<const Placement> files,
+                                      const Limits& limits, const std::function<void()>& work) {
+    program_.in_fresh_box(stage, files, limits, std::cref(work));
+}
+
+void SandboxExecutor::prepare_judge(const Stage& stage, std::span<const Placement> files,
+                                    const Limits& limits) {
+    judge_.prepare(stage, files, limits);
+}
+
+void SandboxExecutor::bind(Side side, Bindings& bindings, const Limits& limits) const {
+    worker(side).bind(bindings, limits);
+}
+
+const std::filesystem::path& SandboxExecutor::spool_folder() const {
+    return program_.host().folder();
+}
+
+void SandboxExecutor::run(Side side, const Participant& participant, std::string_view input) {
+    Worker& own = side == Side::program ? program_ : judge_;
+    const Command command = command_for(participant.invocation, own);
+    try {
+        own.execute(command, participant.invocation.limits, input, participant.execution, participant.log);
+    } catch (const ExecFailure& failure) {
+        if (side == Side::judge) {
+            throw std::runtime_error(fmt::format("the checker: {}", failure.what()));
+        }
+        throw CannotStart(failure.what(), place_of(command));
+    }
+}
+
+bool SandboxExecutor::converse(const Participant& program, const Participant& interactor,
+                               const std::function<bool(const Exit&)>& goes_on) {
+    const Command program_command = command_for(program.invocation, program_);
+    const Command interactor_command = command_for(interactor.invocation, judge_);
+    const Dialogue dialogue = program_.supervisor().converse(
+        program_.job(program_command, program.invocation.limits, program.execution, program.log),
+        judge_.job(interactor_command, interactor.invocation.limits, interactor.execution, interactor.log),
+        goes_on);
+
+    interactor.execution.outcome = dialogue.interactor;
+    try {
+        judge_.raise_faults(dialogue.interactor);
+    } catch (const ExecFailure& failure) {
+        throw std::runtime_error(fmt::format("the interactor: {}", failure.what()));
+    }
+
+    Outcome& outcome = program.execution.outcome;
+    outcome = dialogue.program;
+    // The user's interrupt has been raised above, so here the program was ended because the interactor had
+    // decided.
+    if (outcome.caused_by<Interrupted>() != nullptr) {
+        outcome.cause.reset();
+    }
+    try {
+        program_.raise_faults(outcome);
+    } catch (const ExecFailure& failure) {
+        throw CannotStart(failure.what(), place_of(program_command));
+    }
+    return dialogue.interactor_was_first;
+}
+
+WrittenFile SandboxExecutor::read_file(Side side, const std::string& name) const {
+    if (const os::Fd file = os::open_regular_beneath(working_folder(side), name)) {
+        return {.state = WrittenFile::State::regular, .contents = os::Contents(file)};
+    }
+    const bool is_our_failure = errno == EMFILE || errno == ENFILE || errno == ENOMEM || errno == EIO;
+    if (is_our_failure) {
+        os::throw_errno("cannot read", name);
+    }
+    return {.state = errno == ENOENT ? WrittenFile::State::missing : WrittenFile::State::other};
+}
+
+std::vector<std::string> SandboxExecutor::list_folder(Side side, const std::string& name) const {
+    return os::list_directory(
+        os::open(working_folder(side).get(), name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW));
+}
+
+std::optional<std::string> SandboxExecutor::take_sanitizer_report() {
+    return usbox::take_sanitizer_report(program_.box().scratch());
+}
+
+} // namespace usbox

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "harness/judge/executor.hpp"
+
+namespace usbox {
+
+// Runs each side in a box of its own.
+class SandboxExecutor final : public Executor {
+public:
+    SandboxExecutor(Host& host, const std::stop_token& interrupt)
+        : program_(host, interrupt), judge_(host, interrupt) {}
+
+    void in_fresh_folder(const Stage& stage, std::span<const Placement> files, const Limits& limits,
+                         const std::function<void()>& work) override;
+    void prepare_judge(const Stage& stage, std::span<const Placement> files, const Limits& limits) override;
+
+    void bind(Side side, Bindings& bindings, const Limits& limits) const override;
+    [[nodiscard]] const std::filesystem::path& spool_folder() const override;
+
+    void run(Side side, const Participant& participant, std::string_view input) override;
+    bool converse(const Participant& program, const Participant& interactor,
+                  const std::function<bool(const Exit&)>& goes_on) override;
+
+    [[nodiscard]] WrittenFile read_file(Side side, const std::string& name) const override;
+    [[nodiscard]] std::vector<std::string> list_folder(Side side, const std::string& name) const override;
+    std::optional<std::string> take_sanitizer_report() override;
+
+    // As the last run left it.
+    [[nodiscard]] const os::Fd& working_folder(Side side) const {
+        return worker(side).box().scratch().work();
+    }
+
+private:
+    [[nodiscard]] const Worker& worker(Side side) const { return side == Side::program ? program_ : judge_; }
+
+    Worker program_;
+    Worker judge_;
+};
+
+} // namespace usbox

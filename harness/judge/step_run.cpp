@@ -1,0 +1,144 @@
+#include "harness/judge/step_run.hpp"
+
+#include "harness/compare/post_mortem.hpp"
+#include "harness/judge/credit.hpp"
+#include "harness/judge/ending.hpp"
+#include "harness/text/strings.hpp"
+
+#include <fmt/core.h>
+
+namespace usbox {
+
+StepRun::StepRun(const Plan& plan, const Step& step, const Test& test, std::span<const Placement> files,
+                 Executor& executor, EventLog& log, TestEvidence& result)
+    : plan_(plan), step_(step), test_(test), executor_(executor), log_(log), result_(result),
+      invocation_(plan, step, test, files, executor),
+      execution_(executor.spool_folder(), step.expect.output || step.checker,
+                 step.expect.errors.has_value()) {}
+
+StepVerdict StepRun::run(std::vector<Proposal>* proposals) {
+    std::optional<JudgeRun::Interaction> interaction;
+    try {
+        interaction = execute();
+    } catch (const CannotStart& failure) {
+        return explain(failure);
+    }
+    has_started_ = true;
+
+    std::optional<std::string> objection;
+    if (interaction) {
+        objection = heed(interaction->decision, "interactor");
+    }
+    const bool was_rejected_first = objection && interaction->was_first;
+    if (!was_rejected_first) {
+        if (auto failure = check_ending()) {
+            return std::move(*failure);
+        }
+    }
+    if (interaction && !objection && step_.checker) {
+        objection = ask_checker(answer().bytes(), interaction->transcript);
+    }
+    if (objection) {
+        return {.verdict = Verdict::wrong_answer, .message = "the program " + *objection};
+    }
+
+    const bool is_fit_to_be_expected = step_.expect.verdicts == std::set{Verdict::ok} &&
+                                       std::holds_alternative<Exited>(execution_.outcome.exit.value());
+    if (auto fault = check_output(is_fit_to_be_expected ? proposals : nullptr)) {
+        return std::move(*fault);
+    }
+    return {.message = result_.message};
+}
+
+std::optional<JudgeRun::Interaction> StepRun::execute() {
+    const Participant program{invocation_.get(), execution_, log_};
+    if (step_.interactor) {
+        return JudgeRun(plan_, *step_.interactor, executor_, bindings(), log_)
+            .interact(input().bytes(), answer().bytes(), program);
+    }
+    executor_.run(Side::program, program, input().bytes());
+    return std::nullopt;
+}
+
+// It is the program's failure only if an earlier step, or its own build, should have made the file.
+StepVerdict StepRun::explain(const CannotStart& failure) const {
+    const bool is_a_later_step = &step_ != plan_.entry.steps.data();
+    const bool was_built = std::holds_alternative<BuiltProgram>(step_.launch) && !plan_.does_nothing &&
+                           builds_of(plan_, step_).front()->recipe.build != nullptr;
+    if ((is_a_later_step || was_built) && failure.place() != CannotStart::Place::host) {
+        return {.verdict = Verdict::runtime_error, .message = visible_line(failure.what())};
+    }
+    std::string reason = failure.what();
+    if (failure.place() == CannotStart::Place::above_working_folder) {
+        reason += "; a command cannot see the host, so name it with binary";
+    }
+    throw std::runtime_error(reason);
+}
+
+std::optional<StepVerdict> StepRun::check_ending() {
+    const Outcome& outcome = execution_.outcome;
+    EndedRun run{.outcome = outcome,
+                 .limits = limits(),
+                 .languages = languages_of(plan_, step_),
+                 .last_words =
+                     [this] {
+                         return execution_.output.excerpt(last_words_size) +
+                                execution_.errors.excerpt(last_words_size);
+                     },
+                 .writes_a_report = plan_.entry.report && &step_ == &plan_.entry.steps.back()};
+    if (invocation_.get().is_sanitized && !outcome.cause) {
+        run.sanitizer_report = executor_.take_sanitizer_report();
+    }
+    std::optional<StepVerdict> failure = judge_ending(step_.expect, run);
+    if (failure && (failure->verdict == Verdict::runtime_error || outcome.cause)) {
+        failure->explanation.hint =
+            post_mortem(outcome, limits(), execution_.errors.excerpt(last_words_size));
+    }
+    return failure;
+}
+
+std::optional<StepVerdict> StepRun::check_output(std::vector<Proposal>* proposals) {
+    OutputCheck::Checker checker;
+    if (step_.checker) {
+        checker = [this](std::string_view expected, std::string_view actual) {
+            return ask_checker(expected, actual);
+        };
+    }
+    return OutputCheck(step_, test_.data, bindings(), proposals, checker).find_fault(execution_, executor_);
+}
+
+std::optional<std::string> StepRun::heed(const JudgeDecision& decision, std::string_view role) {
+    result_.staff_message += decision.staff_message;
+    if (!decision.accepted) {
+        std::string objection = fmt::format("was rejected by the {}", role);
+        if (!decision.message.empty()) {
+            objection += ": " + decision.message;
+        }
+        return objection;
+    }
+    if (decision.credit) {
+        check_credit(plan_.entry, *decision.credit, result_.credit.has_value());
+        result_.credit = decision.credit;
+        // What comes with a partial score is the message of a test that passes.
+        result_.message = decision.message;
+    }
+    return std::nullopt;
+}
+
+std::optional<std::string> StepRun::ask_checker(std::string_view expected, std::string_view actual) {
+    JudgeRun checker(plan_, *step_.checker, executor_, bindings(), log_);
+    return heed(checker.check(input().bytes(), expected, actual), "checker");
+}
+
+os::Contents StepRun::input() const {
+    return contents_of(step_.input, test_.data, bindings());
+}
+
+os::Contents StepRun::answer() const {
+    if (!step_.expect.output || !step_.expect.output->whole) {
+        return {};
+    }
+    return contents_of(*step_.expect.output->whole, test_.data, bindings());
+}
+
+} // namespace usbox
