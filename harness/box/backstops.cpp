@@ -32,6 +32,15 @@ std::optional<rlim_t> whole_seconds(std::optional<Duration> time, Duration extra
                 : std::nullopt;
 }
 
+// A runtime reserves much more address space than it ever touches: a JVM over 1 GiB, and each thread a stack.
+std::optional<Bytes> address_space_needed(const Limits& limits) {
+    constexpr Bytes reserved = mebibytes(4096);
+    if (limits.address_space || !limits.memory) {
+        return limits.address_space;
+    }
+    return *limits.memory + reserved;
+}
+
 } // namespace
 
 std::optional<Bytes> disk_backstop(const Limits& limits) {
@@ -49,24 +58,38 @@ std::optional<Tasks> process_backstop(const Limits& limits) {
 
 std::vector<protocol::Rlimit> rlimits_for(const Limits& limits, Tasks other_tasks) {
     std::vector<protocol::Rlimit> rlimits;
-    const auto add = [&](int resource, const char* name, std::optional<rlim_t> promised,
+    // `promised` is what a run that keeps to its limits may need. `ulimit_option` names the resource to
+    // people.
+    const auto add = [&](int resource, char ulimit_option, const char* name, std::optional<rlim_t> promised,
                          std::optional<rlim_t> value) {
         if (promised && *promised > ceiling(resource)) {
             throw std::runtime_error(fmt::format(
-                "the {} limit is above the hard limit that the harness was started with (see `ulimit -Ha`)",
-                name));
+                "the harness was started with a hard limit (`ulimit -H{}`) that is too low for the {} "
+                "limit; raise it, or lower the suite's limits",
+                ulimit_option, name));
         }
         const rlim_t capped = std::min(value.value_or(RLIM_INFINITY), ceiling(resource));
         rlimits.push_back({.resource = resource, .value = {.rlim_cur = capped, .rlim_max = capped}});
     };
-    const auto tasks = process_backstop(limits);
-    add(RLIMIT_CPU, "cpu", whole_seconds(limits.cpu),
-        whole_seconds(limits.cpu, limits.grace + std::chrono::seconds(1)));
-    add(RLIMIT_NPROC, "processes", count_of(limits.processes),
-        tasks ? std::optional(tasks->count + other_tasks.count) : std::nullopt);
-    add(RLIMIT_FSIZE, "disk", count_of(limits.disk), count_of(disk_backstop(limits)));
-    add(RLIMIT_STACK, "stack", count_of(limits.stack), count_of(limits.stack));
-    add(RLIMIT_AS, "address_space", count_of(limits.address_space), count_of(limits.address_space));
+
+    if (limits.cpu) {
+        add(RLIMIT_CPU, 't', "cpu", whole_seconds(limits.cpu),
+            whole_seconds(limits.cpu, limits.grace + std::chrono::seconds(1)));
+    } else {
+        add(RLIMIT_CPU, 't', "wall", whole_seconds(limits.wall), std::nullopt);
+    }
+    std::optional<rlim_t> tasks = count_of(process_backstop(limits));
+    if (tasks) {
+        *tasks += other_tasks.count;
+    }
+    add(RLIMIT_NPROC, 'u', "processes", count_of(limits.processes), tasks);
+    add(RLIMIT_FSIZE, 'f', "disk", count_of(limits.disk), count_of(disk_backstop(limits)));
+    add(RLIMIT_STACK, 's', "stack", count_of(limits.stack), count_of(limits.stack));
+
+    const std::optional<rlim_t> address_space = count_of(address_space_needed(limits));
+    const char* address_space_name = limits.address_space ? "address_space" : "memory";
+    add(RLIMIT_AS, 'v', address_space_name, address_space, count_of(limits.address_space));
+    add(RLIMIT_DATA, 'd', address_space_name, address_space, std::nullopt);
     return rlimits;
 }
 

@@ -42,6 +42,7 @@ Box::Box(const BoxRecipe& recipe, const Cgroups* cgroups)
     : modes_(recipe.modes), uid_(recipe.own_uid ? std::optional(lease_uid()) : std::nullopt),
       folder_(recipe.parent_folder, [](const os::Fd& folder) { os::empty_directory(folder); }),
       paths_(protocol::scratch_paths(modes_.isolation, folder_.path())), keeper_(recipe.helper),
+      host_shortages_(recipe.shortage_files),
       other_tasks_(uid_ || has_tmpfs() ? Tasks{} : tasks_sharing_our_uid()) {
     const os::Fd board = os::make_memory_file("board");
     os::check(::ftruncate(board.get(), sizeof(protocol::Board)), "cannot share memory with the helper");
@@ -167,6 +168,10 @@ Sample Box::final_sample() {
     const Sample sample{.totals = meter_->totals(), .disk = disk_used()};
     reusable_ = was_reusable && sample.totals.out_of_memory == Shortage::none;
     return sample;
+}
+
+Totals Box::host_shortages() {
+    return host_shortages_.take();
 }
 
 } // namespace usbox

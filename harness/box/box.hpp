@@ -1,6 +1,7 @@
 #pragma once
 
 #include "harness/box/cgroups.hpp"
+#include "harness/box/host_shortages.hpp"
 #include "harness/box/keeper_process.hpp"
 #include "harness/box/meter.hpp"
 #include "harness/box/scratch.hpp"
@@ -40,6 +41,7 @@ struct BoxRecipe {
     bool own_uid = false;
     std::filesystem::path helper;
     std::filesystem::path parent_folder;
+    ShortageFiles shortage_files;
 };
 
 // A warm sandbox, in which programs run one at a time. For use by one thread at a time.
@@ -66,6 +68,8 @@ public:
     protocol::Ended finish();
     // For after `finish`, when there is no memory or process left to sample.
     Sample final_sample();
+    // What the host has been short of since the box was made, or this was last asked.
+    Totals host_shortages();
 
     // The most that files can add to a process's resident size by being mapped.
     [[nodiscard]] Bytes inputs() const { return placed_ + input_; }
@@ -93,6 +97,7 @@ private:
     os::Mapping board_;
     KeeperProcess keeper_;
     std::optional<Scratch> scratch_;
+    HostShortages host_shortages_;
 
     std::shared_ptr<const View> view_;
     std::optional<Bytes> capacity_;

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <csignal>
 
+#include <fmt/core.h>
 #include <unistd.h>
 
 namespace usbox {
@@ -17,6 +18,7 @@ class Cgroup {
 public:
     explicit Cgroup(const std::filesystem::path& parent) : folder_(parent, vacate_cgroup) {}
 
+    [[nodiscard]] const std::filesystem::path& path() const { return folder_.path(); }
     [[nodiscard]] int fd() const { return folder_.fd().get(); }
     [[nodiscard]] bool has(const char* name) const { return ::faccessat(fd(), name, F_OK, 0) == 0; }
     [[nodiscard]] os::Fd open(const char* name, int flags = O_RDONLY) const {
@@ -143,13 +145,33 @@ private:
     os::Fd events_;
 };
 
+// Version 1's notice that a cgroup has run out of memory.
+class OomAlarm {
+public:
+    explicit OomAlarm(const std::filesystem::path& cgroup) {
+        const os::Fd control = os::open(cgroup / "memory.oom_control", O_RDONLY);
+        os::write_setting(AT_FDCWD, cgroup / "cgroup.event_control",
+                          fmt::format("{} {}", bell_.fd(), control.get()));
+    }
+
+    [[nodiscard]] bool has_rung() const {
+        std::array<pollfd, 1> fds{{{bell_.fd(), POLLIN, 0}}};
+        os::poll(fds, Duration{});
+        return fds[0].revents != 0;
+    }
+
+private:
+    os::Doorbell bell_;
+};
+
 class Cgroup1Meter final : Hierarchies, public CgroupMeter {
 public:
     explicit Cgroup1Meter(Hierarchies hierarchies)
         : Hierarchies(std::move(hierarchies)), CgroupMeter(memory, pids, "memory.usage_in_bytes", "rss"),
           tasks_{memory.open("tasks", O_WRONLY), pids.open("tasks", O_WRONLY),
                  cpuacct.open("tasks", O_WRONLY)},
-          cpu_(cpuacct.open("cpuacct.usage")), events_(memory.open("memory.oom_control")) {
+          cpu_(cpuacct.open("cpuacct.usage")), events_(memory.open("memory.oom_control")),
+          own_alarm_(memory.path()), outer_alarm_(memory.path().parent_path()) {
         memory.set("memory.swappiness", "0");
     }
 
@@ -170,22 +192,22 @@ private:
         if (has_swap) {
             memory.set(with_swap, value);
         }
-        memory.set("memory.max_usage_in_bytes", "0");
-        limit_ = limit;
     }
     [[nodiscard]] Duration cpu() const override { return Duration(read_number(cpu_)); }
     [[nodiscard]] Shortage out_of_memory() const override {
         if (os::table_value(read_table(events_), "oom_kill") == 0) {
             return Shortage::none;
         }
-        const Bytes peak{read_number(memory.open("memory.max_usage_in_bytes"))};
-        return limit_ && peak + mebibytes(4) >= *limit_ ? Shortage::in_box : Shortage::on_host;
+        // A cgroup's alarm rings when it, or one above it, is at its limit. None does if the whole host is.
+        const bool was_at_own_limit = own_alarm_.has_rung() && !outer_alarm_.has_rung();
+        return was_at_own_limit ? Shortage::in_box : Shortage::on_host;
     }
 
     std::array<os::Fd, 3> tasks_;
     os::Fd cpu_;
     os::Fd events_;
-    std::optional<Bytes> limit_;
+    OomAlarm own_alarm_;
+    OomAlarm outer_alarm_;
 };
 
 } // namespace

@@ -6,6 +6,7 @@
 #include "harness/os/file.hpp"
 
 #include <fmt/core.h>
+#include <sys/statvfs.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -34,13 +35,27 @@ std::optional<fs::path> barrier_above(const fs::path& path) {
     return std::nullopt;
 }
 
-os::LeasedDirectory make_private_folder() {
-    fs::path parent = fs::canonical(fs::temp_directory_path());
-    if (::geteuid() == 0 && barrier_above(parent / "child")) {
-        parent = fs::canonical("/tmp");
+// Built programs are run from beneath it, and as root by other user ids.
+bool suits_programs(const fs::path& folder) {
+    struct statvfs status{};
+    if (::statvfs(folder.c_str(), &status) == -1 || (status.f_flag & (ST_NOEXEC | ST_RDONLY)) != 0) {
+        return false;
     }
-    os::LeasedDirectory::sweep(parent, vacate);
-    return {parent, vacate};
+    return ::geteuid() != 0 || !barrier_above(fs::canonical(folder) / "child");
+}
+
+os::LeasedDirectory make_private_folder() {
+    const fs::path wanted = fs::temp_directory_path();
+    for (const fs::path& candidate : {wanted, fs::path("/tmp"), fs::path("/var/tmp")}) {
+        if (suits_programs(candidate)) {
+            const fs::path parent = fs::canonical(candidate);
+            os::LeasedDirectory::sweep(parent, vacate);
+            return {parent, vacate};
+        }
+    }
+    throw Unavailable(
+        fmt::format("no program could be run from the temporary folder {}", wanted.native()),
+        "set TMPDIR to a writable folder that is not mounted noexec, and that other users can reach");
 }
 
 fs::path find_helper() {
@@ -130,8 +145,9 @@ void Host::choose_accounting(AccountingChoice choice) {
 
 // Takes a box through every step of a run but exec, and keeps it if each restriction was seen to bite.
 void Host::rehearse() {
+    recipe_.shortage_files = shortage_files_of(own_cgroups_, modes().accounting);
     auto box = make_box();
-    Limits limits{.processes = Tasks{1}, .stack = std::nullopt};
+    Limits limits{.wall = std::nullopt, .memory = std::nullopt, .processes = Tasks{1}, .stack = std::nullopt};
     box->prepare(std::make_shared<View>(), {}, limits);
     limits.disk.reset();
     const os::Fd null = os::open("/dev/null", O_RDWR);
@@ -152,6 +168,7 @@ void Host::rehearse() {
         require(!did(Rehearsal::forked) && totals.refused_a_process == Shortage::in_box,
                 "was not held to its cgroup's limit");
     }
+    recipe_.modes.has_fixed_addresses = did(Rehearsal::had_fixed_addresses);
     spare_ = std::move(box);
 }
 

@@ -109,6 +109,7 @@ struct Rehearsal {
     static constexpr int stayed_root = 4;
     static constexpr int unfiltered = 8;
     static constexpr int had_network = 16;
+    static constexpr int had_fixed_addresses = 32;
 };
 
 // For every process of the run.

@@ -89,7 +89,7 @@ JudgeRun::Interaction JudgeRun::interact(std::string_view input, std::string_vie
     Execution execution(executor_.spool_folder());
     EventLog log = log_.labelled("interactor");
     const bool was_first = executor_.converse(program, {invocation, execution, log}, [&](const Exit& exit) {
-        return accepts(judge_.protocol, exit);
+        return accepts(judge_.protocol, exit, execution.errors.excerpt(errors_size));
     });
 
     Interaction interaction{.decision = decision_of("interactor", execution), .was_first = was_first};

@@ -42,6 +42,25 @@ Call testlib_call(int code) {
     }
 }
 
+// testlib's quitf(_pc(n)) exits with n, which may be any of its other codes, so only its words tell.
+std::optional<std::uint64_t> partial_percentage(Protocol protocol, const Exit& exit,
+                                                std::string_view errors) {
+    static const Pattern words(R"(\Apartially correct \((\d{1,3})\))");
+    const auto* exited = std::get_if<Exited>(&exit);
+    const auto digits =
+        protocol == Protocol::testlib && exited != nullptr ? words.capture(errors) : std::nullopt;
+    if (!digits) {
+        return std::nullopt;
+    }
+    // Built for TESTSYS, it adds this to the code.
+    constexpr int other_base = 50;
+    const int percentage = std::stoi(*digits);
+    if (exited->code != percentage && exited->code != other_base + percentage) {
+        return std::nullopt;
+    }
+    return percentage;
+}
+
 Call call_of(Protocol protocol, const Exit& exit) {
     const auto* exited = std::get_if<Exited>(&exit);
     if (exited == nullptr) {
@@ -56,6 +75,14 @@ bool has_crashed(const JudgeOutput& output, std::span<const Language> languages)
            std::ranges::any_of(languages, [&](const Language& language) {
                return language.crash && language.crash->found_in(output.errors);
            });
+}
+
+bool gave_a_decision(Protocol protocol, const JudgeOutput& output, std::span<const Language> languages) {
+    const Exit& exit = output.outcome.exit.value();
+    if (partial_percentage(protocol, exit, output.errors)) {
+        return true;
+    }
+    return call_of(protocol, exit) != Call::failure && !has_crashed(output, languages);
 }
 
 Points read_score(std::string_view text, std::string_view where) {
@@ -120,9 +147,9 @@ JudgeDecision kattis_decision(Call call, const JudgeOutput& output) {
 
 } // namespace
 
-bool accepts(Protocol protocol, const Exit& exit) {
+bool accepts(Protocol protocol, const Exit& exit, std::string_view errors) {
     const Call call = call_of(protocol, exit);
-    return call == Call::accept || call == Call::points;
+    return partial_percentage(protocol, exit, errors) || call == Call::accept || call == Call::points;
 }
 
 std::optional<std::string> failure_of(Protocol protocol, const JudgeOutput& output,
@@ -131,10 +158,10 @@ std::optional<std::string> failure_of(Protocol protocol, const JudgeOutput& outp
     std::string failure;
     if (outcome.cause) {
         failure = fmt::format("the {} {}", output.role, to_string(*outcome.cause));
-    } else if (call_of(protocol, outcome.exit.value()) == Call::failure || has_crashed(output, languages)) {
-        failure = fmt::format("the {} ended with {}", output.role, to_string(*outcome.exit));
-    } else {
+    } else if (gave_a_decision(protocol, output, languages)) {
         return std::nullopt;
+    } else {
+        failure = fmt::format("the {} ended with {}", output.role, to_string(outcome.exit.value()));
     }
     if (!output.errors.empty()) {
         failure += ": " + headline(output.errors);
@@ -143,7 +170,14 @@ std::optional<std::string> failure_of(Protocol protocol, const JudgeOutput& outp
 }
 
 JudgeDecision read_decision(Protocol protocol, const JudgeOutput& output) {
-    const Call call = call_of(protocol, output.outcome.exit.value());
+    const Exit& exit = output.outcome.exit.value();
+    if (const auto percentage = partial_percentage(protocol, exit, output.errors)) {
+        return {.accepted = true,
+                .credit =
+                    Credit{.value = {.numerator = *percentage, .denominator = 100}, .is_fraction = true},
+                .message = headline(output.errors)};
+    }
+    const Call call = call_of(protocol, exit);
     return protocol == Protocol::kattis ? kattis_decision(call, output) : testlib_decision(call, output);
 }
 

@@ -22,7 +22,7 @@ struct JudgeOutput {
 };
 
 // Whether a judge that ends so has not rejected the program, nor failed.
-bool accepts(Protocol protocol, const Exit& exit);
+bool accepts(Protocol protocol, const Exit& exit, std::string_view errors);
 // Why the judge's ending is no decision, or nothing if it is one. `languages` tell a crash from a rejection.
 std::optional<std::string> failure_of(Protocol protocol, const JudgeOutput& output,
                                       std::span<const Language> languages);

@@ -10,6 +10,13 @@ bool is_sanitized(const Plan& plan) {
                                [](const Build* build) { return !build->recipe.program->sanitizers.empty(); });
 }
 
+double time_multiplier_of(const Recipe& recipe) {
+    // The limit is for the program as its author runs it: optimised, and with no checks on each access.
+    constexpr double sanitizers_slowdown = 10;
+    const double multiplier = recipe.language != nullptr ? recipe.language->time_multiplier : 1;
+    return recipe.program->sanitizers.empty() ? multiplier : multiplier * sanitizers_slowdown;
+}
+
 // Null unless the step runs one of the suite's programs.
 const Recipe* recipe_of(const Plan& plan, const Step& step) {
     if (plan.does_nothing || !std::holds_alternative<BuiltProgram>(step.launch)) {
@@ -65,8 +72,7 @@ Limits limits_of(const Plan& plan, const Step& step) {
     }
     double multiplier = 0;
     for (const Build* build : builds) {
-        const Language* language = build->recipe.language;
-        multiplier = std::max(multiplier, language != nullptr ? language->time_multiplier : 1);
+        multiplier = std::max(multiplier, time_multiplier_of(build->recipe));
     }
     Limits limits = step.limits;
     for (std::optional<Duration>* time : {&limits.wall, &limits.cpu}) {

@@ -6,6 +6,8 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
+
 namespace usbox {
 namespace {
 
@@ -27,6 +29,12 @@ std::string search_path(std::span<const fs::path> mounts) {
         std::error_code missing;
         if (const fs::path bin = folder.filename() == "bin" ? folder : folder / "bin";
             fs::is_directory(bin, missing)) {
+            if (bin.native().find(':') != std::string::npos) {
+                throw std::runtime_error(fmt::format(
+                    "the mount {} cannot go on the PATH, since a colon ends a folder there; rename it, or "
+                    "mount a link to it",
+                    mount.native()));
+            }
             path += bin.native() + ":";
         }
     }

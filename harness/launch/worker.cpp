@@ -25,18 +25,26 @@ void Worker::raise_faults(const Outcome& outcome) {
         throw Interruption();
     }
     if (const auto* fault = outcome.caused_by<Fault>()) {
-        if (fault->at_exec) {
-            throw ExecFailure(fault->reason);
-        }
-        if (fault->is_starvation) {
-            throw Starvation(fault->reason);
-        }
-        box_.reset();
-        if (fault->worth_retrying) {
-            throw BoxFailure(fault->reason);
-        }
-        throw std::runtime_error(fault->reason);
+        raise(*fault);
     }
+}
+
+void Worker::raise(const Fault& fault) {
+    switch (fault.kind) {
+    case Fault::Kind::exec:
+        throw ExecFailure(fault.reason);
+    case Fault::Kind::starvation:
+        throw Starvation(fault.reason);
+    case Fault::Kind::pause:
+        throw Pause(fault.reason);
+    case Fault::Kind::passing:
+        box_.reset();
+        throw BoxFailure(fault.reason);
+    case Fault::Kind::lasting:
+        break;
+    }
+    box_.reset();
+    throw std::runtime_error(fault.reason);
 }
 
 void Worker::bind(Bindings& bindings, const Limits& limits) const {

@@ -20,6 +20,12 @@ public:
     using std::runtime_error::runtime_error;
 };
 
+// The program ran out of time while the harness was stopped or frozen.
+class Pause : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
 // One run's outcome, whose cause can only be a Violation, and what the program printed.
 struct Execution {
     // Keeps the whole of each stream that is to be compared.
@@ -40,17 +46,29 @@ public:
     Worker(Host& host, std::stop_token interrupt)
         : host_(host), supervisor_(host.capacity().cores, std::move(interrupt)) {}
 
-    // Calls `work` with the box freshly prepared. If the box fails, calls it once more with a new one.
+    // Calls `work` with the box freshly prepared. It does so again after a pause, and once with a new box if
+    // the box fails.
     template <std::invocable Work>
     auto in_fresh_box(const Stage& stage, std::span<const Placement> files, const Limits& limits, Work work) {
-        try {
-            prepare(stage, files, limits);
-            return work();
-        } catch (const BoxFailure&) {
-            box_.reset();
+        constexpr int most_pauses = 8;
+        int pauses = 0;
+        bool has_failed = false;
+        while (true) {
+            try {
+                prepare(stage, files, limits);
+                return work();
+            } catch (const Pause&) {
+                if (++pauses == most_pauses) {
+                    throw;
+                }
+            } catch (const BoxFailure&) {
+                box_.reset();
+                if (has_failed) {
+                    throw;
+                }
+                has_failed = true;
+            }
         }
-        prepare(stage, files, limits);
-        return work();
     }
 
     // For a second box within another worker's `work`, which is tried again if this one fails.
@@ -77,6 +95,8 @@ public:
     [[nodiscard]] const Host& host() const { return host_; }
 
 private:
+    [[noreturn]] void raise(const Fault& fault);
+
     Host& host_;
     Supervisor supervisor_;
     std::unique_ptr<Box> box_;

@@ -25,6 +25,7 @@ constexpr auto names_of(Network /*tag*/) {
 struct Modes {
     Isolation isolation{};
     Accounting accounting{};
+    bool has_fixed_addresses = false; // The host lets address randomisation be turned off, and it is.
 
     bool operator==(const Modes&) const = default;
 };

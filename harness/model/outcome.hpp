@@ -32,10 +32,16 @@ struct Violation {
 struct Interrupted {};
 // The sandbox or the host failed, so the run says nothing about the program.
 struct Fault {
+    enum class Kind : std::uint8_t {
+        lasting,
+        passing,    // Another box might not fail.
+        starvation, // Other work kept the program from the CPUs for too long.
+        pause,      // It ran out of time while the harness was stopped or frozen.
+        exec,       // All was ready, but the program's file could not be run.
+    };
+
     std::string reason;
-    bool worth_retrying = false; // Another box might not fail.
-    bool is_starvation = false;  // Other work kept the program from the CPUs for too long.
-    bool at_exec = false;        // All was ready, but the program's file could not be run.
+    Kind kind = Kind::lasting;
 };
 // Why the supervisor ended or disqualified a run.
 using Cause = std::variant<Violation, Interrupted, Fault>;

@@ -7,21 +7,9 @@
 #include <thread>
 
 #include <sched.h>
-#include <unistd.h>
 
 namespace usbox::os {
 namespace {
-
-// A limit may be set on any cgroup above ours.
-std::vector<std::filesystem::path> lineage(const std::optional<std::filesystem::path>& own) {
-    std::vector<std::filesystem::path> folders;
-    for (auto folder = own.value_or("/");
-         folder != "/" && ::access((folder / "cgroup.procs").c_str(), F_OK) == 0;
-         folder = folder.parent_path()) {
-        folders.push_back(folder);
-    }
-    return folders;
-}
 
 // Zero for "max", "-1" or a missing file.
 std::uint64_t setting(const std::filesystem::path& file, std::size_t field = 0) {
@@ -55,14 +43,14 @@ Capacity measure_capacity(const OwnCgroups& cgroups) {
             capacity.memory_bytes = std::min(capacity.memory_bytes, bytes);
         }
     };
-    for (const auto& folder : lineage(cgroups.version2())) {
+    for (const auto& folder : lineage_of(cgroups.version2())) {
         limit_cpus(setting(folder / "cpu.max"), setting(folder / "cpu.max", 1));
         limit_memory(setting(folder / "memory.max"));
     }
-    for (const auto& folder : lineage(cgroups.version1("cpu"))) {
+    for (const auto& folder : lineage_of(cgroups.version1("cpu"))) {
         limit_cpus(setting(folder / "cpu.cfs_quota_us"), setting(folder / "cpu.cfs_period_us"));
     }
-    for (const auto& folder : lineage(cgroups.version1("memory"))) {
+    for (const auto& folder : lineage_of(cgroups.version1("memory"))) {
         limit_memory(setting(folder / "memory.limit_in_bytes"));
     }
     return capacity;

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include <unistd.h>
+
 namespace usbox::os {
 namespace {
 
@@ -49,6 +51,16 @@ std::optional<std::filesystem::path> OwnCgroups::version1(std::string_view contr
         }
     }
     return std::nullopt;
+}
+
+std::vector<std::filesystem::path> lineage_of(const std::optional<std::filesystem::path>& own) {
+    std::vector<std::filesystem::path> folders;
+    for (auto folder = own.value_or("/");
+         folder != "/" && ::access((folder / "cgroup.procs").c_str(), F_OK) == 0;
+         folder = folder.parent_path()) {
+        folders.push_back(folder);
+    }
+    return folders;
 }
 
 } // namespace usbox::os

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace usbox::os {
 
@@ -23,5 +24,8 @@ private:
     std::string memberships_;
     std::string mounts_;
 };
+
+// A cgroup and all above it, on any of which a limit may be set.
+std::vector<std::filesystem::path> lineage_of(const std::optional<std::filesystem::path>& own);
 
 } // namespace usbox::os

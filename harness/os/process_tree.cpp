@@ -61,6 +61,12 @@ std::chrono::nanoseconds process_cpu(pid_t pid) {
     return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
 }
 
+std::chrono::nanoseconds thread_cpu() {
+    timespec time{};
+    ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+}
+
 std::vector<Child> children_of(pid_t pid) {
     std::vector<Child> children;
     for (const std::string& thread : list_directory(proc_path(pid, "task"))) {

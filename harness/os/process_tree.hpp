@@ -35,6 +35,8 @@ std::string proc_path(pid_t pid, const std::string& name);
 std::optional<ProcessStatus> process_status(pid_t pid);
 // User plus system time of all its threads; zero if it is gone.
 std::chrono::nanoseconds process_cpu(pid_t pid);
+// The same of the calling thread alone.
+std::chrono::nanoseconds thread_cpu();
 
 std::vector<Child> children_of(pid_t pid);
 // Parents come before their children.

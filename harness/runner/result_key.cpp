@@ -11,7 +11,7 @@ namespace usbox {
 namespace {
 
 // Raise it with any change that could give the same test another result.
-constexpr std::string_view rules_version = "1";
+constexpr std::string_view rules_version = "2";
 
 // Each structure is taken apart by name, so that a new member does not compile until it is added here.
 class Describer {
@@ -193,7 +193,8 @@ std::string ResultKeys::for_plan(const Plan& plan) {
     const std::string_view fixed =
         remembered(entries_[static_cast<std::size_t>(&entry - suite_.entries.data())], [&] {
             Describer describer;
-            describer.all(rules_version, modes_.isolation, modes_.accounting, entry.verdicts, entry.files);
+            describer.all(rules_version, modes_.isolation, modes_.accounting, modes_.has_fixed_addresses,
+                          entry.verdicts, entry.files);
             return describer.finish();
         });
     try {

@@ -21,6 +21,7 @@ public:
 
     // Moves one bufferful. False if there was nothing.
     bool pump();
+    [[nodiscard]] bool is_empty() const { return size_ == Bytes{}; }
     [[nodiscard]] std::optional<Violation> violation() const;
 
 private:

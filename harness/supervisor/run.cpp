@@ -1,6 +1,7 @@
 #include "harness/supervisor/run.hpp"
 
 #include "harness/os/error.hpp"
+#include "harness/os/process_tree.hpp"
 #include "harness/supervisor/reaper.hpp"
 #include "harness/supervisor/waiting.hpp"
 #include "harness/text/strings.hpp"
@@ -37,7 +38,8 @@ Run::Run(const Job& job, unsigned cores, Decision& decision)
     : job_(job), decision_(decision),
       outlets_{Outlet(job.output, job.limits.output), Outlet(job.errors, job.limits.output)},
       watchdog_(job.limits.wall, job.log), sampler_(job.box, job.limits, cores, job.log),
-      enforcer_(job.box, decision, job.limits.grace, job.log) {}
+      enforcer_(job.box, decision, job.limits.grace, job.log),
+      absence_(requested_, job.limits.wall, Sampler::longest_interval) {}
 
 void Run::start(int input, Bytes input_size, int output) {
     log_policy(job_);
@@ -61,11 +63,12 @@ Clock::time_point Run::next_due() const {
 }
 
 bool Run::attend(Descriptors fds) {
+    const Clock::time_point now = Clock::now();
+    absence_.look(now, os::thread_cpu());
     if (fds[2].revents != 0) {
         conclude();
         return true;
     }
-    const Clock::time_point now = Clock::now();
     notice_start(now);
     for (std::size_t index = 0; index < outlets_.size(); ++index) {
         if (fds[index].revents != 0) {
@@ -96,8 +99,7 @@ void Run::conclude() {
         const bool is_the_hosts = std::ranges::count(host_errors, ended.exec_error) > 0;
         decision_.take(Fault{.reason = fmt::format("cannot run {}: {}", job_.command.program,
                                                    os::error_text(ended.exec_error)),
-                             .worth_retrying = is_the_hosts,
-                             .at_exec = !is_the_hosts});
+                             .kind = is_the_hosts ? Fault::Kind::passing : Fault::Kind::exec});
         return;
     }
     notice_start(ended.ended_at);
@@ -109,7 +111,11 @@ void Run::conclude() {
     // An ending that beat the watch is still over the limit.
     decide(sampler_.conclude(ended));
     check_output();
-    decide(watchdog_.check(ended.ended_at, delay_));
+    const bool shows_trouble = outcome_.exit != Exit(Exited{0}) || !outlets_[1].is_empty();
+    if (shows_trouble) {
+        decide(sampler_.check_host());
+    }
+    check_deadline(ended.ended_at);
     if (job_.box.scratch().host_is_full()) {
         decision_.take(Fault{"the disk under the working folder is full; free it, or set TMPDIR"});
     }
@@ -167,7 +173,17 @@ void Run::check_limits(Clock::time_point now) {
     if (late) {
         measure_delay(now);
         outcome_.idling = idling_of(job_.box);
-        decide(watchdog_.check(now, delay_));
+        check_deadline(now);
+    }
+}
+
+void Run::check_deadline(Clock::time_point now) {
+    const std::optional<Cause> cause = watchdog_.check(now, delay_);
+    if (cause && absence_.has_happened()) {
+        decision_.take(Fault{.reason = "the harness was stopped or frozen while the program ran",
+                             .kind = Fault::Kind::pause});
+    } else {
+        decide(cause);
     }
 }
 

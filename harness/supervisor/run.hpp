@@ -1,5 +1,6 @@
 #pragma once
 
+#include "harness/supervisor/absence.hpp"
 #include "harness/supervisor/enforcer.hpp"
 #include "harness/supervisor/outlet.hpp"
 #include "harness/supervisor/sampler.hpp"
@@ -46,6 +47,7 @@ private:
     void notice_start(Clock::time_point now);
     void check_limits(Clock::time_point now);
     void check_output();
+    void check_deadline(Clock::time_point now);
     void measure_delay(Clock::time_point now);
     bool may_overrun(Clock::time_point now);
 
@@ -66,6 +68,7 @@ private:
     Clock::time_point requested_ = Clock::now();
     Clock::time_point looked_ = requested_;
     Clock::time_point started_at_ = requested_;
+    Absence absence_;
     Duration delay_{};
     bool started_ = false;
     bool overrunning_ = false;

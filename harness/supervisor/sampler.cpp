@@ -13,7 +13,6 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Duration line_interval = 100ms;
-constexpr Duration longest_interval = 50ms;
 // Without a cgroup, only samples count processes.
 constexpr Duration longest_proc_interval = 5ms;
 // Faster than a program can touch new pages.
@@ -93,6 +92,10 @@ std::optional<Cause> Sampler::conclude(const protocol::Ended& ended) {
     return judge(sample);
 }
 
+std::optional<Cause> Sampler::check_host() {
+    return judge({.totals = box_.host_shortages(), .disk = Bytes{}});
+}
+
 std::optional<Cause> Sampler::judge(const Sample& sample) {
     cpu_ = std::max(cpu_, sample.totals.cpu);
     peak_memory_ = std::max(peak_memory_, sample.memory);
@@ -107,10 +110,15 @@ std::optional<Cause> Sampler::judge(const Sample& sample) {
 // Of limits found crossed together, the one likeliest to have caused the others comes first.
 std::optional<Cause> Sampler::first_breach(const Sample& sample) const {
     if (sample.totals.out_of_memory == Shortage::on_host) {
-        return Fault{.reason = "the host ran out of memory; lower -j", .worth_retrying = true};
+        return Fault{
+            .reason =
+                "the host or its container ran out of memory; lower -j or the memory limit, or give it more",
+            .kind = Fault::Kind::passing};
     }
     if (sample.totals.refused_a_process == Shortage::on_host) {
-        return Fault{.reason = "the host ran out of processes; lower -j", .worth_retrying = true};
+        return Fault{.reason = "the host or its container ran out of processes; lower -j or the process "
+                               "limit, or give it more",
+                     .kind = Fault::Kind::passing};
     }
     if (limits_.processes &&
         (sample.totals.refused_a_process == Shortage::in_box || sample.tasks > *limits_.processes)) {

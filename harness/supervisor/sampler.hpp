@@ -10,12 +10,16 @@ namespace usbox {
 // any of them, and then looks again.
 class Sampler {
 public:
+    static constexpr Duration longest_interval = std::chrono::milliseconds(50);
+
     Sampler(Box& box, const Limits& limits, unsigned cores, const EventLog& log);
 
     // Takes a sample. Returns a reason to end the run, if it shows one.
     std::optional<Cause> sample(Clock::time_point now);
     // Looks once more after the run, when the kernel's own totals are in.
     std::optional<Cause> conclude(const protocol::Ended& ended);
+    // For after a run that failed: whether a limit of the host's may be why.
+    std::optional<Cause> check_host();
 
     [[nodiscard]] Clock::time_point due() const { return due_; }
     // Whether the run is so far past a limit that a grace period would endanger the host.

@@ -23,7 +23,7 @@ void guarded(const std::stop_token& interrupt, const os::Doorbell& doorbell, Dec
             watch();
         }
     } catch (const BoxFailure& failure) {
-        decision.take(Fault{.reason = failure.what(), .worth_retrying = true});
+        decision.take(Fault{.reason = failure.what(), .kind = Fault::Kind::passing});
     } catch (const std::runtime_error& error) {
         decision.take(Fault{.reason = error.what()});
     }
@@ -35,8 +35,9 @@ void add_cause(Outcome& outcome, const Decision& decision) {
     }
 }
 
-// One side of a dialogue. We hold both ends of each pipe. So neither side dies of SIGPIPE, and neither
-// learns of the other's end until we close the write end, which makes the order of their ends a fact.
+// One side of a dialogue. We hold the read end of each pipe, so neither side dies of SIGPIPE. We hold the
+// program's write end too: the interactor learns of the program's end only when we close that, which makes
+// the order of their ends a fact.
 struct Party {
     Party(const Job& job, unsigned cores, Decision& decision) : run(job, cores, decision) {}
 
@@ -55,6 +56,8 @@ public:
     void hold(const os::Doorbell& doorbell, const std::function<bool(const Exit&)>& goes_on,
               Dialogue& dialogue) {
         interactor_.run.start(program_.speech.read.get(), {}, interactor_.speech.write.get());
+        // An interactor may close its output to end the program's input, and go on reading.
+        interactor_.speech.write.close();
         program_.run.start(interactor_.speech.read.get(), {}, program_.speech.write.get());
         while (!program_.ended || !interactor_.ended) {
             std::array<pollfd, 2 * side + 1> fds{};
@@ -68,7 +71,6 @@ public:
             if (attend(interactor_, std::span(fds).subspan<side, side>())) {
                 dialogue.interactor = interactor_.run.outcome();
                 dialogue.interactor_was_first = static_cast<bool>(program_.speech.write);
-                interactor_.speech.write.close();
                 if (decisions_[1].cause() != nullptr || !goes_on(dialogue.interactor.exit.value())) {
                     dismiss(program_, decisions_[0], "the interactor has decided");
                 }
@@ -111,9 +113,12 @@ private:
             // The party could take the bytes back first, through /dev/stdout.
             std::array<char, 65536> unheard; // NOLINT(*-member-init): never read
             ::fcntl(party.speech.read.get(), F_SETFL, O_NONBLOCK);
-            std::ignore = ::read(party.speech.read.get(), unheard.data(), unheard.size());
+            if (::read(party.speech.read.get(), unheard.data(), unheard.size()) == 0) {
+                party.speech.read.close();
+            }
         }
-        return party.ended = party.run.attend(fds.first<Run::descriptor_count>());
+        party.ended = party.run.attend(fds.first<Run::descriptor_count>());
+        return party.ended;
     }
 
     static void dismiss(Party& party, Decision& decision, std::string_view why) {
@@ -131,9 +136,9 @@ private:
     // verdict, the interactor hears of a failure only once it has done all that it can without. Its threads
     // are not read all at once, hence the two looks.
     bool interactor_is_waiting() {
-        idle_looks_ = interactor_.ended || (interactor_.run.has_started() && is_asleep(interactor_box_))
-                          ? idle_looks_ + 1
-                          : 0;
+        const bool is_idle =
+            interactor_.ended || (interactor_.run.has_started() && is_asleep(interactor_box_));
+        idle_looks_ = is_idle ? idle_looks_ + 1 : 0;
         return idle_looks_ >= 2;
     }
 

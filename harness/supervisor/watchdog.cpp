@@ -32,7 +32,7 @@ std::optional<Cause> Watchdog::check(Clock::time_point now, Duration delay) {
         return Fault{.reason =
                          fmt::format("the host is overloaded: the program waited {} for a CPU; lower -j",
                                      to_string(delay)),
-                     .is_starvation = true};
+                     .kind = Fault::Kind::starvation};
     }
     log_.write(Component::watchdog,
                [&] { return fmt::format("deadline put off: it has waited {} for a CPU", to_string(delay)); });

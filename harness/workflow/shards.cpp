@@ -74,6 +74,10 @@ private:
     std::set<std::pair<std::size_t, unsigned>> loads_;
 };
 
+bool are_alike(const Modes& left, const Modes& right) {
+    return left.isolation == right.isolation && left.accounting == right.accounting;
+}
+
 void check_shards(std::span<const Shard> shards, std::span<const std::string> folders) {
     const Shard& first = shards.front();
     std::map<unsigned, std::string> seen;
@@ -88,7 +92,7 @@ void check_shards(std::span<const Shard> shards, std::span<const std::string> fo
                             folders.front()));
         }
         const std::optional<Modes>& modes = shard.record.heading.modes;
-        if (modes && first.record.heading.modes && modes != first.record.heading.modes) {
+        if (modes && first.record.heading.modes && !are_alike(*modes, *first.record.heading.modes)) {
             throw refusal(
                 fmt::format("it ran in other modes than {}; choose them with --isolation and --accounting",
                             folders.front()));
@@ -220,6 +224,10 @@ Shard join_shards(std::vector<Shard> shards, std::span<const std::string> folder
     for (Shard& shard : std::span(shards).subspan(1)) {
         whole.heading.started = std::min(whole.heading.started, shard.record.heading.started);
         whole.heading.elapsed = std::max(whole.heading.elapsed, shard.record.heading.elapsed);
+        if (whole.heading.modes && shard.record.heading.modes &&
+            !shard.record.heading.modes->has_fixed_addresses) {
+            whole.heading.modes->has_fixed_addresses = false;
+        }
         for (auto& [id, marks] : shard.record.marks) {
             whole.marks[id].merge(marks);
         }

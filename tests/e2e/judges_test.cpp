@@ -107,6 +107,12 @@ TEST_F(Judges, AnInteractorsRejectionStandsTwoHundredTimes) {
     }
 }
 
+TEST_F(Judges, AnInteractorThatClosesItsOutputEndsTheProgramsInput) {
+    const Row row =
+        interacting("printf '4\\n5\\n'; exec >&-; read lines; [ $lines = 2 ] && exit 42; exit 43", "wc -l");
+    EXPECT_EQ(row.verdict, "ok") << row.message;
+}
+
 TEST_F(Judges, ATestlibInteractorsFileGoesToItsChecker) {
     files.write("talk.sh", "cat $1; echo; read reply; echo $reply >$2");
     files.write("check.sh", "[ $(cat $2) = $(cat $3) ]");

@@ -122,6 +122,19 @@ TEST_F(Judging, CreditMustLieWithinTheTestsPoints) {
     EXPECT_EQ(judge(keys, {{}, {.outcome = exited(7), .errors = "points 6"}}).status, Status::error);
 }
 
+TEST_F(Judging, TestlibsPartialVerdictIsAPercentageWhateverItsExitCodeElseMeans) {
+    const auto partial = [&](int percentage, int code) {
+        const std::string words = "partially correct (" + std::to_string(percentage) + ") some";
+        return judge("run: [a], compare: {checker: j, protocol: testlib}",
+                     {{}, {.outcome = exited(code), .errors = words}});
+    };
+    for (const int percentage : {0, 1, 3, 7, 60, 100}) {
+        EXPECT_EQ(rounded(partial(percentage, percentage).credit.value().value), percentage / 100.0);
+    }
+    EXPECT_EQ(partial(101, 101).status, Status::error);
+    EXPECT_EQ(partial(60, 1).verdict, Verdict::wrong_answer);
+}
+
 TEST_F(Judging, AnInteractorsRejectionWinsOverACrashOnlyIfItCameFirst) {
     const std::string keys = "run: [a], interactor: {program: j, protocol: kattis}";
     EXPECT_EQ(judge(keys, {{exited(1)}, {exited(43)}}).verdict, Verdict::runtime_error);

@@ -1,3 +1,4 @@
+#include "harness/supervisor/absence.hpp"
 #include "harness/supervisor/decision.hpp"
 #include "harness/supervisor/spool.hpp"
 #include "harness/supervisor/watchdog.hpp"
@@ -37,6 +38,19 @@ TEST(Watchdog, PutsTheDeadlineOffByTheWaitAndCallsLastingStarvationAFault) {
     EXPECT_TRUE(std::holds_alternative<Violation>(watchdog.check(start + 1400ms, 400ms).value()));
     watchdog.arm(start);
     EXPECT_TRUE(std::holds_alternative<Fault>(watchdog.check(start + 10s, 9500ms).value()));
+}
+
+TEST(Absence, IsALongGapInWhichTheSupervisorDidNoWork) {
+    using namespace std::chrono_literals;
+    const auto after = [](Duration gap, Duration work) {
+        Absence absence({}, 2s, 50ms);
+        absence.look(Clock::time_point(50ms), 1ms);
+        absence.look(Clock::time_point(50ms + gap), 1ms + work);
+        return absence.has_happened();
+    };
+    EXPECT_FALSE(after(240ms, 0ms));
+    EXPECT_TRUE(after(260ms, 0ms));
+    EXPECT_FALSE(after(3s, 2900ms));
 }
 
 TEST(Spool, KeepsALongStreamWholeOnlyIfAsked) {

@@ -11,6 +11,7 @@
 #include <netinet/in.h>
 #include <sched.h>
 #include <sys/ioctl.h>
+#include <sys/personality.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
@@ -86,6 +87,12 @@ bool has_route_to_loopback() {
            0;
 }
 
+bool has_fixed_addresses() {
+    constexpr unsigned long only_ask = 0xffffffff;
+    const long persona = ::syscall(SYS_personality, only_ask);
+    return persona != -1 && (persona & ADDR_NO_RANDOMIZE) != 0;
+}
+
 // Some kernels accept a restriction and ignore it, so the harness has each one tried.
 int rehearse() {
     using protocol::Rehearsal;
@@ -97,7 +104,8 @@ int rehearse() {
     return bit(copy > 0, Rehearsal::forked) | bit(has_route_to_loopback(), Rehearsal::had_network) |
            bit(::syscall(SYS_openat, AT_FDCWD, "/sys", O_RDONLY) != -1, Rehearsal::read_host) |
            bit(::syscall(SYS_geteuid) == 0, Rehearsal::stayed_root) |
-           bit(::syscall(SYS_keyctl, -1) != -1 || errno != EPERM, Rehearsal::unfiltered);
+           bit(::syscall(SYS_keyctl, -1) != -1 || errno != EPERM, Rehearsal::unfiltered) |
+           bit(has_fixed_addresses(), Rehearsal::had_fixed_addresses);
 }
 
 int become_program(void* argument) {

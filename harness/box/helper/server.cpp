@@ -15,6 +15,7 @@
 #include <csignal>
 
 #include <grp.h>
+#include <sys/personality.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -53,6 +54,9 @@ void prepare_inheritance(const protocol::Setup& setup) {
     }
     // Huge pages would make a program's memory depend on the host's mood. A kernel without them refuses this.
     ::prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
+    // With random addresses, a program that reads memory which it never set would pass or fail by chance. The
+    // helper's own stay random. A container's seccomp profile may refuse this, which the rehearsal finds out.
+    ::personality(ADDR_NO_RANDOMIZE);
     os::check(::prctl(PR_SET_CHILD_SUBREAPER, 1), "cannot become a subreaper");
     os::check(::prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), "cannot give up new privileges");
 }
