@@ -28,6 +28,8 @@ FILES = {
     "solution/main.c": SOURCE,
     "data/1.in": "3 1 2",
     "data/1.ans": "1 2 3",
+    "secret/1.in": "2 3 1",
+    "secret/1.ans": "1 2 3",
     "images/dot.ppm": "P3",
     "images/dot.pgm": "P2",
     "test_hw.py": "def test_basic(): pass\ndef test_edge(): pass",
