@@ -61,7 +61,7 @@ usbox_library(supervisor harness/supervisor usbox_box)
 
 set(precompiled precompiled_values)
 usbox_library(suite harness/suite usbox_compare)
-usbox_library(load harness/load usbox_suite yaml yaml-cpp)
+usbox_library(load harness/load usbox_suite yaml-cpp)
 usbox_library(package harness/package usbox_load)
 # Static, which takes only the formats that are used. The shared library would load libxml2 and ICU at
 # every start.
@@ -90,7 +90,7 @@ if(USBOX_STATIC)
     target_link_options(usbox-harness PRIVATE -static-pie -Wl,--wrap=dlopen,--defsym=__wrap_dlopen=abort)
 endif()
 
-usbox_embed(usbox_load harness/load/languages.yaml)
+include(harness/load/presets/presets.cmake)
 usbox_embed(usbox_workflow harness/workflow/gradescope_run.sh)
 usbox_embed(usbox_workflow harness/workflow/gradescope_setup.sh)
 foreach(file page.css report.css report.js)

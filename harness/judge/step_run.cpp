@@ -91,8 +91,8 @@ std::optional<StepVerdict> StepRun::check_ending() {
     }
     std::optional<StepVerdict> failure = judge_ending(step_.expect, run);
     if (failure && (failure->verdict == Verdict::runtime_error || outcome.cause)) {
-        failure->explanation.hint =
-            post_mortem(outcome, limits(), execution_.errors.excerpt(last_words_size));
+        failure->explanation.hint = post_mortem(outcome, limits(), execution_.errors.excerpt(last_words_size),
+                                                last_words_of(plan_.suite.languages));
     }
     return failure;
 }

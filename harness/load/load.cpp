@@ -1,6 +1,7 @@
 #include "harness/load/load.hpp"
 
 #include "harness/load/read_deadline.hpp"
+#include "harness/load/read_languages.hpp"
 #include "harness/load/read_programs.hpp"
 #include "harness/load/read_tests.hpp"
 #include "harness/os/error.hpp"
@@ -88,6 +89,9 @@ Suite load_suite(const fs::path& file, const LoadOptions& options) {
     files.offer_answer(fs::canonical(file));
     read_deadline(reader, root, suite);
     read_programs(reader, files, root, options.for_grading, suite);
+    if (suite.languages.empty()) {
+        suite.languages = read_languages(reader, nullptr);
+    }
     const bool programs_are_whole = reader.error_count() == 0;
     read_tests(reader, files, root, options.answers_may_be_missing, suite);
     if (programs_are_whole) {

@@ -107,6 +107,9 @@ std::optional<Ending> read_ending(Reader& reader, const Node& expect) {
 }
 
 std::optional<Pattern> read_pattern(Reader& reader, const Node& node) {
+    if (node.is_preset) {
+        return Pattern::deferred(node.text);
+    }
     try {
         return Pattern(reader.text(node));
     } catch (const std::invalid_argument& reason) {

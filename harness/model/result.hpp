@@ -75,6 +75,7 @@ struct Report {
     [[nodiscard]] std::size_t count(Status status) const;
     // The sheet that holds the tests behind a sheet's grade.
     [[nodiscard]] const Sheet& work_of(const Sheet& sheet) const {
+        // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): it is one of `sheets`, never a temporary
         return sheet.shared_from ? sheets[*sheet.shared_from] : sheet;
     }
 };

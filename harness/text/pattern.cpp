@@ -1,5 +1,6 @@
 #include "harness/text/pattern.hpp"
 
+#include <mutex>
 #include <stdexcept>
 #include <utility>
 #include <vector>
@@ -16,23 +17,48 @@ re2::StringPiece as_piece(std::string_view text) {
 
 } // namespace
 
-Pattern::Pattern(std::string source)
-    : source_(std::move(source)), compiled_(std::make_shared<RE2>("(?m)" + source_, RE2::Quiet)) {
-    if (!compiled_->ok()) {
-        throw std::invalid_argument(RE2(source_, RE2::Quiet).error());
+// Thread-safe.
+class Pattern::Expression {
+public:
+    explicit Expression(std::string source) : source_(std::move(source)) {}
+
+    [[nodiscard]] const std::string& source() const { return source_; }
+    const RE2& compiled() {
+        std::call_once(once_, [this] { compiled_.emplace("(?m)" + source_, RE2::Quiet); });
+        if (!compiled_->ok()) {
+            throw std::invalid_argument(RE2(source_, RE2::Quiet).error());
+        }
+        return *compiled_;
     }
+
+private:
+    std::string source_;
+    std::once_flag once_;
+    std::optional<RE2> compiled_;
+};
+
+Pattern::Pattern(std::string source) : Pattern(deferred(std::move(source))) {
+    expression_->compiled();
+}
+
+Pattern Pattern::deferred(std::string source) {
+    return Pattern(std::make_shared<Expression>(std::move(source)));
 }
 
 bool Pattern::found_in(std::string_view text) const {
-    return RE2::PartialMatch(as_piece(text), *compiled_);
+    return RE2::PartialMatch(as_piece(text), expression_->compiled());
 }
 
 std::optional<std::string> Pattern::capture(std::string_view text) const {
     std::string group;
-    if (!RE2::PartialMatch(as_piece(text), *compiled_, &group)) {
+    if (!RE2::PartialMatch(as_piece(text), expression_->compiled(), &group)) {
         return std::nullopt;
     }
     return group;
+}
+
+const std::string& Pattern::source() const {
+    return expression_->source();
 }
 
 BytePattern::BytePattern(const char* source)

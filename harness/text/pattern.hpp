@@ -17,15 +17,20 @@ class Pattern {
 public:
     // Throws std::invalid_argument, with the reason.
     explicit Pattern(std::string source);
+    // For a source that is known to be right. It is compiled when it is first used, which most never are.
+    static Pattern deferred(std::string source);
 
     [[nodiscard]] bool found_in(std::string_view text) const;
     // What the first group of the first match took.
     [[nodiscard]] std::optional<std::string> capture(std::string_view text) const;
-    [[nodiscard]] const std::string& source() const { return source_; }
+    [[nodiscard]] const std::string& source() const;
 
 private:
-    std::string source_;
-    std::shared_ptr<const re2::RE2> compiled_;
+    class Expression;
+
+    explicit Pattern(std::shared_ptr<Expression> expression) : expression_(std::move(expression)) {}
+
+    std::shared_ptr<Expression> expression_;
 };
 
 // The same for the whole of a file's name, which need not be UTF-8.
