@@ -94,6 +94,9 @@ TEST(Terminal, AClassGetsAHistogramItsCommonFailuresAndItsReviews) {
          stdout line 1: expected "Yes", got "YES"; only
          letter case differs
   REVIEW 9 (Student 9): two files could be main.c
+    Next do as each review says, or give the student a score
+         in a CSV with the columns id and score; then grade
+         again with --overrides FILE --reuse
 
  Summary [  1.500s] 10 students: 9 graded, 1 to review;
          median 3.33 of 10
