@@ -1,10 +1,9 @@
 #include "harness/compare/compare.hpp"
 
 #include "harness/compare/cursor.hpp"
-#include "harness/text/numbers.hpp"
+#include "harness/compare/tolerance.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <functional>
 #include <unordered_map>
 
@@ -104,42 +103,6 @@ Found compare_tokens(std::string_view expected, std::string_view actual, bool ig
         left = wanted.offset();
         right = got.offset();
     }
-}
-
-// Whether two tokens are within the tolerance. Nothing if either is no number, or if `Number` is too coarse
-// to tell.
-template <typename Number>
-std::optional<bool> within(std::string_view expected, std::string_view actual, const Comparison& comparison) {
-    const auto wanted = parse_decimal<Number>(expected);
-    const auto got = parse_decimal<Number>(actual);
-    if (!wanted || !got) {
-        return std::nullopt;
-    }
-    const Number allowed = std::max<Number>(comparison.absolute_tolerance.value_or(0),
-                                            comparison.relative_tolerance.value_or(0) * std::abs(*wanted));
-    const Number excess = std::abs(*got - *wanted) - allowed;
-    const Number rounding =
-        2 * std::numeric_limits<Number>::epsilon() * std::max(std::abs(*wanted), std::abs(*got)) +
-        2 * std::numeric_limits<double>::epsilon() * allowed;
-    if (std::abs(excess) > rounding) {
-        return excess < 0;
-    }
-    // At the very tolerance, as 1.1 is from 1.0 at 0.1, a number passes.
-    if constexpr (std::is_same_v<Number, long double>) {
-        return true;
-    } else {
-        return std::nullopt;
-    }
-}
-
-bool within_tolerance(std::string_view expected, std::string_view actual, const Comparison& comparison) {
-    if (!comparison.absolute_tolerance && !comparison.relative_tolerance) {
-        return false;
-    }
-    if (const auto quick = within<double>(expected, actual, comparison)) {
-        return *quick;
-    }
-    return within<long double>(expected, actual, comparison).value_or(false);
 }
 
 Found compare_unordered(std::string_view expected, std::string_view actual, bool ignore_case) {

@@ -16,9 +16,11 @@ struct Comparison {
     CompareMode mode = CompareMode::lines;
     bool ignore_case = false;  // Of ASCII letters.
     bool exact_spaces = false; // Between tokens.
-    // For tokens that are decimal numbers in the expected text. Meeting either is enough.
+    // For decimal numbers in the expected text. Meeting either is enough.
     std::optional<double> absolute_tolerance;
     std::optional<double> relative_tolerance;
+    bool whole_tokens_only =
+        false; // A number that touches punctuation gets no tolerance, as in Kattis's validator.
 };
 
 // The first lines or tokens that do not match, as parts of the texts. One is empty if its text has no more.

@@ -22,7 +22,7 @@ double take_tolerance(std::span<const std::string>& flags) {
 } // namespace
 
 Comparison default_validator(std::span<const std::string> flags) {
-    Comparison comparison{.mode = CompareMode::tokens, .ignore_case = true};
+    Comparison comparison{.mode = CompareMode::tokens, .ignore_case = true, .whole_tokens_only = true};
     while (!flags.empty()) {
         const std::string& flag = flags.front();
         flags = flags.subspan(1);

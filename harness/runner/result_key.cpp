@@ -84,8 +84,8 @@ private:
     }
     void add(const CommandLine& command) { all(command.words, command.environment); }
     void add(const Comparison& comparison) {
-        const auto& [mode, ignore_case, exact_spaces, absolute, relative] = comparison;
-        all(mode, ignore_case, exact_spaces, absolute, relative);
+        const auto& [mode, ignore_case, exact_spaces, absolute, relative, whole_tokens_only] = comparison;
+        all(mode, ignore_case, exact_spaces, absolute, relative, whole_tokens_only);
     }
     void add(const TextExpectation& text) {
         const auto& [whole, contains, not_contains, patterns] = text;

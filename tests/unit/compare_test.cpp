@@ -67,6 +67,45 @@ TEST(Compare, OnlyDecimalNumbersGetATolerance) {
     EXPECT_EQ(difference("nan", "nan", within(1, 1)), "none");
 }
 
+TEST(Compare, NumbersThatTouchPunctuationGetATolerance) {
+    Comparison close{.mode = CompareMode::tokens, .absolute_tolerance = 0.01};
+    for (const auto& [expected, actual] : {std::pair("[0.3,1.0]", "[0.30000000000000004,1]"),
+                                           {"33.33%", "33.333%"},
+                                           {"x=-0.001.", "x=+1e-3."},
+                                           {"(3-4)", "(3.0-4.001)"},
+                                           {"$.5", "$0.50"}}) {
+        EXPECT_FALSE(find_difference(expected, actual, close)) << actual;
+    }
+    for (const auto& [expected, actual] : {std::pair("[0.3]", "(0.3)"),
+                                           {"[0.3]", "[0.3]]"},
+                                           {"[1]", "[-1]"},
+                                           {"1,050", "1,50"},
+                                           {"12:5", "12:05"},
+                                           {"v1.10", "v1.1"},
+                                           {"1.2.30", "1.2.3"},
+                                           {"0.3", "0.3,"}}) {
+        EXPECT_TRUE(find_difference(expected, actual, close)) << actual;
+    }
+    close.whole_tokens_only = true;
+    EXPECT_TRUE(find_difference("33.33%", "33.333%", close));
+}
+
+TEST(Compare, PunctuationBetweenNumbersChangesNothingAboutTheirTolerance) {
+    for_all([](const std::vector<std::pair<std::int8_t, bool>>& numbers) {
+        std::string expected = "(";
+        std::string actual = "(";
+        bool is_off = false;
+        for (const auto& [number, is_far] : numbers) {
+            const std::string separator = *rc::gen::element<std::string>(",", ";", ")(", "=", "%/", ":");
+            expected += std::to_string(number) + ".5" + separator;
+            actual += std::to_string(number) + (is_far ? ".6" : ".501") + separator;
+            is_off = is_off || is_far;
+        }
+        const Comparison close{.mode = CompareMode::tokens, .absolute_tolerance = 0.01};
+        RC_ASSERT(find_difference(expected, actual, close).has_value() == is_off);
+    });
+}
+
 TEST(Compare, ALongLineIsShownWhereItDiffers) {
     const std::string start(5000, 'x');
     EXPECT_THAT(difference(start + "left", start + "right"),

@@ -1,0 +1,15 @@
+#pragma once
+
+// A tolerance applies to a token that is a decimal number, and to numbers that touch punctuation, as in
+// "[0.3,", "x=1e-3" or "33.3%". All else in such a token must be equal. These are not numbers within a token:
+// - digits that touch a letter or a second point, as in "utf8", "3kg" and "1.2.3";
+// - digits with a leading zero, as in "1,050" and "12:05", where the zero means something.
+
+#include "harness/compare/compare.hpp"
+
+namespace usbox {
+
+// False if the comparison has no tolerance.
+bool within_tolerance(std::string_view expected, std::string_view actual, const Comparison& comparison);
+
+} // namespace usbox
