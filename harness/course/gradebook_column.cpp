@@ -47,7 +47,7 @@ bool could_take_grades(const std::string& text) {
 }
 
 template <typename Predicate>
-std::vector<std::size_t> columns_where(const Table& table, IdColumn ids, Predicate holds) {
+std::vector<std::size_t> columns_where(const Table& table, IdColumn ids, const Predicate& holds) {
     std::vector<std::size_t> columns;
     for (std::size_t column = 0; column < table.header().size(); ++column) {
         if (column != ids.index && holds(table.header()[column].text)) {

@@ -91,7 +91,12 @@ void give_grade(const Work* work, const Adjustment& adjustment, const GradingPol
         if (!lateness_is_moot) {
             sheet.findings.add(lateness.findings);
         }
-        sheet.findings.add(work->holds);
+        for (Finding hold : work->holds.all()) {
+            if (sheet.shared_from && hold.kind == Finding::Kind::files) {
+                hold.text = fmt::format("in the upload of {}: {}", work->origin->id, hold.text);
+            }
+            sheet.findings.add(std::move(hold));
+        }
         if (!work->holds.holds_grade()) {
             sheet.grade.raw_score = rounded(work->points);
         }
@@ -199,6 +204,7 @@ std::map<std::size_t, std::size_t> settle_grades(const Enrolment& enrolment, con
                                                  std::vector<Sheet>& sheets) {
     const Exact most = exact_sum(sheets.front().tests, &TestResult::max_points);
     std::vector<Work> works;
+    works.reserve(enrolment.handins.size());
     for (std::size_t index = 0; index < enrolment.handins.size(); ++index) {
         works.push_back(work_on(sheets[index], enrolment.handins[index].origin));
     }

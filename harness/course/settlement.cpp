@@ -40,7 +40,8 @@ bool is_timed(const Handin& handin) {
 } // namespace
 
 Settlement::Settlement(const Terms& terms, std::span<const Origin> submissions, std::string_view suite)
-    : holds_if_suspect_(terms.holds_if_suspect), has_late_policy_(terms.late.has_value()),
+    : holds_if_suspect_(terms.holds_if_suspect), own_files_(terms.own_files),
+      has_late_policy_(terms.late.has_value()),
       policy_{.due = terms.due, .late = terms.late.value_or(LatePolicy{})} {
     ClassTables tables;
     std::optional<Table> roster_table;
@@ -154,7 +155,7 @@ void Settlement::refuse(const Override& ruling, const std::string& reason) const
 
 std::optional<std::string> Settlement::settle(Report& report) const {
     if (holds_if_suspect_) {
-        hold_if_suspect(report);
+        hold_if_suspect(report, own_files_);
     }
     const std::map<std::size_t, std::size_t> student_sheets =
         settle_grades(enrolment_, policy_, report.sheets);

@@ -40,6 +40,7 @@ private:
                                Report& report) const;
 
     bool holds_if_suspect_;
+    std::vector<std::string> own_files_;
     bool has_late_policy_;
     GradingPolicy policy_;
     std::optional<Gradebook> gradebook_;

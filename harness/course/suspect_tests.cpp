@@ -1,6 +1,7 @@
 #include "harness/course/suspect_tests.hpp"
 
 #include "harness/model/likeness.hpp"
+#include "harness/text/pattern.hpp"
 #include "harness/text/strings.hpp"
 
 #include <algorithm>
@@ -12,6 +13,14 @@
 
 namespace usbox {
 namespace {
+
+// Whether a compiler's message has "NAME:LINE". A linker's has no line, and is about what the student left
+// out.
+bool points_into(const std::string& message, std::span<const std::string> files) {
+    static const Pattern place(R"((?:^|[ /])([^ /:]+):\d)");
+    const std::optional<std::string> file = place.capture(message);
+    return file && std::ranges::count(files, *file) > 0;
+}
 
 // How some students did on one test.
 class Tally {
@@ -47,6 +56,19 @@ public:
             return std::nullopt;
         }
         return usual;
+    }
+
+    [[nodiscard]] std::optional<SuspectTest> error_in(std::span<const std::string> own_files) const {
+        if (passes_ > 0 || !failures_.empty()) {
+            return std::nullopt;
+        }
+        std::vector<const TestResult*> errors = unbuilt_;
+        std::erase_if(errors,
+                      [&](const TestResult* error) { return !points_into(error->message, own_files); });
+        if (errors.empty()) {
+            return std::nullopt;
+        }
+        return SuspectTest{.example = errors.front(), .alike = errors.size(), .failures = unbuilt_.size()};
     }
 
 private:
@@ -85,7 +107,8 @@ std::string describe(const SuspectTest& suspect, std::size_t others_of_entry) {
 
 } // namespace
 
-std::vector<SuspectTest> find_suspect_tests(std::span<const Sheet> sheets) {
+std::vector<SuspectTest> find_suspect_tests(std::span<const Sheet> sheets,
+                                            std::span<const std::string> own_files) {
     std::vector<std::string_view> names;
     Tallies whole_class;
     for (const Sheet& sheet : sheets) {
@@ -111,6 +134,8 @@ std::vector<SuspectTest> find_suspect_tests(std::span<const Sheet> sheets) {
     for (const std::string_view name : names) {
         if (const auto in_class = whole_class[name].common_failure()) {
             suspects.push_back(*in_class);
+        } else if (const auto in_own_file = whole_class[name].error_in(own_files)) {
+            suspects.push_back(*in_own_file);
         } else if (auto among_strong = the_strong[name].common_failure()) {
             among_strong->is_among_the_strong = true;
             suspects.push_back(*among_strong);
@@ -119,9 +144,9 @@ std::vector<SuspectTest> find_suspect_tests(std::span<const Sheet> sheets) {
     return suspects;
 }
 
-void hold_if_suspect(Report& report) {
+void hold_if_suspect(Report& report, std::span<const std::string> own_files) {
     std::map<std::size_t, std::vector<SuspectTest>> by_entry;
-    for (const SuspectTest& suspect : find_suspect_tests(report.sheets)) {
+    for (const SuspectTest& suspect : find_suspect_tests(report.sheets, own_files)) {
         by_entry[suspect.example->entry].push_back(suspect);
     }
     for (const auto& [entry, suspects] : by_entry) {

@@ -2,11 +2,14 @@
 
 // Finds the tests that may be at fault themselves, when no reference has checked the suite. One is suspect if
 // nobody passes it and most fail it alike, either in the whole class or among its strong students. Those are
-// the ones who pass every test that more than a fifth of the class passes.
+// the ones who pass every test that more than a fifth of the class passes. A test that nobody's work builds
+// for is suspect too, even in a class of one, if a compiler points at a line of one of the suite's
+// `own_files`.
 
 #include "harness/model/result.hpp"
 
 #include <span>
+#include <string>
 #include <vector>
 
 namespace usbox {
@@ -19,9 +22,10 @@ struct SuspectTest {
 };
 
 // In suite order.
-std::vector<SuspectTest> find_suspect_tests(std::span<const Sheet> sheets);
+std::vector<SuspectTest> find_suspect_tests(std::span<const Sheet> sheets,
+                                            std::span<const std::string> own_files = {});
 
 // Holds every grade for review if any test is suspect.
-void hold_if_suspect(Report& report);
+void hold_if_suspect(Report& report, std::span<const std::string> own_files);
 
 } // namespace usbox

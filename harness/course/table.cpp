@@ -33,9 +33,11 @@ std::optional<std::string> from_utf16(std::string_view bytes, std::endian order)
     char8_t* written = nullptr;
     utf16_codec().out(state, units.data(), units.data() + units.size(), read, text.data(),
                       text.data() + text.size(), written);
-    return std::cmp_equal(2 * (read - units.data()), bytes.size())
-               ? std::optional(std::string(text.data(), written))
-               : std::nullopt;
+    const bool has_read_all = std::cmp_equal(2 * (read - units.data()), bytes.size());
+    if (!has_read_all) {
+        return std::nullopt;
+    }
+    return std::string(text.data(), written);
 }
 
 std::string to_utf16(std::string_view bytes, std::endian order) {
@@ -48,9 +50,9 @@ std::string to_utf16(std::string_view bytes, std::endian order) {
                      units.data() + units.size(), written);
     const int first = order == std::endian::big ? 8 : 0;
     std::string converted;
-    std::for_each(units.data(), written, [&](char16_t unit) {
+    for (const char16_t unit : std::u16string_view(units.data(), written)) {
         converted += {static_cast<char>(unit >> first), static_cast<char>(unit >> (8 - first))};
-    });
+    }
     return converted;
 }
 
@@ -65,12 +67,15 @@ public:
         csv_parser parser{};
         ::csv_init(&parser, CSV_REPALL_NL);
         ::csv_set_delim(&parser, static_cast<unsigned char>(separator));
-        begin_ = at_ = text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0;
-        for (; at_ < text.size(); ++at_) {
+        begin_ = text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0;
+        for (at_ = begin_; at_ < text.size(); ++at_) {
             const bool ends_line =
                 text[at_] == '\n' || (text[at_] == '\r' && !text.substr(at_).starts_with("\r\n"));
-            next_ = ends_line ? Mark{.line = next_.line + 1}
-                              : Mark{.line = next_.line, .column = next_.column + 1};
+            if (ends_line) {
+                next_ = {.line = next_.line + 1};
+            } else {
+                ++next_.column;
+            }
             ::csv_parse(&parser, &text[at_], 1, end_cell, end_row, this);
         }
         ::csv_set_opts(&parser, CSV_REPALL_NL | CSV_STRICT | CSV_STRICT_FINI);
@@ -121,15 +126,20 @@ std::vector<Row>::iterator find_header(std::vector<Row>& rows) {
         rows, [&](const Row& row) { return filled(row) >= 2 && 2 * filled(row) > filled(*widest); });
 }
 
+// How much of a table the text makes: the header's cells, times the rows that are split too.
+std::size_t table_area(std::string_view text, char separator) {
+    std::vector<Row> rows = Splitter(text, separator).rows;
+    const auto header = find_header(rows);
+    if (header == rows.end()) {
+        return 0;
+    }
+    const auto split_rows = std::count_if(header, rows.end(), [](const Row& row) { return row.size() > 1; });
+    return filled(*header) * static_cast<std::size_t>(split_rows);
+}
+
 char find_separator(std::string_view text) {
     return std::ranges::max({',', ';', '\t'}, {}, [&](char separator) {
-        std::vector<Row> rows = Splitter(text.substr(0, sample_size), separator).rows;
-        const auto header = find_header(rows);
-        return header == rows.end()
-                   ? 0
-                   : filled(*header) *
-                         static_cast<std::size_t>(std::count_if(
-                             header, rows.end(), [](const Row& row) { return row.size() > 1; }));
+        return table_area(text.substr(0, sample_size), separator);
     });
 }
 

@@ -5,6 +5,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace usbox {
 
@@ -21,6 +22,7 @@ struct Terms {
     std::optional<LocalTime> due;
     std::optional<LatePolicy> late;
     bool holds_if_suspect = false;
+    std::vector<std::string> own_files; // The names of the suite's files that are built with each student's.
     std::optional<TableFile> roster;
     std::optional<TableFile> overrides;
     std::optional<TableFile> gradebook;

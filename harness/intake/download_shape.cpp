@@ -90,8 +90,10 @@ bool fits(Layout layout, const Paths& samples) {
             ++unexplained;
         }
     }
-    return explained > 0 && explained >= unexplained &&
-           !(layout == Layout::canvas && only_resembles_canvas(samples));
+    if (explained == 0 || explained < unexplained) {
+        return false;
+    }
+    return layout != Layout::canvas || !only_resembles_canvas(samples);
 }
 
 std::optional<Layout> lms_layout_of(const Paths& samples, std::optional<Layout> given) {

@@ -51,11 +51,27 @@ std::optional<TableFile> read_table(const std::optional<std::string>& file) {
     return TableFile::read(*file);
 }
 
+std::vector<std::string> files_built_with_submissions(const Suite& suite) {
+    std::vector<std::string> names;
+    for (const Program& program : suite.programs) {
+        if (program.wanted.empty()) {
+            continue;
+        }
+        for (const auto* files : {&program.sources, &program.files}) {
+            for (const Placement& file : *files) {
+                names.push_back(visible_line(file.name.filename().native()));
+            }
+        }
+    }
+    return names;
+}
+
 Terms terms_for(const GradeRequest& request, const Assignment& assignment) {
     const bool is_checked = assignment.suite.has_reference || assignment.package;
     return {.due = assignment.suite.due,
             .late = assignment.suite.late,
             .holds_if_suspect = !is_checked && !request.trust_suite,
+            .own_files = files_built_with_submissions(assignment.suite),
             .roster = read_table(request.roster),
             .overrides = read_table(request.overrides),
             .gradebook = read_table(request.gradebook),

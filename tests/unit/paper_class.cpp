@@ -68,6 +68,7 @@ Sheet judge_by_text(Parcel parcel, const Files& download) {
 
 std::string PaperGrades::scores() const {
     std::vector<std::string> pairs;
+    pairs.reserve(report.sheets.size());
     for (const Sheet& sheet : report.sheets) {
         pairs.push_back(sheet.id + "=" + (sheet.grade.score ? fmt::format("{}", *sheet.grade.score) : "?"));
     }

@@ -54,7 +54,7 @@ TEST(Students, AContradictionIsRefusedWithItsRow) {
         {{.overrides = "id,score\n1,10.5\n"}, "overrides:2:1: error: the score 10.5 is above"},
         {{.overrides = "id,extension\n1,2\n"}, "overrides:2:3: error: the extension 2 has no unit"},
         {{.overrides = "id,extension\n1,2027-01-14\n"}, "overrides:2:3: error: the extension ends at"},
-        {{.overrides = "id,name,score\n1,Bo Lee,3\n"}, "overrides:2:1: error: the id \"1\" is \"Ann Lee\"'s"},
+        {{.overrides = "id,name,score\n1,Bo Lee,3\n"}, R"(overrides:2:1: error: the id "1" is "Ann Lee"'s)"},
         {{.roster = "id,gradebook_id\n1,a\n", .overrides = "id,score\n1,3\na,4\n"},
          "overrides:3:1: error: the id"},
         {{.roster = "id,gradebook_id\n1,2\n2,3\n", .overrides = "id,score\n2,3\n"},
@@ -173,6 +173,18 @@ TEST(SuspectTests, AreThoseThatNobodyPassesAndMostFailAlike) {
     EXPECT_EQ(suspects({".a.", ".a.", "xb."}), "1");
     EXPECT_EQ(suspects({".a", ".b", ".c"}), "");
     EXPECT_EQ(suspects({".a"}), "");
+}
+
+TEST(SuspectTests, IncludeOneWhoseOnlyBuildFailsInTheSuitesOwnFile) {
+    const auto count = [](const std::string& message) {
+        const TestResult result{
+            {.status = Status::failed, .verdict = Verdict::build_error, .message = message}};
+        return find_suspect_tests(std::vector{Sheet{.tests = {result}}}, std::vector<std::string>{"driver.c"})
+            .size();
+    };
+    EXPECT_EQ(count("s: driver.c:1:24: error: expected ';'"), 1);
+    EXPECT_EQ(count("s: my_driver.c:1:24: error: expected ';'"), 0);
+    EXPECT_EQ(count("s: driver.c:(.text+0x5): undefined reference to `f'"), 0);
 }
 
 TEST(SuspectTests, AreNotHiddenByWeakStudents) {

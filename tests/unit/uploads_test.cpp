@@ -24,6 +24,7 @@ std::string sorted(const std::vector<std::string>& paths, std::optional<Layout> 
     std::vector<std::string> uploads;
     for (const Upload& upload : sort_on_paper(download, layout, paper_suite(wanted)).uploads) {
         std::vector<std::string> names;
+        names.reserve(upload.files.size());
         for (const UploadedFile& file : upload.files) {
             names.push_back(file.name + (file.is_online_entry ? "*" : ""));
         }
