@@ -1,5 +1,6 @@
 #include "harness/intake/accounting.hpp"
 
+#include "harness/intake/reading_notes.hpp"
 #include "harness/text/glob.hpp"
 #include "harness/text/strings.hpp"
 
@@ -13,7 +14,6 @@ namespace {
 using Kind = Finding::Kind;
 using FileList = std::vector<const WorkFile*>;
 
-constexpr std::size_t most_notes = 20;
 constexpr std::string_view give_a_score = "give a score in the overrides";
 
 std::string ruling_or_score(std::string_view path, std::string_view name) {
@@ -40,19 +40,6 @@ FileList unused_work(const WorkFiles& work, const NamedFiles& files, const Surro
     return unused;
 }
 
-std::string_view note_on(Repair repair) {
-    switch (repair) {
-    case Repair::encoding:
-        return "converted {} to UTF-8";
-    case Repair::bom:
-        return "removed the byte order mark of {}";
-    case Repair::crlf:
-        return "gave {} Unix line ends";
-    default:
-        return "made {} executable";
-    }
-}
-
 class Explainer {
 public:
     Explainer(const WorkFiles& work, const ProgramNeeds& needs, const ReadingDraft& draft,
@@ -67,15 +54,7 @@ public:
     }
 
     Reading explain() && {
-        reading_.entry_points = draft_.entry_points.names;
-        reading_.is_entry_open = draft_.entry_points.is_open;
-        take_files();
-        for (const WorkFile* file : match_.replaced) {
-            note(fmt::format("used the instructor's file in place of {}", file->path));
-        }
-        for (const WorkFile* file : match_.prebuilt) {
-            note(fmt::format("ignored {}, which is already built", file->path));
-        }
+        reading_ = reading_from(draft_);
         doubt_unused_work();
         doubt_loose_sources();
         doubt_data_files();
@@ -85,41 +64,8 @@ public:
     }
 
 private:
-    void note(const std::string& text) {
-        const bool has_room = reading_.findings.all().size() < most_notes;
-        reading_.findings.note(Kind::files, has_room ? visible_line(text) : "and more");
-    }
-
     void doubt(Kind kind, const std::string& text) {
         reading_.findings.note(kind, visible_line(text), Finding::Audience::staff);
-    }
-
-    void take_files() {
-        std::set<const WorkFile*> asked;
-        for (const auto& [name, file] : match_.files) {
-            asked.insert(file);
-        }
-        for (const auto& [name, file] : draft_.files) {
-            const std::string& path = file->handed_in_as;
-            TakenFile& taken =
-                reading_.files.emplace_back(TakenFile{.name = name,
-                                                      .source = file->source,
-                                                      .index = file->index,
-                                                      .is_renamed = !("/" + path).ends_with("/" + name)});
-            if (taken.is_renamed || (path != name && path != match_.root + name && asked.contains(file))) {
-                note(fmt::format("took {} as {}", path, name));
-            } else if (!asked.contains(file)) {
-                note(fmt::format("also took {}", path));
-            } else if (path != name) {
-                note(fmt::format("unwrapped the folder {}", match_.root));
-            }
-            if (const auto repairs = draft_.repairs.find(file); repairs != draft_.repairs.end()) {
-                taken.repairs = repairs->second;
-            }
-            for (const Repair repair : taken.repairs) {
-                note(fmt::format(fmt::runtime(note_on(repair)), path));
-            }
-        }
     }
 
     // The name of the file that it is another version of.
@@ -166,10 +112,11 @@ private:
         FileList unused = unused_work(work_, draft_.files, around_);
         std::erase_if(unused, [&](const WorkFile* file) {
             const std::string* rival = rival_of(*file);
-            return rival != nullptr && work_.are_equal(*file, *draft_.files.at(*rival));
+            return work_.is_blank(*file) ||
+                   (rival != nullptr && work_.are_equal(*file, *draft_.files.at(*rival)));
         });
         for (const WorkFile* file : unused) {
-            note(fmt::format("did not use {}", file->path));
+            add_note(reading_, "did not use " + file->path);
         }
         std::erase_if(unused, [&](const WorkFile* file) { return is_settled(file->path); });
         if (unused.empty()) {
@@ -187,8 +134,12 @@ private:
         }
         const WorkFile& first =
             *std::ranges::min(unused, {}, [](const WorkFile* file) { return is_chore(file->path); });
+        const bool is_stray = is_chore(first.path) || is_set_aside(first.path);
+        const bool was_passed_over = match_.named.empty() &&
+                                     is_wanted(work_.suite(), name_of_file(first.path)) &&
+                                     !first.path.starts_with(match_.root);
         const bool could_be_the_work =
-            match_.choices > 1 || (!has_telling_name() && !is_chore(first.path) && !is_set_aside(first.path));
+            match_.choices > 1 || (!is_stray && (was_passed_over || !has_telling_name()));
         doubt(could_be_the_work ? Kind::guess : Kind::unexplained,
               fmt::format("{}{} went unused; if it is the work, {}", quote(first.path),
                           and_more(unused.size()), next_step(first.path)));
@@ -228,9 +179,7 @@ private:
             const bool is_data = rival_of(data) == nullptr && !around_.explained.contains(&data) &&
                                  !is_document(name) && !could_be_work(work_.suite(), name);
             const auto names_it = [&](const auto& item) {
-                const os::Contents text = work_.contents(*item.second);
-                return text.bytes().find(name + '"') != std::string::npos ||
-                       text.bytes().find(name + '\'') != std::string::npos;
+                return work_.mentions(*item.second, name + '"') || work_.mentions(*item.second, name + '\'');
             };
             if (is_data && std::ranges::any_of(draft_.files, names_it)) {
                 doubt(Kind::unexplained, fmt::format("its source names {}, which the suite does not take; "
@@ -254,10 +203,10 @@ private:
     }
 
     void doubt_earlier_attempts() {
+        const WordSet imports = around_.earlier.empty() ? WordSet() : work_.imports(draft_.files);
         for (const std::string& path : around_.earlier) {
             const std::string name = bare_name(path);
-            const bool is_needed =
-                needs_.known_spelling(name) || work_.imports(draft_.files).contains(work_.module_of(name));
+            const bool is_needed = needs_.known_spelling(name) || imports.contains(work_.module_of(name));
             if (is_needed ||
                 (!is_settled(name) && (is_wanted(work_.suite(), name) || is_archive_name(name)))) {
                 doubt(is_needed ? Kind::guess : Kind::unexplained,

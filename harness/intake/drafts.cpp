@@ -1,6 +1,8 @@
 #include "harness/intake/drafts.hpp"
 
 #include "harness/intake/naming.hpp"
+#include "harness/intake/repairing.hpp"
+#include "harness/text/strings.hpp"
 
 #include <algorithm>
 
@@ -38,8 +40,6 @@ public:
     }
 
 private:
-    enum class Repairs : std::uint8_t { needed, all };
-
     void add_all_of_match() {
         const NamedFiles first = as_handed_in();
         add(first, Repairs::needed);
@@ -47,14 +47,17 @@ private:
             return;
         }
         add(first);
-        const NamedFiles bare = without_suffixes(work_, needs_, *match_, first);
-        if (names_can_fail_build(first)) {
-            add(bare);
+        NamedFiles base = without_suffixes(work_, needs_, *match_, first);
+        const bool has_two_versions = base.size() < first.size();
+        if (!has_two_versions && !is_built_by_names(first)) {
+            base = first;
+        }
+        base = with_declared_names(work_, needs_, base);
+        add(base);
+        if (is_built_by_names(first)) {
             add(with_own_names(first, false));
             add(with_own_names(first, true));
         }
-        const bool has_two_versions = bare.size() < first.size();
-        const NamedFiles& base = names_can_fail_build(first) || has_two_versions ? bare : first;
         add(with_spare_sources(base));
         add_without_unused(base);
         add(with_other_versions(work_, base));
@@ -72,19 +75,13 @@ private:
         return files;
     }
 
-    // Sources that are already named as their imports ask build alike under any name, unless one must be
-    // called
-    // as its class is, or a build script names them.
-    [[nodiscard]] bool names_can_fail_build(const NamedFiles& files) const {
-        const auto is_class = [&](const auto& item) {
-            const Language* language = work_.language_of(item.first);
-            return language != nullptr && language->mechanisms.contains(Mechanism::class_files);
-        };
-        const auto is_student_makefile = [](const auto& item) { return is_makefile(bare_name(item.first)); };
-        const bool is_build_given_names =
-            needs_.program().build && !needs_.program().build->uses(Slot::sources);
-        return std::ranges::any_of(files, is_class) || std::ranges::any_of(files, is_student_makefile) ||
-               (is_build_given_names && match_->named.empty());
+    // Whether a script may name the sources. Otherwise they already have the names that their imports ask
+    // for.
+    [[nodiscard]] bool is_built_by_names(const NamedFiles& files) const {
+        const std::optional<CommandLine>& build = needs_.program().build;
+        const bool has_makefile =
+            std::ranges::any_of(files, [](const auto& item) { return is_makefile(bare_name(item.first)); });
+        return build && (has_makefile || (!build->uses(Slot::sources) && match_->named.empty()));
     }
 
     // Those of a language that `files` have, which the compiler must be given if it is to use them.
@@ -93,7 +90,7 @@ private:
         std::set<std::string> names;
         for (const auto& [name, file] : files) {
             languages.insert(work_.language_of(name));
-            names.insert(bare_name(file->path));
+            names.insert(ascii_lower(bare_name(file->path)));
         }
         std::vector<const WorkFile*> spare;
         for (const WorkFile& file : work_.all()) {
@@ -101,24 +98,36 @@ private:
             const std::string name = bare_name(file.path);
             const bool is_compiled =
                 language != nullptr && !language->follows_imports() && languages.contains(language);
-            if (is_compiled && !file.source.empty() && !names.contains(name) && !is_chore(name) &&
-                !needs_.is_instructors(name) && (!is_set_aside(file.path) || is_set_aside(match_->root))) {
+            if (is_compiled && !file.source.empty() && !names.contains(ascii_lower(name)) &&
+                !is_chore(name) && !needs_.is_instructors(name) &&
+                (!is_set_aside(file.path) || is_set_aside(match_->root))) {
                 spare.push_back(&file);
             }
         }
         return spare;
     }
 
+    // A linker takes only one entry point, but finds sources that no other names. A compiler of classes needs
+    // only those that are named.
     [[nodiscard]] NamedFiles with_spare_sources(NamedFiles files) const {
-        for (const WorkFile* file : spare_sources(files)) {
-            const bool may_share_entry =
-                work_.language_of(file->path)->mechanisms.contains(Mechanism::class_files);
-            if (may_share_entry || !work_.has_entry(file->path, *file)) {
-                files.emplace(bare_name(file->path), file);
-            }
+        std::vector<const WorkFile*> spare = spare_sources(files);
+        if (spare.size() > most_files_to_follow) {
+            return files;
+        }
+        std::size_t before = 0;
+        for (int depth = 0; depth < most_import_depth && !spare.empty() && before != files.size(); ++depth) {
+            before = files.size();
+            const WordSet imports = work_.imports(files);
+            std::erase_if(spare, [&](const WorkFile* file) {
+                const std::string name = bare_name(file->path);
+                const bool is_used = is_linked(name) ? !work_.has_entry(name, *file)
+                                                     : imported_spelling(work_, imports, name).has_value();
+                const std::string extension = work_.language_of(file->path)->extensions.front();
+                return is_used && files.emplace(std::string(stem_of(name)) + extension, file).second;
+            });
         }
         add_imported(work_, needs_, match_->root, files);
-        return files;
+        return with_declared_names(work_, needs_, files);
     }
 
     // With the folders that they came in, as an include such as "../include/list.h" needs.
@@ -171,47 +180,6 @@ private:
         return language != nullptr && !language->headers.empty();
     }
 
-    [[nodiscard]] bool is_executed(const std::string& name, std::string_view bytes,
-                                   const NamedFiles& files) const {
-        if (needs_.executes(name)) {
-            return true;
-        }
-        if (!repaired(Repair::bom, bytes.substr(0, 8)).starts_with("#!") ||
-            files.size() > most_files_to_follow) {
-            return false;
-        }
-        const auto runs_it = [&](const auto& item) {
-            return item.first != name &&
-                   work_.contents(*item.second).bytes().find("./" + name) != std::string_view::npos;
-        };
-        return std::ranges::any_of(files, runs_it) || std::ranges::any_of(needs_.built_with(), runs_it);
-    }
-
-    [[nodiscard]] std::set<Repair> repairs_for(const std::string& name, const NamedFiles& files,
-                                               Repairs which) const {
-        const WorkFile& file = *files.at(name);
-        const os::Contents contents = work_.contents(file);
-        const Language* language = work_.language_of(name);
-        std::set<Repair> repairs = language != nullptr ? language->repairs : std::set<Repair>();
-        if (which == Repairs::all && (language != nullptr || work_.is_header(name))) {
-            repairs.insert({Repair::encoding, Repair::bom});
-        }
-        const bool is_run = is_executed(name, contents.bytes(), files);
-        const bool is_text = contents.bytes().find('\0') == std::string_view::npos;
-        if ((is_run && is_text) || (which == Repairs::all && is_makefile(name))) {
-            repairs.insert({Repair::bom, Repair::crlf});
-        }
-        std::erase_if(repairs, [&](Repair repair) { return !would_change(repair, contents.bytes()); });
-        if (repairs.contains(Repair::encoding) && language != nullptr) {
-            // What else it needs shows only once it is text.
-            repairs.insert(language->repairs.begin(), language->repairs.end());
-        }
-        if (is_run && !work_.is_executable(file)) {
-            repairs.insert(Repair::execute_bit);
-        }
-        return repairs;
-    }
-
     [[nodiscard]] bool has_a_source(const NamedFiles& files) const {
         return std::ranges::any_of(
             files, [&](const auto& item) { return work_.language_of(item.first) != nullptr; });
@@ -225,7 +193,8 @@ private:
         }
         ReadingDraft draft{.match = match_, .files = std::move(files)};
         for (const auto& [name, file] : draft.files) {
-            if (std::set<Repair> repairs = repairs_for(name, draft.files, which); !repairs.empty()) {
+            if (std::set<Repair> repairs = repairs_for(work_, needs_, name, draft.files, which);
+                !repairs.empty()) {
                 draft.repairs[file] = std::move(repairs);
             }
         }

@@ -20,16 +20,19 @@ struct Candidate {
     std::string name;
     bool is_chosen = false; // Staff have named it without changing its name.
     bool may_start = false;
+    bool is_aside = false;
     bool is_main = false;
+    bool is_main_but_for_suffix = false;
     bool is_imported = false;
     bool is_ruled = false;
-    bool is_work = false; // It is no chore, and is not set aside.
+    bool is_a_chore = false;
     bool has_entry = false;
     bool is_known = false;
 
     [[nodiscard]] auto likelihood() const {
-        return std::tuple(is_chosen && may_start, may_start, is_main, !is_imported, is_ruled, is_work,
-                          has_entry, is_known, -std::ranges::count(name, '/'));
+        return std::tuple(is_chosen && may_start, may_start, !is_aside, is_main, is_main_but_for_suffix,
+                          !is_imported, is_ruled, !is_a_chore, has_entry, is_known,
+                          -std::ranges::count(name, '/'));
     }
 };
 
@@ -54,11 +57,13 @@ std::vector<Candidate> candidates_among(const WorkFiles& work, const ProgramNeed
         candidates.push_back(
             {.name = name,
              .is_chosen = file->is_ruled && file->path == file->handed_in_as && !imported.contains(file),
-             .may_start = has_entry || is_script,
+             .may_start = has_entry || (is_script && !work.is_blank(*file)),
+             .is_aside = is_set_aside(name),
              .is_main = language->is_main_name(name),
+             .is_main_but_for_suffix = language->is_main_name(bare_name(name)),
              .is_imported = imported.contains(file) || name_of_file(name) == language->index_file,
              .is_ruled = file->is_ruled,
-             .is_work = !is_chore(name) && !is_set_aside(name),
+             .is_a_chore = is_chore(name),
              .has_entry = has_entry,
              .is_known = needs.knows(name_of_file(name))});
         // An index file at the top stands for the whole program.
@@ -121,19 +126,23 @@ EntryRanking rank_entry_points(const WorkFiles& work, const ProgramNeeds& needs,
     const bool is_chosen_here = needs.program().is_run && !needs.program().run && !needs.program().main;
     for (const Candidate& candidate : candidates) {
         const bool is_first = ranked.names.empty();
-        const bool is_used = candidate.is_imported || candidate.is_ruled || (is_first && is_chosen_here) ||
-                             is_called_for(work, needs, candidate.name);
-        if (!is_used && files.contains(candidate.name) &&
+        const bool is_own_driver = candidate.is_main_but_for_suffix && !needs.program().is_run;
+        const bool is_used = is_own_driver || candidate.is_imported || candidate.is_ruled ||
+                             (is_first && is_chosen_here) || is_called_for(work, needs, candidate.name);
+        if (!is_used && files.contains(candidate.name) && !work.is_blank(*files.at(candidate.name)) &&
             may_leave_sources_unused(*work.language_of(candidate.name))) {
             ranked.loose.push_back(candidate.name);
         }
-        ranked.names.push_back(candidate.name);
+        if (!candidate.is_aside || candidates.front().is_aside) {
+            ranked.names.push_back(candidate.name);
+        }
     }
     if (candidates.size() > 1) {
         const Candidate& first = candidates[0];
-        const bool is_plain =
-            first.is_main && std::ranges::all_of(std::span(candidates).subspan(1), &Candidate::is_imported);
-        ranked.is_open = is_chosen_here && first.likelihood() == candidates[1].likelihood();
+        const bool is_plain = first.is_main_but_for_suffix &&
+                              std::ranges::all_of(std::span(candidates).subspan(1), &Candidate::is_imported);
+        ranked.is_open =
+            is_chosen_here && ranked.names.size() > 1 && first.likelihood() == candidates[1].likelihood();
         if ((is_plain || first.is_chosen || (first.is_main && first.is_ruled)) && first.may_start &&
             !ranked.is_open) {
             ranked.names.resize(1);
@@ -164,7 +173,8 @@ void add_imported(const WorkFiles& work, const ProgramNeeds& needs, const std::s
     std::ranges::sort(spare, {}, [&](const WorkFile* file) {
         return std::pair(folder_of(file->path) != root, file->index);
     });
-    for (std::size_t before = 0; !spare.empty() && before != files.size();) {
+    std::size_t before = 0;
+    for (int depth = 0; depth < most_import_depth && !spare.empty() && before != files.size(); ++depth) {
         before = files.size();
         const WordSet imports = work.imports(files);
         std::erase_if(spare, [&](const WorkFile* file) {
@@ -204,21 +214,19 @@ NamedFiles reachable_from(const WorkFiles& work, const ProgramNeeds& needs, cons
 std::optional<std::string> imported_spelling(const WorkFiles& work, const WordSet& imports,
                                              std::string_view name) {
     if (imports.contains(work.module_of(name))) {
-        return std::string(name);
+        // Its extension stays in upper case only if an import spells it so.
+        const std::size_t dot = name.rfind('.');
+        if (imports.contains(name.substr(dot + 1))) {
+            return std::string(name);
+        }
+        return std::string(name.substr(0, dot)) + extension_of(name);
     }
     const std::string bare = bare_name(name);
     const std::string extension = extension_of(bare);
     for (std::optional<std::string> spelling(name_of_file(name)); spelling;
          spelling = without_suffix(*spelling)) {
-        const std::string stem = ascii_lower(stem_of(*spelling));
-        const auto is_its = [&](const std::string& word) {
-            return word.size() == stem.size() && ascii_lower(word) == stem;
-        };
-        auto word = imports.find(stem_of(*spelling));
-        if (word == imports.end()) {
-            word = std::ranges::find_if(imports, is_its);
-        }
-        if (word != imports.end() && !is_reserved(work, *word + extension)) {
+        const std::string* word = find_in_any_case(imports, stem_of(*spelling));
+        if (word != nullptr && !is_reserved(work, *word + extension)) {
             return std::string(folder_of(name)) + *word + extension;
         }
     }

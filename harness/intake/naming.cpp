@@ -56,7 +56,9 @@ NamedFiles with_needed_names(const WorkFiles& work, const ProgramNeeds& needs, c
             }
         }
         const std::string own = beside(name, name_of_file(file->path));
-        if (work.is_importable(own) && imports.contains(stem_of(name_of_file(own)))) {
+        const std::string_view own_stem = stem_of(name_of_file(own));
+        const bool has_lost_stem = own_stem != stem_of(name_of_file(name));
+        if (has_lost_stem && work.is_importable(own) && imports.contains(own_stem)) {
             files.emplace(own, file);
         }
     }
@@ -92,7 +94,8 @@ NamedFiles within_package(const WorkFiles& work, const std::string& root, NamedF
         rest.remove_suffix(1);
         const std::string folder(name_of_file(rest));
         const auto is_its_module = [&](const WorkFile& file) {
-            return file.path.starts_with(root) && stem_of(file.path.substr(root.size())) == folder;
+            return folder_of(file.path) == root &&
+                   is_spelling_of(name_of_file(file.path), folder + extension_of(file.path));
         };
         const auto is_inner_folder = [&](const WorkFile& file) {
             return file.path.starts_with(root + folder + "/");
@@ -140,6 +143,22 @@ NamedFiles without_suffixes(const WorkFiles& work, const ProgramNeeds& needs, co
         }
     }
     return bare;
+}
+
+NamedFiles with_declared_names(const WorkFiles& work, const ProgramNeeds& needs, const NamedFiles& files) {
+    NamedFiles declared = files;
+    for (const auto& [name, file] : files) {
+        const Language* language = work.language_of(name);
+        const bool is_fixed = needs.knows(name_of_file(name)) && !needs.is_run_by_language();
+        if (language == nullptr || !language->declared_name || is_fixed) {
+            continue;
+        }
+        if (const auto stem = language->declared_name->capture(work.contents(*file).bytes());
+            stem && name_of_file(*stem) == *stem) {
+            rename(declared, name, beside(name, *stem + extension_of(name)));
+        }
+    }
+    return declared;
 }
 
 NamedFiles with_own_names(const NamedFiles& files, bool keeps_suffixes) {

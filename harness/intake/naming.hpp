@@ -14,6 +14,9 @@ NamedFiles within_package(const WorkFiles& work, const std::string& root, NamedF
 // Of files that then share a name, the one that had it stays.
 NamedFiles without_suffixes(const WorkFiles& work, const ProgramNeeds& needs, const PatternMatch& match,
                             const NamedFiles& files);
+// As a language demands that names a file after what it declares.
+NamedFiles with_declared_names(const WorkFiles& work, const ProgramNeeds& needs, const NamedFiles& files);
+// As they were handed in, for a build script that names them so.
 NamedFiles with_own_names(const NamedFiles& files, bool keeps_suffixes);
 // Each file is exchanged for another version of it from the same folder, if there is one.
 NamedFiles with_other_versions(const WorkFiles& work, NamedFiles files);

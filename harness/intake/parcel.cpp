@@ -38,12 +38,8 @@ bool is_too_long(std::string_view path) {
 
 class Opener {
 public:
-    using Choice = std::function<bool(std::string_view)>;
-
-    Opener(Parcel& parcel, Store& store, std::span<const Language> languages, Choice keep_packed,
-           Choice is_needed)
-        : parcel_(parcel), store_(store), languages_(languages), keep_packed_(std::move(keep_packed)),
-          is_needed_(std::move(is_needed)) {}
+    Opener(const Suite& suite, Parcel& parcel, Store& store)
+        : suite_(suite), parcel_(parcel), store_(store) {}
 
     void open() {
         add(std::exchange(parcel_.items, {}), "", 0);
@@ -51,7 +47,7 @@ public:
         Bytes size;
         std::size_t count = 0;
         for (const Item& item : parcel_.items) {
-            if (!item.source.empty() && is_needed_(item.path)) {
+            if (!item.source.empty() && may_be_needed(suite_, item.path)) {
                 size.count += fs::file_size(item.source);
                 ++count;
             }
@@ -86,7 +82,7 @@ private:
         }
         for (const Item& listed : items) {
             const std::string path = prefix + listed.path;
-            if (const std::string_view litter = litter_in(path, languages_); !litter.empty()) {
+            if (const std::string_view litter = litter_in(path, suite_.languages); !litter.empty()) {
                 add_litter(path, litter);
             } else if (auto item = vet(listed, by_path)) {
                 item->path = path;
@@ -145,7 +141,7 @@ private:
     void add_file(Item item, int nesting) {
         const bool is_named_so = is_archive_name(item.path);
         const bool is_tried =
-            !item.source.empty() && may_be_archive(item.path) && !keep_packed_(name_of_file(item.path));
+            !item.source.empty() && may_be_archive(item.path) && !is_wanted(suite_, name_of_file(item.path));
         try {
             if (is_tried && (unpack(item, nesting) || is_named_so)) {
                 parcel_.note("unpacked " + item.path);
@@ -177,18 +173,16 @@ private:
             if (parcel_.quota.exceeded) {
                 throw BadArchive("it is too large");
             }
-            return is_needed_(folder + entry.path) ? &parcel_.quota : nullptr;
+            return may_be_needed(suite_, folder + entry.path) ? &parcel_.quota : nullptr;
         };
         const std::vector<Item> items = read_archive(archive.source, store_, quota_for);
         add(items, folder, nesting + 1);
         return !items.empty();
     }
 
+    const Suite& suite_;
     Parcel& parcel_;
     Store& store_;
-    std::span<const Language> languages_;
-    Choice keep_packed_;
-    Choice is_needed_;
     std::set<std::string> litter_;
     std::size_t origins_ = 0;
     std::size_t listed_ = 0;
@@ -204,14 +198,8 @@ void Parcel::review(const std::string& text) {
     add_within_bounds(submission.findings, text, true);
 }
 
-void open_parcel(Parcel& parcel, Store& store, const std::function<bool(std::string_view)>& keep_packed) {
-    Opener(parcel, store, {}, keep_packed, [](std::string_view) { return true; }).open();
-}
-
 void open_parcel(const Suite& suite, Parcel& parcel, Store& store) {
-    const auto keep_packed = [&](std::string_view name) { return is_wanted(suite, name); };
-    const auto is_needed = [&](std::string_view path) { return may_be_needed(suite, path); };
-    Opener(parcel, store, suite.languages, keep_packed, is_needed).open();
+    Opener(suite, parcel, store).open();
 }
 
 } // namespace usbox

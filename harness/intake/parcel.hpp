@@ -28,7 +28,5 @@ struct Parcel {
 // litter in Submission::files, and follows links within the parcel. Anything else is a reason for review.
 // A file that the suite cannot need is left with an empty source.
 void open_parcel(const Suite& suite, Parcel& parcel, Store& store);
-[[deprecated("call open_parcel(suite, parcel, store)")]] void
-open_parcel(Parcel& parcel, Store& store, const std::function<bool(std::string_view name)>& keep_packed);
 
 } // namespace usbox

@@ -43,6 +43,9 @@ ProgramNeeds::ProgramNeeds(const WorkFiles& work, std::size_t index)
     for (const WorkFile& file : built_with_) {
         add_name(file.path);
         instructors_names_.emplace(name_of_file(file.path));
+        if (is_makefile(file.path) || name_of_file(file.path) == "CMakeLists.txt") {
+            add_script(std::string(work.contents(file).bytes()));
+        }
     }
     for (const WorkFile& file : test_files_) {
         instructors_names_.emplace(name_of_file(file.path));
@@ -57,18 +60,25 @@ void ProgramNeeds::add_name(std::string_view path) {
     }
 }
 
-void ProgramNeeds::add_command(std::span<const Template> words) {
-    constexpr std::string_view separators = "\t\n;&|<>()'\"=";
-    for (const Template& word : words) {
-        std::string text = word.fill();
-        std::ranges::replace_if(
-            text, [&](char byte) { return separators.find(byte) != std::string_view::npos; }, ' ');
-        for (const std::string_view path : os::split(text, ' ')) {
-            add_name(path);
-            if (path.starts_with("./")) {
-                executed_.emplace(path.substr(2));
-            }
+void ProgramNeeds::add_script(std::string text) {
+    constexpr std::string_view separators = "\t\r\n;:&|<>()'\"=";
+    std::ranges::replace_if(
+        text, [&](char byte) { return separators.find(byte) != std::string_view::npos; }, ' ');
+    for (const std::string_view path : os::split(text, ' ')) {
+        add_name(path);
+        if (path.starts_with("./")) {
+            executed_.emplace(path.substr(2));
         }
+        if (any_language_lists(work_.suite().languages, &Language::products, extension_of(path))) {
+            const std::string_view stem = stem_of(name_of_file(path));
+            built_stems_.emplace(ascii_lower(stem), stem);
+        }
+    }
+}
+
+void ProgramNeeds::add_command(std::span<const Template> words) {
+    for (const Template& word : words) {
+        add_script(word.fill());
     }
 }
 
@@ -86,6 +96,10 @@ std::optional<std::string> ProgramNeeds::known_spelling(std::string_view name) c
     for (std::optional spelling = ascii_lower(name); spelling; spelling = without_suffix(*spelling)) {
         if (const auto known = known_by_lower_case_.find(*spelling); known != known_by_lower_case_.end()) {
             return known->second;
+        }
+        const auto built = built_stems_.find(std::string(stem_of(*spelling)));
+        if (built != built_stems_.end() && work_.language_of(*spelling) != nullptr) {
+            return built->second + extension_of(*spelling);
         }
     }
     return std::nullopt;

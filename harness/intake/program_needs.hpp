@@ -40,6 +40,7 @@ public:
 
 private:
     void add_name(std::string_view path);
+    void add_script(std::string text);
     void add_command(std::span<const Template> words);
     void add_entry(const Entry& entry);
 
@@ -50,6 +51,7 @@ private:
     std::vector<WorkFile> test_files_;
     WordSet known_;
     std::map<std::string, std::string> known_by_lower_case_;
+    std::map<std::string, std::string> built_stems_; // Of names such as util.o, by their lower case.
     WordSet executed_;
     WordSet instructors_names_;
     bool is_used_by_commands_ = false;

@@ -113,6 +113,7 @@ struct Tally {
     std::set<const WantedPattern*> globs;
     bool has_work = false;
     int telling_files = 0;
+    NamedFiles files;
 
     void add(const WorkFile& file, const WantedPattern& pattern, const WorkFiles& work,
              const ProgramNeeds& needs) {
@@ -125,14 +126,34 @@ struct Tally {
         const bool is_telling =
             needs.known_spelling(name) || (language != nullptr && language->is_main_name(name));
         telling_files += is_telling ? 1 : 0;
-        has_work = has_work || is_telling || (!is_chore(name) && could_be_work(work.suite(), name));
+        has_work = has_work || is_telling ||
+                   (!is_chore(name) && could_be_work(work.suite(), name) && !work.is_blank(file));
+        files.emplace(file.path, &file);
     }
 
+    [[nodiscard]] auto fit() const {
+        return std::tuple(has_ruled_file, names.size(), globs.size(), has_work, !is_set_aside(root));
+    }
     [[nodiscard]] auto likelihood() const {
-        return std::tuple(has_ruled_file, names.size(), globs.size(), has_work, !is_set_aside(root),
-                          -std::ranges::count(root, '/'), telling_files);
+        return std::tuple(fit(), -std::ranges::count(root, '/'), telling_files);
     }
 };
+
+// Whether the files of `upper` are only strays beside the work in `lower`.
+bool is_stray_above(const WorkFiles& work, const Tally& upper, const Tally& lower) {
+    if (upper.telling_files > 0 || lower.telling_files == 0 || upper.fit() != lower.fit()) {
+        return false;
+    }
+    const WordSet imports = work.imports(upper.files);
+    const auto is_imported = [&](std::string_view name) { return imports.contains(name); };
+    const auto has_imported_module = [&](const auto& item) {
+        return is_imported(work.module_of(item.first));
+    };
+    const std::string_view beneath =
+        lower.root.starts_with(upper.root) ? lower.root.substr(upper.root.size()) : lower.root;
+    return std::ranges::none_of(os::split(beneath, '/'), is_imported) &&
+           std::ranges::none_of(lower.files, has_imported_module);
+}
 
 } // namespace
 
@@ -190,15 +211,25 @@ std::vector<std::string> likely_roots(const WorkFiles& work, const ProgramNeeds&
     if (tallies.empty()) {
         return {wrapping_folder(work, needs, patterns)};
     }
-    std::multimap<decltype(Tally().likelihood()), std::string_view, std::greater<>> ranked;
+    std::vector<const Tally*> ranked;
+    ranked.reserve(tallies.size());
     for (const auto& [root, tally] : tallies) {
-        ranked.emplace(tally.likelihood(), root);
+        ranked.push_back(&tally);
+    }
+    std::ranges::sort(ranked, [](const Tally* left, const Tally* right) {
+        return std::pair(right->likelihood(), left->root) < std::pair(left->likelihood(), right->root);
+    });
+    ranked.resize(std::min(ranked.size(), most_roots));
+    const auto is_the_work = [&](const Tally* lower) {
+        return is_stray_above(work, *ranked.front(), *lower);
+    };
+    if (const auto lower = std::ranges::find_if(ranked, is_the_work); lower != ranked.end()) {
+        std::iter_swap(ranked.begin(), lower);
     }
     std::vector<std::string> roots;
-    for (const auto& [likelihood, root] : ranked) {
-        if (roots.size() < most_roots) {
-            roots.emplace_back(root);
-        }
+    roots.reserve(ranked.size());
+    for (const Tally* tally : ranked) {
+        roots.emplace_back(tally->root);
     }
     return roots;
 }

@@ -60,16 +60,9 @@ std::string_view stem_of(std::string_view name);
 std::string clean_path(std::string_view written);
 // What tools leave behind, such as __MACOSX and .git: the part of `path` that names it, or else nothing.
 std::string_view litter_in(std::string_view path, std::span<const Language> languages);
-[[deprecated("pass suite.languages too")]] inline std::string_view litter_in(std::string_view path) {
-    return litter_in(path, {});
-}
 
 // Follows no link. Of a folder that is litter, only the folder itself is listed.
 std::vector<Item> read_folder(const std::filesystem::path& folder, std::span<const Language> languages);
-[[deprecated("pass suite.languages too")]] inline std::vector<Item>
-read_folder(const std::filesystem::path& folder) {
-    return read_folder(folder, {});
-}
 
 // Gives the quota that an entry is unpacked against, or null to list it without its bytes.
 using AllowanceFor = std::function<Quota*(const Item&)>;

@@ -13,8 +13,9 @@ constexpr auto aside_words =
               "template", "example", "examples", "scratch", "tmp");
 constexpr auto chore_words = name_list("build", "compile", "make", "clean", "setup", "install", "submit",
                                        "test", "tests", "conftest", "scratch");
-// Imports stand at the head of a file. This bounds the memory that its words can take.
+// These bound the time and memory that the words of one file, and of one submission, can take.
 constexpr std::size_t most_bytes_to_scan = std::size_t{256} << 10;
+constexpr std::size_t most_words = 100'000;
 
 bool is_in_word(char byte) {
     const char lower = ascii_lower(byte);
@@ -27,6 +28,21 @@ bool has_any_word(std::string_view text, std::span<const std::string_view> words
     std::ranges::replace_if(spaced, [](char byte) { return byte < 'a' || byte > 'z'; }, ' ');
     return std::ranges::any_of(os::split(spaced, ' '),
                                [&](std::string_view word) { return std::ranges::count(words, word) > 0; });
+}
+
+// Adds each run of letters, digits, _ and -, and the parts that - divides it into.
+void add_words(std::string_view text, WordSet& words) {
+    while (!text.empty()) {
+        const std::string_view word(text.begin(), std::ranges::find_if_not(text, is_in_word));
+        text.remove_prefix(std::min(word.size() + 1, text.size()));
+        if (word.empty()) {
+            continue;
+        }
+        words.emplace(word);
+        for (const std::string_view part : os::split(word, '-')) {
+            words.emplace(part);
+        }
+    }
 }
 
 void add_imports(const Pattern& import, std::string_view text, WordSet& words) {
@@ -45,18 +61,23 @@ void add_imports(const Pattern& import, std::string_view text, WordSet& words) {
 
 } // namespace
 
-void add_words(std::string_view text, WordSet& words) {
-    while (!text.empty()) {
-        const std::string_view word(text.begin(), std::ranges::find_if_not(text, is_in_word));
-        text.remove_prefix(std::min(word.size() + 1, text.size()));
-        if (word.empty()) {
-            continue;
-        }
-        words.emplace(word);
-        for (const std::string_view part : os::split(word, '-')) {
-            words.emplace(part);
-        }
+bool WordOrder::operator()(std::string_view left, std::string_view right) const {
+    const auto lower = [](char byte) { return ascii_lower(byte); };
+    const auto [in_left, in_right] = std::ranges::mismatch(left, right, {}, lower, lower);
+    if (in_left != left.end() && in_right != right.end()) {
+        return ascii_lower(*in_left) < ascii_lower(*in_right);
     }
+    return left.size() != right.size() ? left.size() < right.size() : right < left;
+}
+
+const std::string* find_in_any_case(const WordSet& words, std::string_view word) {
+    if (const auto exact = words.find(word); exact != words.end()) {
+        return &*exact;
+    }
+    // Of such words, the one in lower case would come first.
+    const std::string lower = ascii_lower(word);
+    const auto first = words.lower_bound(lower);
+    return first != words.end() && ascii_lower(*first) == lower ? &*first : nullptr;
 }
 
 const Language* WorkFiles::language_of(std::string_view name) const {
@@ -97,8 +118,16 @@ std::string WorkFiles::module_of(std::string_view name) const {
     return std::string(stem_of(name_of_file(name)));
 }
 
+bool WorkFiles::is_blank(const WorkFile& file) const {
+    return !file.source.empty() && trim(contents(file).bytes()).empty();
+}
+
 bool WorkFiles::are_equal(const WorkFile& left, const WorkFile& right) const {
     return !left.source.empty() && !right.source.empty() && contents(left).bytes() == contents(right).bytes();
+}
+
+bool WorkFiles::mentions(const WorkFile& file, std::string_view text) const {
+    return contents(file).bytes().substr(0, most_bytes_to_scan).find(text) != std::string_view::npos;
 }
 
 bool WorkFiles::has_entry(std::string_view name, const WorkFile& file) const {
@@ -109,7 +138,7 @@ bool WorkFiles::has_entry(std::string_view name, const WorkFile& file) const {
 const WordSet& WorkFiles::imports(std::string_view name, const WorkFile& file) const {
     const auto [known, is_new] = imports_.try_emplace(file.source.native());
     const Language* language = is_header(name) ? language_with_header(name) : language_of(name);
-    if (is_new && language != nullptr) {
+    if (is_new && language != nullptr && word_count_ < most_words) {
         const os::Contents whole = contents(file);
         const std::string text = repaired(Repair::encoding, whole.bytes().substr(0, most_bytes_to_scan));
         if (language->imports) {
@@ -117,6 +146,7 @@ const WordSet& WorkFiles::imports(std::string_view name, const WorkFile& file) c
         } else {
             add_words(text, known->second);
         }
+        word_count_ += known->second.size();
     }
     return known->second;
 }

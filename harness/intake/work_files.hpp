@@ -17,15 +17,23 @@ struct WorkFile {
 
 // By their names in the working folder. One file may have two.
 using NamedFiles = std::map<std::string, const WorkFile*>;
-using WordSet = std::set<std::string, std::less<>>;
+
+// Keeps together the words that differ only in letter case.
+struct WordOrder {
+    using is_transparent = void; // NOLINT(readability-identifier-naming): the standard library's
+    bool operator()(std::string_view left, std::string_view right) const;
+};
+using WordSet = std::set<std::string, WordOrder>;
+
+// That word, or else one that differs from it only in letter case, or else null.
+const std::string* find_in_any_case(const WordSet& words, std::string_view word);
 
 // Past this many files of a program, they are taken as they are, without following their imports.
 inline constexpr std::size_t most_files_to_follow = 500;
+// How long a chain of imports is followed to files that no pattern took.
+inline constexpr int most_import_depth = 16;
 // Stands among a source's imports if one of them is relative to its package.
 inline constexpr std::string_view relative_import = ".";
-
-// Adds each run of letters, digits, _ and -, and the parts that - divides it into.
-void add_words(std::string_view text, WordSet& words);
 
 class WorkFiles {
 public:
@@ -48,7 +56,10 @@ public:
     [[nodiscard]] bool is_executable(const WorkFile& file) const {
         return access_.is_executable(file.source);
     }
+    [[nodiscard]] bool is_blank(const WorkFile& file) const;
     [[nodiscard]] bool are_equal(const WorkFile& left, const WorkFile& right) const;
+    // Whether `text` is in the head of it.
+    [[nodiscard]] bool mentions(const WorkFile& file, std::string_view text) const;
     // Whether its text looks as if it could start a program. `name` tells its language.
     [[nodiscard]] bool has_entry(std::string_view name, const WorkFile& file) const;
     // The words of its imports, or all of its words in a language that needs none to use another file.
@@ -63,6 +74,7 @@ private:
     std::vector<WorkFile> files_;
     const FileAccess& access_;
     mutable std::map<std::string, WordSet> imports_; // By source.
+    mutable std::size_t word_count_ = 0;
 };
 
 // Whether it lies in a folder such as old/ or tests/.

@@ -112,6 +112,7 @@ java:
           -encoding, UTF-8, -proc:none, -d, ., "${sources}"]
   run: [java, "-Xmx${heap_mib}m", "-Xss${stack_kib}k", -XX:+UseSerialGC, -XX:ActiveProcessorCount=1,
         -XX:+ExitOnOutOfMemoryError, -XX:-UsePerfData, "-Djava.io.tmpdir=${tmp}", "${main_class}"]
+  declared_name: '(?:^\x{feff}?|;)\s*public\s+(?:\w+\s+)*?(?:class|interface|enum|record)\s+(\w+)'
   declared_package: '^\x{feff}?\s*package\s+([^\s;]+)\s*;'
   entry: '\bvoid\s+main\s*\('
   time_multiplier: 2

@@ -12,8 +12,8 @@ namespace {
 constexpr auto language_keys = name_list(
     "package_codes", "extensions", "headers", "companions", "products", "libraries", "litter", "reserved",
     "shebang", "repairs", "build", "run", "tools", "debian_packages", "mechanisms", "env", "mounts",
-    "imports", "declared_package", "index_file", "main_names", "entry", "find_entry", "run_module",
-    "time_multiplier", "crash", "missing_module", "out_of_memory", "last_words");
+    "imports", "declared_package", "declared_name", "index_file", "main_names", "entry", "find_entry",
+    "run_module", "time_multiplier", "crash", "missing_module", "out_of_memory", "last_words");
 
 std::vector<std::string> read_extensions(Reader& reader, const Node* node) {
     std::vector<std::string> extensions = reader.names(node);
@@ -79,6 +79,7 @@ void read_toolchain_keys(Reader& reader, const Node& node, Language& language) {
 void read_entry_keys(Reader& reader, const Node& node, Language& language) {
     language.imports = read_optional_pattern(reader, node.find("imports"));
     language.declared_package = read_optional_pattern(reader, node.find("declared_package"));
+    language.declared_name = read_optional_pattern(reader, node.find("declared_name"));
     language.main_names = read_lower_case(reader, node.find("main_names"));
     language.entry = read_optional_pattern(reader, node.find("entry"));
     language.find_entry = read_command(reader, node.find("find_entry"));

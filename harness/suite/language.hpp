@@ -53,6 +53,7 @@ struct Language {
 
     std::optional<Pattern> imports;          // Its group names what one line of a source imports.
     std::optional<Pattern> declared_package; // Its group is the dotted package that a source declares.
+    std::optional<Pattern> declared_name;    // Its group is the stem that a source must have.
     std::string index_file;                  // Stands for its folder when that is imported.
     std::vector<std::string> main_names;     // Stems that mark an entry point, beside "main".
     std::optional<Pattern> entry;            // Found in a source file that can start a program.

@@ -118,15 +118,28 @@ TEST(Matching, APackageKeepsItsFolder) {
 }
 
 TEST(Matching, TheWorkIsPreferredToAChoreOrABackup) {
-    EXPECT_EQ(readings(match({"*.sh"}, {{"build.sh", ""}, {"src/hw.sh", ""}})).at(0), "hw.sh=src/hw.sh");
-    EXPECT_EQ(readings(match({"*.sh"}, {{"hw.sh", ""}, {"old/main.sh", ""}})).at(0), "hw.sh");
+    EXPECT_EQ(readings(match({"*.sh"}, {{"build.sh", ""}, {"src/hw.sh", "1"}})).at(0), "hw.sh=src/hw.sh");
+    EXPECT_EQ(readings(match({"*.sh"}, {{"hw.sh", "1"}, {"old/main.sh", ""}})).at(0), "hw.sh");
     EXPECT_EQ(readings(match({"a.c"}, {{"backup/a.c", "1"}, {"x/y/a.c", "2"}})).at(0), "a.c=x/y/a.c");
 }
 
+TEST(Matching, AStrayFileAboveTheWorkGivesWayUnlessItImportsTheWork) {
+    EXPECT_EQ(readings(match({"*.py"}, {{"x.py", "1"}, {"hw/main.py", "1"}})).at(0), "main.py=hw/main.py");
+    EXPECT_EQ(readings(match({"*.py"}, {{"x.py", "import hw.main"}, {"hw/main.py", "1"}})).at(0),
+              "hw/main.py x.py");
+}
+
+TEST(Matching, AGlobsFilesGetTheNamesThatTheInstructorsMakefileAsksFor) {
+    const Suite suite =
+        suite_with({.files = {{.name = "Makefile", .source = "rules"}}, .wanted = {.required = {"*.c"}}});
+    EXPECT_EQ(readings(match_in(suite, {{"rules", "main: a.c b.o"}, {"A.c", ""}, {"b-1.c", ""}})).at(0),
+              "a.c=A.c b.c=b-1.c");
+}
+
 TEST(Matching, RepairsThatABuildCanShowTheNeedForComeAfterTheWorkAsHandedIn) {
-    EXPECT_THAT(readings(match({"*.java"}, {{"Hw-1.java", ""}})),
+    EXPECT_THAT(readings(match({"*.java"}, {{"Hw-1.java", "public final class Hw {}"}})),
                 ElementsAre("Hw-1.java", "Hw.java=Hw-1.java"));
-    EXPECT_THAT(readings(match({"*.py"}, {{"main.py", ""}, {"x.py", ""}})),
+    EXPECT_THAT(readings(match({"*.py"}, {{"main.py", "1"}, {"x.py", "2"}})),
                 ElementsAre("main.py x.py", "main.py"));
     const Submission marked = match({"A.java"}, {{"A.java", "\xef\xbb\xbf"}});
     EXPECT_THAT(first(marked).files.at(0).repairs, IsEmpty());
@@ -141,7 +154,7 @@ TEST(Matching, AScriptThatIsRunGetsItsExecuteBitAndLineEnds) {
 }
 
 TEST(Matching, WhatCouldBeTheCauseOfALowScoreIsADoubt) {
-    EXPECT_THAT(doubts(match({"a.c"}, {{"a.c", ""}, {"b.py", ""}})), ElementsAre(Kind::unexplained));
+    EXPECT_THAT(doubts(match({"a.c"}, {{"a.c", ""}, {"b.py", "1"}})), ElementsAre(Kind::unexplained));
     EXPECT_THAT(doubts(match({"a.c"}, {{"a.c", "caf\xe9"}})), ElementsAre(Kind::unexplained));
     EXPECT_THAT(doubts(match({"a.py"}, {{"a.py", "open('w.csv')"}, {"w.csv", ""}})),
                 ElementsAre(Kind::unexplained));
