@@ -4,7 +4,6 @@
 #include "harness/text/strings.hpp"
 
 #include <csignal>
-#include <vector>
 
 #include <fmt/core.h>
 
@@ -86,27 +85,6 @@ std::string about_signal(int signal, const Usage& usage, const Limits& limits) {
 }
 
 } // namespace
-
-std::string post_mortem(const Outcome& outcome, const Limits& limits, std::string_view errors) {
-    static const std::vector<LastWords> signs{
-        {Pattern(
-             R"((?:^RecursionError|java\.lang\.StackOverflowError|Maximum call stack size exceeded|has overflowed its stack)())"),
-         "a stack overflow: recursion that is too deep, or never ends"},
-        {Pattern(R"(^Exception in thread "[^"]*" (.+))"), "an uncaught exception: "},
-        {Pattern(R"(^Traceback \(most recent call last\):\n(?:.*\n)*(?: .*\n)([\w.]+(?::.*)?)\n?\z)"),
-         "an uncaught exception: "},
-        {Pattern(R"(^terminate called after throwing an instance of '(.+'(?:\n +what\(\):.*)?))"),
-         "an uncaught exception: '"},
-        {Pattern(R"(^(\w*Error\b.*)\n +at )"), "an uncaught exception: "},
-        {Pattern(R"(^thread '[^']*'(?: \(\d+\))? panicked at (.+:\n.+|.+))"), "a panic at "},
-        {Pattern(R"((\S+:\d+: .*Assertion .*) failed\.$)"), "an assertion failed: "},
-        {Pattern(R"(\*\*\* (?:stack smashing|buffer overflow) detected())"),
-         "it wrote past the end of an array"},
-        {Pattern(R"(^((?:free|malloc|realloc|munmap_chunk)\(\): .+|double free.*|corrupted .+))"),
-         "it damaged its heap, by a bad free or a write out of bounds: "},
-    };
-    return post_mortem(outcome, limits, errors, signs);
-}
 
 std::string post_mortem(const Outcome& outcome, const Limits& limits, std::string_view errors,
                         std::span<const LastWords> signs) {

@@ -106,6 +106,22 @@ std::string wrapping_folder(const WorkFiles& work, const ProgramNeeds& needs,
     return root;
 }
 
+// If the whole tree does not build, the folder of a file called main may.
+std::vector<std::string> roots_for_deep_globs(const WorkFiles& work, const ProgramNeeds& needs,
+                                              std::span<const WantedPattern> patterns) {
+    std::vector<std::string> roots{wrapping_folder(work, needs, patterns)};
+    for (const WorkFile& file : work.all()) {
+        const Language* language = work.language_of(file.path);
+        const std::string_view folder = folder_of(file.path);
+        const bool is_main = language != nullptr && language->is_main_name(bare_name(file.path));
+        if (is_main && needs.takes_any_names() && roots.size() < most_roots &&
+            std::ranges::count(roots, folder) == 0) {
+            roots.emplace_back(folder);
+        }
+    }
+    return roots;
+}
+
 struct Tally {
     std::string_view root;
     bool has_ruled_file = false;
@@ -209,7 +225,7 @@ std::vector<std::string> likely_roots(const WorkFiles& work, const ProgramNeeds&
         }
     }
     if (tallies.empty()) {
-        return {wrapping_folder(work, needs, patterns)};
+        return roots_for_deep_globs(work, needs, patterns);
     }
     std::vector<const Tally*> ranked;
     ranked.reserve(tallies.size());
