@@ -88,6 +88,12 @@ std::string reviews_text(const TerminalStyle& style, const Report& report) {
             text += line(style, error->message) + replay_line(report, work, *error);
         }
     }
+    if (!text.empty()) {
+        text += item(
+            style, Colour::cyan, "Next",
+            "do as each review says, or give the student a score in a CSV with the columns id and score; "
+            "then grade again with --overrides FILE --reuse");
+    }
     return text;
 }
 
