@@ -98,14 +98,15 @@ Column find_team_column(const Table& table, Column names, std::span<const Origin
     return best;
 }
 
-// "Last modified (submission)" is the first header with brackets in it.
+// In a translation, "Last modified (submission)" is the first of two headers that end in a bracket.
 Column find_time_column(const Table& table) {
-    if (const Column column = table.column("last modified (submission)")) {
-        return column;
-    }
     std::vector<std::size_t> bracketed;
     for (std::size_t column = 0; column < table.header().size(); ++column) {
         const std::string& header = table.header()[column].text;
+        const std::string letters = squeezed(header);
+        if (letters.starts_with("lastmodified") && letters.find("submission") != std::string::npos) {
+            return column;
+        }
         if (header.ends_with(')') || header.ends_with("）")) {
             bracketed.push_back(column);
         }

@@ -202,13 +202,14 @@ std::string to_bytes(const Value& value) {
     return bytes;
 }
 
+// `upgrade` brings an older format's JSON up to date.
 template <typename Value>
-Value from_bytes(std::string_view bytes) {
+Value from_bytes(std::string_view bytes, void (*upgrade)(Json&) = nullptr) {
     try {
         Value value;
         Json json = Json::from_cbor(bytes);
-        if constexpr (std::is_same_v<Value, Shard>) {
-            upgrade_format_1_shard(json);
+        if (upgrade != nullptr) {
+            upgrade(json);
         }
         read(json, value);
         return value;
@@ -232,7 +233,7 @@ std::vector<TestEvidence> decode_results(std::string_view bytes) {
 }
 
 Shard decode_shard(std::string_view bytes) {
-    return from_bytes<Shard>(bytes);
+    return from_bytes<Shard>(bytes, upgrade_format_1_shard);
 }
 
 } // namespace usbox
