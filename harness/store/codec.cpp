@@ -207,7 +207,7 @@ template <typename Value>
 Value from_bytes(std::string_view bytes, void (*upgrade)(Json&) = nullptr) {
     try {
         Value value;
-        Json json = Json::from_cbor(bytes);
+        Json json = Json::from_cbor(bytes); // NOLINT(misc-const-correctness): `upgrade` changes it
         if (upgrade != nullptr) {
             upgrade(json);
         }
