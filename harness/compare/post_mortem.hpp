@@ -18,7 +18,5 @@ struct LastWords {
 // The first of `signs` that is found there counts.
 std::string post_mortem(const Outcome& outcome, const Limits& limits, std::string_view errors,
                         std::span<const LastWords> signs);
-// The same with built-in signs, for callers that have no languages at hand.
-std::string post_mortem(const Outcome& outcome, const Limits& limits, std::string_view errors);
 
 } // namespace usbox

@@ -57,6 +57,7 @@ public:
         reading_ = reading_from(draft_);
         doubt_unused_work();
         doubt_loose_sources();
+        doubt_driver();
         doubt_data_files();
         doubt_encodings();
         doubt_earlier_attempts();
@@ -168,6 +169,14 @@ private:
                           next_step(path)));
     }
 
+    void doubt_driver() {
+        if (const std::string& driver = draft_.entry_points.driver; !driver.empty()) {
+            doubt(Kind::unexplained, fmt::format("the instructor's {} could start the program too; if it "
+                                                 "should, set main in the suite, or else {}",
+                                                 quote(driver), give_a_score));
+        }
+    }
+
     // They are never brought along, since one might be the very file that a test wants the program to write.
     void doubt_data_files() {
         constexpr std::size_t most_pairs = 2500;
@@ -179,7 +188,8 @@ private:
             const bool is_data = rival_of(data) == nullptr && !around_.explained.contains(&data) &&
                                  !is_document(name) && !could_be_work(work_.suite(), name);
             const auto names_it = [&](const auto& item) {
-                return work_.mentions(*item.second, name + '"') || work_.mentions(*item.second, name + '\'');
+                return work_.mentions(*item.second, "./" + std::string(stem_of(name))) ||
+                       work_.mentions(*item.second, name + '"') || work_.mentions(*item.second, name + '\'');
             };
             if (is_data && std::ranges::any_of(draft_.files, names_it)) {
                 doubt(Kind::unexplained, fmt::format("its source names {}, which the suite does not take; "

@@ -84,8 +84,9 @@ std::optional<std::string> place_for(const WorkFiles& work, const WordSet& impor
     const bool is_beneath = file.path.starts_with(root);
     const std::string inner =
         is_beneath ? file.path.substr(root.size()) : std::string(name_of_file(file.path));
-    if (imports.contains(top_folder_of(inner))) {
-        return inner;
+    if (const std::string* folder = find_in_any_case(imports, top_folder_of(inner))) {
+        inner.replace(0, folder->size(), *folder);
+        return imported_spelling(work, imports, inner).value_or(inner);
     }
     if (is_reserved(work, inner) || is_set_aside(is_beneath ? inner : file.path)) {
         return std::nullopt;
@@ -133,7 +134,14 @@ EntryRanking rank_entry_points(const WorkFiles& work, const ProgramNeeds& needs,
             may_leave_sources_unused(*work.language_of(candidate.name))) {
             ranked.loose.push_back(candidate.name);
         }
-        if (!candidate.is_aside || candidates.front().is_aside) {
+        const Candidate& first = candidates.front();
+        const bool is_stray_first =
+            is_chosen_here && files.contains(first.name) && !first.is_known && !first.is_ruled;
+        if (is_stray_first && !files.contains(candidate.name) && candidate.may_start &&
+            !candidate.is_imported && !candidate.is_a_chore) {
+            ranked.driver = candidate.name;
+        }
+        if (!candidate.is_aside || first.is_aside) {
             ranked.names.push_back(candidate.name);
         }
     }

@@ -12,6 +12,7 @@ struct EntryRanking {
     bool is_open = false;           // Nothing tells the first from the second.
     // Sources that neither the first, the suite nor any other source refers to.
     std::vector<std::string> loose;
+    std::string driver; // A source of the instructor's that a student's stray main may have displaced.
 };
 
 // `asked` are the files that the program's patterns took. No other of the student's can start it.

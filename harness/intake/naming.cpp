@@ -62,10 +62,16 @@ NamedFiles with_needed_names(const WorkFiles& work, const ProgramNeeds& needs, c
             files.emplace(own, file);
         }
     }
+    // Unless something else must be where the program starts, a module that nothing imports may be.
+    const auto is_main = [&](const auto& item) {
+        const Language* language = work.language_of(item.first);
+        return language != nullptr && language->is_main_name(item.first);
+    };
+    const bool has_other_start = !needs.is_run_by_language() || std::ranges::any_of(files, is_main);
     std::erase_if(files, [&](const auto& item) {
         const auto& [name, file] = item;
         const bool shadows = is_reserved(work, name) && !imports.contains(stem_of(name)) && !file->is_ruled &&
-                             !needs.is_run_by_language() && !is_called_for(work, needs, name);
+                             has_other_start && !is_called_for(work, needs, name);
         return needs.is_replaced(name) || (shadows && match.files.size() > 1);
     });
     return files;

@@ -81,7 +81,7 @@ python:
               elif isinstance(node, ast.ImportFrom):
                   yield from ("." * node.level + (node.module or "") + "." + alias.name for alias in node.names)
       def acts(path):
-          idle = ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Assign, ast.AnnAssign
+          idle = ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef
           steps = [step for step in trees[path].body if not isinstance(step, idle)]
           return any(isinstance(node, ast.Call) for step in steps for node in ast.walk(step))
       imported = {part for path in trees if not is_test(path) for name in imports(path) for part in name.split(".")}

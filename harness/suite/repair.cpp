@@ -3,7 +3,6 @@
 #include "harness/text/strings.hpp"
 
 #include <array>
-#include <bit>
 
 #include <utf8proc.h>
 
@@ -13,8 +12,8 @@ namespace {
 bool is_utf8(std::string_view bytes) {
     while (!bytes.empty()) {
         utf8proc_int32_t code = 0;
-        const auto size = ::utf8proc_iterate(std::bit_cast<const utf8proc_uint8_t*>(bytes.data()),
-                                             std::ssize(bytes), &code);
+        const auto* start = reinterpret_cast<const utf8proc_uint8_t*>(bytes.data());
+        const auto size = ::utf8proc_iterate(start, std::ssize(bytes), &code);
         if (size < 0) {
             return false;
         }

@@ -165,6 +165,14 @@ TEST(Matching, WhatCouldBeTheCauseOfALowScoreIsADoubt) {
     EXPECT_THAT(doubts(match({"*.py"}, {{"a.py", ""}}, {.superseded = {{.path = "a.py"}}})), IsEmpty());
 }
 
+TEST(Matching, AStrayMainBesideTheInstructorsDriverIsADoubt) {
+    const Suite suite =
+        suite_with({.files = {{.name = "driver.py", .source = "own"}}, .wanted = {.required = {"*.py"}}});
+    EXPECT_THAT(doubts(match_in(suite, {{"own", "import hw"}, {"hw.py", "1"}})), IsEmpty());
+    EXPECT_THAT(doubts(match_in(suite, {{"own", "import hw"}, {"hw.py", "1"}, {"main.py", "1"}})),
+                ElementsAre(Kind::unexplained));
+}
+
 TEST(Matching, AMissingFileIsReviewedOnlyIfSomethingCouldBeIt) {
     EXPECT_EQ(match({"a.c"}, {{"essay.pdf", ""}}).programs[0].state, Materials::State::absent);
     EXPECT_TRUE(match({"a.c"}, {}, {.items = {{.path = "text.html", .is_online_entry = true}}})
