@@ -78,12 +78,23 @@ std::vector<Candidate> candidates_among(const WorkFiles& work, const ProgramNeed
     return candidates;
 }
 
+// A source of the instructor's that could start the program, if one that the suite does not know comes first.
+std::string displaced_driver(std::span<const Candidate> candidates, const NamedFiles& students) {
+    const Candidate& first = candidates.front();
+    if (!students.contains(first.name) || first.is_known || first.is_ruled) {
+        return {};
+    }
+    const auto driver = std::ranges::find_if(candidates, [&](const Candidate& other) {
+        return !students.contains(other.name) && other.may_start && !other.is_imported && !other.is_a_chore;
+    });
+    return driver != candidates.end() ? driver->name : "";
+}
+
 // Where the file must lie for one of `imports` to find it.
 std::optional<std::string> place_for(const WorkFiles& work, const WordSet& imports, const std::string& root,
                                      const WorkFile& file) {
     const bool is_beneath = file.path.starts_with(root);
-    const std::string inner =
-        is_beneath ? file.path.substr(root.size()) : std::string(name_of_file(file.path));
+    std::string inner = is_beneath ? file.path.substr(root.size()) : std::string(name_of_file(file.path));
     if (const std::string* folder = find_in_any_case(imports, top_folder_of(inner))) {
         inner.replace(0, folder->size(), *folder);
         return imported_spelling(work, imports, inner).value_or(inner);
@@ -134,19 +145,15 @@ EntryRanking rank_entry_points(const WorkFiles& work, const ProgramNeeds& needs,
             may_leave_sources_unused(*work.language_of(candidate.name))) {
             ranked.loose.push_back(candidate.name);
         }
-        const Candidate& first = candidates.front();
-        const bool is_stray_first =
-            is_chosen_here && files.contains(first.name) && !first.is_known && !first.is_ruled;
-        if (is_stray_first && !files.contains(candidate.name) && candidate.may_start &&
-            !candidate.is_imported && !candidate.is_a_chore) {
-            ranked.driver = candidate.name;
-        }
-        if (!candidate.is_aside || first.is_aside) {
+        if (!candidate.is_aside || candidates.front().is_aside) {
             ranked.names.push_back(candidate.name);
         }
     }
     if (candidates.size() > 1) {
         const Candidate& first = candidates[0];
+        if (is_chosen_here) {
+            ranked.driver = displaced_driver(candidates, files);
+        }
         const bool is_plain = first.is_main_but_for_suffix &&
                               std::ranges::all_of(std::span(candidates).subspan(1), &Candidate::is_imported);
         ranked.is_open =
