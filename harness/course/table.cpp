@@ -1,9 +1,9 @@
 #include "harness/course/table.hpp"
 
 #include "harness/text/strings.hpp"
+#include "harness/text/utf16.hpp"
 
 #include <algorithm>
-#include <locale>
 #include <utility>
 
 #include <csv.h>
@@ -14,47 +14,6 @@ namespace {
 
 // Enough to see which separator makes a table.
 constexpr std::size_t sample_size = 65536;
-
-// Unlike iconv, this loads no module of the host's, which a static program could not rely on.
-const auto& utf16_codec() {
-    return std::use_facet<std::codecvt<char16_t, char8_t, std::mbstate_t>>(std::locale::classic());
-}
-
-std::optional<std::string> from_utf16(std::string_view bytes, std::endian order) {
-    const std::size_t high = order == std::endian::big ? 0 : 1;
-    std::u16string units;
-    for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-        units += static_cast<char16_t>(static_cast<unsigned char>(bytes[at + high]) << 8 |
-                                       static_cast<unsigned char>(bytes[at + 1 - high]));
-    }
-    std::u8string text(3 * units.size(), 0);
-    std::mbstate_t state{};
-    const char16_t* read = nullptr;
-    char8_t* written = nullptr;
-    utf16_codec().out(state, units.data(), units.data() + units.size(), read, text.data(),
-                      text.data() + text.size(), written);
-    const bool has_read_all = std::cmp_equal(2 * (read - units.data()), bytes.size());
-    if (!has_read_all) {
-        return std::nullopt;
-    }
-    return std::string(text.data(), written);
-}
-
-std::string to_utf16(std::string_view bytes, std::endian order) {
-    const std::u8string text(bytes.begin(), bytes.end());
-    std::u16string units(text.size(), 0);
-    std::mbstate_t state{};
-    const char8_t* read = nullptr;
-    char16_t* written = nullptr;
-    utf16_codec().in(state, text.data(), text.data() + text.size(), read, units.data(),
-                     units.data() + units.size(), written);
-    const int first = order == std::endian::big ? 8 : 0;
-    std::string converted;
-    for (const char16_t unit : std::u16string_view(units.data(), written)) {
-        converted += {static_cast<char>(unit >> first), static_cast<char>(unit >> (8 - first))};
-    }
-    return converted;
-}
 
 std::size_t filled(const Row& row) {
     return row.size() - static_cast<std::size_t>(std::ranges::count(row, "", &Cell::text));
@@ -126,20 +85,21 @@ std::vector<Row>::iterator find_header(std::vector<Row>& rows) {
         rows, [&](const Row& row) { return filled(row) >= 2 && 2 * filled(row) > filled(*widest); });
 }
 
-// How much of a table the text makes: the header's cells, times the rows that are split too.
-std::size_t table_area(std::string_view text, char separator) {
+// How much of a table the text makes: how many rows are split from its header on, and that header's cells.
+std::pair<std::size_t, std::size_t> table_extent(std::string_view text, char separator) {
     std::vector<Row> rows = Splitter(text, separator).rows;
     const auto header = find_header(rows);
     if (header == rows.end()) {
-        return 0;
+        return {};
     }
     const auto split_rows = std::count_if(header, rows.end(), [](const Row& row) { return row.size() > 1; });
-    return filled(*header) * static_cast<std::size_t>(split_rows);
+    return {split_rows, filled(*header)};
 }
 
+// A comma loses a tie, since it is the likeliest of the three to be part of a cell.
 char find_separator(std::string_view text) {
-    return std::ranges::max({',', ';', '\t'}, {}, [&](char separator) {
-        return table_area(text.substr(0, sample_size), separator);
+    return std::ranges::max({'\t', ';', ','}, {}, [&](char separator) {
+        return table_extent(text.substr(0, sample_size), separator);
     });
 }
 
@@ -158,9 +118,9 @@ std::optional<Points> parse_cell_number(std::string_view text) {
 }
 
 Table::Table(std::string file, std::string_view bytes) : file_(std::move(file)), text_(bytes) {
-    if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
-        utf16_ = bytes.front() == '\xff' ? std::endian::little : std::endian::big;
-        auto converted = from_utf16(text_, *utf16_);
+    utf16_ = utf16_order(bytes);
+    if (utf16_) {
+        auto converted = utf16_to_utf8(text_, *utf16_);
         if (!converted) {
             throw InputError(fmt::format("{}: error: it starts as UTF-16, but is damaged; save it again",
                                          visible_line(file_)));
@@ -236,7 +196,7 @@ std::string Table::with_cells(std::size_t column, const std::map<std::size_t, st
         copied = cell.end;
     }
     result.append(text_, copied);
-    return utf16_ ? to_utf16(result, *utf16_) : result;
+    return utf16_ ? utf8_to_utf16(result, *utf16_) : result;
 }
 
 } // namespace usbox

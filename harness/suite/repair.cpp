@@ -1,6 +1,7 @@
 #include "harness/suite/repair.hpp"
 
 #include "harness/text/strings.hpp"
+#include "harness/text/utf16.hpp"
 
 #include <array>
 
@@ -27,27 +28,10 @@ void append_character(std::string& text, int code) {
     text.append(encoded.begin(), encoded.begin() + ::utf8proc_encode_char(code, encoded.data()));
 }
 
-std::string from_utf16(std::string_view bytes) {
-    const std::size_t high_byte = bytes.front() == '\xfe' ? 0 : 1;
-    std::string text;
-    int lead = 0;
-    for (std::size_t at = 2; at + 1 < bytes.size(); at += 2) {
-        const int unit = static_cast<unsigned char>(bytes[at + high_byte]) * 256 +
-                         static_cast<unsigned char>(bytes[at + 1 - high_byte]);
-        if (unit >= 0xd800 && unit < 0xdc00) {
-            lead = unit - 0xd800;
-        } else if (unit >= 0xdc00 && unit < 0xe000) {
-            append_character(text, 0x10000 + lead * 0x400 + unit - 0xdc00);
-        } else {
-            append_character(text, unit);
-        }
-    }
-    return text;
-}
-
 std::string as_utf8(std::string_view bytes) {
-    if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
-        return from_utf16(bytes);
+    if (const auto order = utf16_order(bytes)) {
+        constexpr std::size_t mark_size = 2;
+        return utf16_to_utf8(bytes.substr(mark_size), *order).value_or(std::string(bytes));
     }
     std::string text;
     for (const char byte : bytes) {

@@ -38,6 +38,12 @@ TEST(Tables, DamagedUtf16IsRefused) {
     EXPECT_THROW(Table("t.csv", "\xff\xfe,,}"), InputError);
 }
 
+TEST(Tables, CommasInTheCellsDoNotHideAnotherSeparator) {
+    EXPECT_EQ(Table("t", "id\tnote\n1\ta, b, c, d\n2\te, f, g, h\n").separator(), '\t');
+    EXPECT_EQ(Table("t", "CS 1, Fall\nid;score\n1;3,5\n2;4,5\n").separator(), ';');
+    EXPECT_EQ(Table("t", "id,note\n1,a; b; c; d\n2,e; f; g; h\n").separator(), ',');
+}
+
 TEST(Ids, AreTheSameHoweverASpreadsheetSpellsThem) {
     for (const char* spelling : {"#101", "00101", "101.0"}) {
         EXPECT_EQ(id_key(spelling), "101");
