@@ -139,7 +139,8 @@ Json to_json(const BuildResult& build, const Sheet& sheet) {
 
 Json to_json(const std::optional<Modes>& modes) {
     return {{"isolation", modes ? Json(name_of(modes->isolation)) : Json()},
-            {"accounting", modes ? Json(name_of(modes->accounting)) : Json()}};
+            {"accounting", modes ? Json(name_of(modes->accounting)) : Json()},
+            {"address_randomisation", modes ? Json(!modes->has_fixed_addresses) : Json()}};
 }
 
 Json to_json(std::span<const Protection> protections) {

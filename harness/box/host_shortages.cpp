@@ -26,8 +26,8 @@ ShortageFiles shortage_files_of(const os::OwnCgroups& cgroups, Accounting accoun
         }
         return files;
     }
-    // Version 2 once did the same. Since it has had pids.events.local, it counts a refusal where the limit
-    // was, and pids.events takes in the boxes' own limits too.
+    // A kernel without pids.events.local counts a refusal where the fork was. One with it counts a refusal
+    // where the limit was, and its pids.events also includes the refusals by the boxes' own limits.
     for (const std::filesystem::path& folder : os::lineage_of(unified)) {
         const std::filesystem::path local = folder / "pids.events.local";
         files.refusals.push_back(::access(local.c_str(), F_OK) == 0 ? local : folder / "pids.events");

@@ -22,8 +22,8 @@ class HostShortages {
 public:
     explicit HostShortages(const ShortageFiles& files);
 
-    // What the host has been short of since the last call. Another run may have been the one to
-    // meet that, which costs this one a second try.
+    // What the host has been short of since the last call. The counters are shared by all boxes, so they do
+    // not say which run met the limit.
     Totals take();
 
 private:

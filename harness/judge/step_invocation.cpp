@@ -11,7 +11,7 @@ bool is_sanitized(const Plan& plan) {
 }
 
 double time_multiplier_of(const Recipe& recipe) {
-    // The limit is for the program as its author runs it: optimised, and with no checks on each access.
+    // A suite's time limit is meant for an ordinary build, so it is stretched for a sanitized one.
     constexpr double sanitizers_slowdown = 10;
     const double multiplier = recipe.language != nullptr ? recipe.language->time_multiplier : 1;
     return recipe.program->sanitizers.empty() ? multiplier : multiplier * sanitizers_slowdown;

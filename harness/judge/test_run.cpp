@@ -194,6 +194,11 @@ Trial run_test(const Plan& plan, const Test& test, Executor& executor, Updater* 
         return run_steps(plan, test, executor, updater, log);
     } catch (const Starvation& starvation) {
         return {.results = harness_error(starvation), .is_doubtful = true};
+    } catch (const HostShortage& shortage) {
+        return {.results = harness_error(shortage), .is_doubtful = true};
+    } catch (const Pause& pause) {
+        // So many pauses in a row are likelier to be the harness's own waits for a CPU.
+        return {.results = harness_error(pause), .is_doubtful = true};
     } catch (const std::exception& error) {
         return {.results = harness_error(error)};
     }

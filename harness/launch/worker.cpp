@@ -37,6 +37,9 @@ void Worker::raise(const Fault& fault) {
         throw Starvation(fault.reason);
     case Fault::Kind::pause:
         throw Pause(fault.reason);
+    case Fault::Kind::shortage:
+        box_.reset();
+        throw HostShortage(fault.reason);
     case Fault::Kind::passing:
         box_.reset();
         throw BoxFailure(fault.reason);

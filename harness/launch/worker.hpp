@@ -20,6 +20,12 @@ public:
     using std::runtime_error::runtime_error;
 };
 
+// The host ran out of memory or processes during a run.
+class HostShortage : public BoxFailure {
+public:
+    using BoxFailure::BoxFailure;
+};
+
 // The program ran out of time while the harness was stopped or frozen.
 class Pause : public std::runtime_error {
 public:

@@ -35,6 +35,7 @@ struct Fault {
     enum class Kind : std::uint8_t {
         lasting,
         passing,    // Another box might not fail.
+        shortage,   // The host ran out of memory or processes, perhaps through another run.
         starvation, // Other work kept the program from the CPUs for too long.
         pause,      // It ran out of time while the harness was stopped or frozen.
         exec,       // All was ready, but the program's file could not be run.

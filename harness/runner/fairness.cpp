@@ -55,10 +55,9 @@ std::vector<TestEvidence> run_fairly(MachineLock& machine, unsigned workers, con
     Trial first = trial();
     beside_others.unlock();
     const TestEvidence& first_result = first.results.front();
-    // A lone worker has no other run to wait for. Other processes may have delayed it, but used no CPU time
-    // of its.
-    const bool would_go_alike = workers == 1 && first_result.verdict == Verdict::cpu_limit;
-    if (!first.is_doubtful || would_go_alike) {
+    // A lone worker has already run alone. Other processes can add to its wall time, but not to its CPU time.
+    const bool is_settled = workers == 1 && first_result.verdict == Verdict::cpu_limit;
+    if (!first.is_doubtful || is_settled) {
         return std::move(first.results);
     }
     const std::scoped_lock alone(machine);

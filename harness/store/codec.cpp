@@ -19,7 +19,9 @@ void members(Is<Exited> auto& v, auto& visit) { visit("code", v.code); }
 void members(Is<Signalled> auto& v, auto& visit) { visit("signal", v.signal); }
 void members(Is<Credit> auto& v, auto& visit) { visit("value", v.value); visit("is_fraction", v.is_fraction); }
 void members(Is<FirstTry> auto& v, auto& visit) { visit("verdict", v.verdict); visit("usage", v.usage); }
-void members(Is<Modes> auto& v, auto& visit) { visit("isolation", v.isolation); visit("accounting", v.accounting); }
+void members(Is<Modes> auto& v, auto& visit) {
+    visit("isolation", v.isolation); visit("accounting", v.accounting); visit("has_fixed_addresses", v.has_fixed_addresses);
+}
 void members(Is<ShardNumber> auto& v, auto& visit) { visit("index", v.index); visit("count", v.count); }
 void members(Is<TableFile> auto& v, auto& visit) { visit("name", v.name); visit("bytes", v.bytes); }
 void members(Is<Usage> auto& v, auto& visit) {

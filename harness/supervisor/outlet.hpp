@@ -21,7 +21,6 @@ public:
 
     // Moves one bufferful. False if there was nothing.
     bool pump();
-    [[nodiscard]] bool is_empty() const { return size_ == Bytes{}; }
     [[nodiscard]] std::optional<Violation> violation() const;
 
 private:

@@ -111,10 +111,7 @@ void Run::conclude() {
     // An ending that beat the watch is still over the limit.
     decide(sampler_.conclude(ended));
     check_output();
-    const bool shows_trouble = outcome_.exit != Exit(Exited{0}) || !outlets_[1].is_empty();
-    if (shows_trouble) {
-        decide(sampler_.check_host());
-    }
+    decide(sampler_.check_host());
     check_deadline(ended.ended_at);
     if (job_.box.scratch().host_is_full()) {
         decision_.take(Fault{"the disk under the working folder is full; free it, or set TMPDIR"});
@@ -161,7 +158,7 @@ void Run::check_limits(Clock::time_point now) {
     const bool late = watchdog_.is_due(now);
     const bool flooded = outlets_[0].violation() || outlets_[1].violation();
     const bool undecided = decision_.cause() == nullptr;
-    // Anything that a last sample shows happened before the deadline, or the flood.
+    // A last sample comes first, since a limit that it shows crossed was crossed earlier than these two.
     if (now >= sampler_.due() || late || (flooded && undecided)) {
         const std::optional<Cause> cause = sampler_.sample(now);
         const auto* violation = cause ? std::get_if<Violation>(&*cause) : nullptr;
@@ -173,13 +170,15 @@ void Run::check_limits(Clock::time_point now) {
     if (late) {
         measure_delay(now);
         outcome_.idling = idling_of(job_.box);
+        decide(sampler_.check_host());
         check_deadline(now);
     }
 }
 
 void Run::check_deadline(Clock::time_point now) {
     const std::optional<Cause> cause = watchdog_.check(now, delay_);
-    if (cause && absence_.has_happened()) {
+    const bool is_out_of_time = cause && std::holds_alternative<Violation>(*cause);
+    if (is_out_of_time && absence_.has_happened()) {
         decision_.take(Fault{.reason = "the harness was stopped or frozen while the program ran",
                              .kind = Fault::Kind::pause});
     } else {

@@ -113,12 +113,12 @@ std::optional<Cause> Sampler::first_breach(const Sample& sample) const {
         return Fault{
             .reason =
                 "the host or its container ran out of memory; lower -j or the memory limit, or give it more",
-            .kind = Fault::Kind::passing};
+            .kind = Fault::Kind::shortage};
     }
     if (sample.totals.refused_a_process == Shortage::on_host) {
         return Fault{.reason = "the host or its container ran out of processes; lower -j or the process "
                                "limit, or give it more",
-                     .kind = Fault::Kind::passing};
+                     .kind = Fault::Kind::shortage};
     }
     if (limits_.processes &&
         (sample.totals.refused_a_process == Shortage::in_box || sample.tasks > *limits_.processes)) {

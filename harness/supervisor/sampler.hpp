@@ -18,7 +18,7 @@ public:
     std::optional<Cause> sample(Clock::time_point now);
     // Looks once more after the run, when the kernel's own totals are in.
     std::optional<Cause> conclude(const protocol::Ended& ended);
-    // For after a run that failed: whether a limit of the host's may be why.
+    // A fault if a limit of the host's was met during the run. A program may hide that it met one.
     std::optional<Cause> check_host();
 
     [[nodiscard]] Clock::time_point due() const { return due_; }

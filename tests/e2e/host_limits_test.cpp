@@ -37,9 +37,9 @@ TEST_F(HostLimits, ARunThatThePausedHarnessLetTimeOutIsRunAgain) {
 }
 
 TEST_F(HostLimits, AnInheritedHardLimitBelowTheSuitesIsNamedAndASoftOneIsLifted) {
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-    GTEST_SKIP() << "a sanitized harness cannot start with so little address space";
-#endif
+    if (start({"sh", "-c", "ulimit -v 1400000; bin/usbox-harness --version"}).wait().code != 0) {
+        GTEST_SKIP() << "a sanitized harness cannot start with so little address space";
+    }
     const std::string keys = "binary: bin/act, args: [reserve, 1500, heap, 300]";
     for (const std::string option : {"v", "d"}) {
         const Row row = after("ulimit -" + option + " 1400000", keys);
@@ -74,6 +74,7 @@ TEST_F(HostLimits, AddressesAreTheSameInEveryRunWhereTheHostAllowsIt) {
             {"-j2"});
     EXPECT_THAT(finished["a"].output, HasSubstr("[stack]"));
     EXPECT_EQ(finished["a"].output, finished["b"].output);
+    EXPECT_THAT(files.read("out/results.json"), HasSubstr(R"("address_randomisation":false)"));
 }
 
 TEST_F(HostLimits, AColonThatKeepsAMountOffThePathIsNamed) {
@@ -109,12 +110,18 @@ TEST_P(ContainerLimits, LessMemoryThanTheSuiteAllowsIsAHarnessError) {
 }
 
 TEST_P(ContainerLimits, FewerProcessesThanTheSuiteAllowsIsAHarnessError) {
-    const auto row = within("pids", "pids.max", "30", "run: 'for i in $(seq 40); do sleep 1 & done; wait'");
-    if (!row) {
-        GTEST_SKIP() << "needs a writable cgroup of version 1";
+    // The program dies of the refusal, hides it, or hangs after it.
+    for (const char* afterwards : {"exit 1", "true", "exec sleep 5"}) {
+        const auto row = within("pids", "pids.max", "30",
+                                fmt::format("run: '(for i in $(seq 40); do sleep 1 & done) 2>/dev/null; {}', "
+                                            "limits: {{wall: 500ms}}",
+                                            afterwards));
+        if (!row) {
+            GTEST_SKIP() << "needs a writable cgroup of version 1";
+        }
+        EXPECT_EQ(row->verdict, "harness_error") << afterwards;
+        EXPECT_THAT(row->message, HasSubstr("ran out of processes"));
     }
-    EXPECT_EQ(row->verdict, "harness_error");
-    EXPECT_THAT(row->message, HasSubstr("ran out of processes"));
 }
 
 } // namespace
