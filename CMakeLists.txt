@@ -68,8 +68,8 @@ usbox_library(package harness/package usbox_load)
 usbox_library(intake harness/intake usbox_load usbox_digest :libarchive.a -Wl,--gc-sections nettle z bz2 lzma zstd lz4)
 
 usbox_library(score harness/score usbox_suite)
-usbox_library(course harness/course usbox_score csv)
-usbox_library(store harness/store usbox_course nlohmann_json::nlohmann_json sqlite3)
+usbox_library(course harness/course usbox_suite csv)
+usbox_library(store harness/store usbox_course usbox_score nlohmann_json::nlohmann_json sqlite3)
 usbox_library(reports reports usbox_model csv nlohmann_json::nlohmann_json pugixml)
 
 set(precompiled precompiled_sandbox)

@@ -35,7 +35,6 @@ struct PromiseKept {
 struct Sheet {
     std::string id;
     std::string name;
-    std::string gradebook_id;
     std::vector<SubmittedFile> files;
     Findings findings;
     bool complete = true; // False if it stopped before every selected test had its turn.

@@ -31,15 +31,15 @@ void write_repaired_copy(const TakenFile& file, const fs::path& copy) {
     os::write_all(os::open(copy, O_WRONLY | O_CREAT | O_EXCL, is_program ? 0700 : 0600).get(), bytes);
 }
 
-Trial trial_of(const SubmittedBuild& tried) {
+ReadingTrial trial_of(const SubmittedBuild& tried) {
     if (!tried.build) {
-        return Trial::unusable;
+        return ReadingTrial::unusable;
     }
     if (tried.build->result.verdict == Verdict::harness_error) {
-        return Trial::unjudged;
+        return ReadingTrial::unjudged;
     }
-    return tried.build->result.verdict == Verdict::ok && tried.build->can_start ? Trial::starts
-                                                                                : Trial::fails;
+    return tried.build->result.verdict == Verdict::ok && tried.build->can_start ? ReadingTrial::starts
+                                                                                : ReadingTrial::fails;
 }
 
 // Says where the program was started, if that was a choice.

@@ -8,7 +8,7 @@
 
 namespace usbox {
 
-enum class Trial : std::uint8_t {
+enum class ReadingTrial : std::uint8_t {
     starts,
     fails,    // To build, or to start.
     unusable, // Its files make no one program, so nothing was built.
@@ -17,6 +17,6 @@ enum class Trial : std::uint8_t {
 
 // The first of `count` readings that starts. Failing that, the first that fails, so that students see the
 // errors of their own work. Tries each at most once, in order, and none after one that is unjudged.
-std::size_t choose_reading(std::size_t count, const std::function<Trial(std::size_t)>& try_reading);
+std::size_t choose_reading(std::size_t count, const std::function<ReadingTrial(std::size_t)>& try_reading);
 
 } // namespace usbox

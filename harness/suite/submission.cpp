@@ -25,13 +25,4 @@ void record_fates(const Reading& reading, std::span<SubmittedFile> files) {
     }
 }
 
-std::vector<Origin> origins_of(std::span<const Submission> submissions) {
-    std::vector<Origin> origins;
-    origins.reserve(submissions.size());
-    for (const Submission& submission : submissions) {
-        origins.push_back(submission.origin);
-    }
-    return origins;
-}
-
 } // namespace usbox

@@ -71,6 +71,4 @@ struct Submission {
     [[nodiscard]] bool is_one_of_many() const { return role == Role::student || role == Role::example; }
 };
 
-std::vector<Origin> origins_of(std::span<const Submission> submissions);
-
 } // namespace usbox

@@ -140,7 +140,7 @@ public:
             return std::nullopt;
         }
         // The other shards' work is not opened here, so the downloads stand for it.
-        Shard shard = describe_shard(request_, calibration_.suite, {}, terms_);
+        Shard shard = describe_shard(request_, calibration_.suite, terms_);
         shard.submissions = origins_of(downloads_->uploads());
         Digest fingerprint;
         fingerprint.add(shard.fingerprint)

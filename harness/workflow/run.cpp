@@ -130,7 +130,7 @@ Pipeline prepare(const RunRequest& request, Observer& observer) {
         }
         std::optional<Shard> shard;
         if (request.shard) {
-            shard = describe_shard(request, suite, {}, {});
+            shard = describe_shard(request, suite, {});
             suite = tests_of_shard(std::move(suite), *request.shard);
         }
         pipeline.workflows.push_back(

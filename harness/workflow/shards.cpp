@@ -87,9 +87,10 @@ void check_shards(std::span<const Shard> shards, std::span<const std::string> fo
             return InputError(visible_line(fmt::format("{}: error: {}", folders[index], why)));
         };
         if (shard.fingerprint != first.fingerprint || shard.number.count != first.number.count) {
-            throw refusal(
-                fmt::format("its suite, data, submissions, options or number of shards are not those of {}",
-                            folders.front()));
+            throw refusal(fmt::format(
+                "its suite, data, submissions, options, number of shards or release of usbox-harness "
+                "are not those of {}",
+                folders.front()));
         }
         const std::optional<Modes>& modes = shard.record.heading.modes;
         if (modes && first.record.heading.modes && !are_alike(*modes, *first.record.heading.modes)) {
@@ -150,12 +151,6 @@ std::vector<Evidence> join_submissions(std::span<Shard> shards) {
     return evidence;
 }
 
-void add_files(const Submission& submission, Digest& digest) {
-    for (const Materials& materials : submission.programs) {
-        digest.add(materials.files);
-    }
-}
-
 } // namespace
 
 Suite tests_of_shard(Suite suite, ShardNumber number) {
@@ -183,17 +178,8 @@ Suite tests_of_shard(Suite suite, ShardNumber number) {
     return suite;
 }
 
-std::vector<Submission> submissions_of_shard(std::span<const Submission> submissions, ShardNumber number) {
-    std::vector<Submission> kept;
-    for (std::size_t index = number.index - 1; index < submissions.size(); index += number.count) {
-        kept.push_back(submissions[index]);
-    }
-    return kept;
-}
-
-Shard describe_shard(const SuiteRequest& request, const Suite& suite, std::span<const Submission> submissions,
-                     const Terms& terms) {
-    Shard shard{.record = {.rubric = suite.rubric}, .submissions = origins_of(submissions), .terms = terms};
+Shard describe_shard(const SuiteRequest& request, const Suite& suite, const Terms& terms) {
+    Shard shard{.record = {.rubric = suite.rubric}, .terms = terms};
     Digest digest;
     digest.add(encode(shard)).add_trusted(suite.file).add(rules_digest(suite));
     for (const auto& [name, value] : request.variables) {
@@ -202,9 +188,8 @@ Shard describe_shard(const SuiteRequest& request, const Suite& suite, std::span<
     for (const Test& test : suite.tests) {
         digest.add(test.name).add(data_digest(suite, test));
     }
-    add_files(suite.reference, digest);
-    for (const Submission& submission : submissions) {
-        add_files(submission, digest);
+    for (const Materials& materials : suite.reference.programs) {
+        digest.add(materials.files);
     }
     shard.fingerprint = digest.finish();
     shard.number = request.shard.value();

@@ -9,6 +9,7 @@
 
 #include <fmt/compile.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace usbox::html {
 namespace {

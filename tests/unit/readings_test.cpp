@@ -13,7 +13,7 @@ namespace {
 using namespace std::string_literals;
 
 // The chosen one, and how many were tried.
-std::pair<std::size_t, int> choose(const std::vector<Trial>& trials) {
+std::pair<std::size_t, int> choose(const std::vector<ReadingTrial>& trials) {
     int tried = 0;
     const std::size_t chosen = choose_reading(trials.size(), [&](std::size_t index) {
         ++tried;
@@ -23,7 +23,7 @@ std::pair<std::size_t, int> choose(const std::vector<Trial>& trials) {
 }
 
 TEST(Readings, TheFirstThatStartsIsTakenOrElseTheFirstThatFails) {
-    using enum Trial;
+    using enum ReadingTrial;
     using Choice = std::pair<std::size_t, int>;
     EXPECT_EQ(choose({starts, starts}), Choice(0, 1));
     EXPECT_EQ(choose({fails, unusable, starts, starts}), Choice(2, 3));

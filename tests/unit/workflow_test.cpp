@@ -84,7 +84,7 @@ TEST_F(Workflows, StoredShardsOfAnyNumberJoinIntoTheScoreOfOneRun) {
     for (unsigned count = 1; count <= 6; ++count) {
         std::vector<Shard> shards;
         for (unsigned index = count; index >= 1; --index) {
-            Shard shard = describe_shard({.shard = ShardNumber{index, count}}, suite, {}, {});
+            Shard shard = describe_shard({.shard = ShardNumber{index, count}}, suite, {});
             shard.record.evidence.push_back(evidence_for(tests_of_shard(suite, shard.number), {"b"}));
             shards.push_back(decode_shard(encode(shard)));
         }
