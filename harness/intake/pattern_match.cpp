@@ -127,6 +127,20 @@ private:
                 found.emplace(std::string(fixed_folder_of(pattern.glob)) + name, file);
             }
         }
+        return found.empty() ? find_saved_as_text(pattern.glob) : found;
+    }
+
+    // Editors and upload forms turn main.c into main.c.txt.
+    [[nodiscard]] NamedFiles find_saved_as_text(std::string_view glob) const {
+        NamedFiles found;
+        for (const WorkFile& file : work_.all()) {
+            const bool is_text = extension_of(file.path) == ".txt" && !file.source.empty();
+            if (is_text && !match_.named.contains(&file) &&
+                glob_matches(name_of_file(glob), bare_name(file.path))) {
+                found.emplace(in_case_of(glob, std::string(fixed_folder_of(glob)) + bare_name(file.path)),
+                              &file);
+            }
+        }
         return found;
     }
 

@@ -194,6 +194,7 @@ private:
             if (group_is_scored) {
                 student.grade = 6.25;
             }
+            student.is_misnamed = work.is_misnamed;
             times_[member] = fmt::format("\"Friday, {} January 2027, 9:05 AM\"", day);
         }
     }

@@ -17,8 +17,9 @@ namespace usbox::testing {
 // What one attempt holds.
 struct GeneratedWork {
     Files files;
-    double points = 0;  // That it deserves, out of 10.
-    std::string ruling; // The overrides' `files` cell without which it does not get them, if any.
+    double points = 0;        // That it deserves, out of 10.
+    std::string ruling;       // The overrides' `files` cell without which it does not get them, if any.
+    bool is_misnamed = false; // The suite asks for one name, and the program has a wholly different one.
 };
 // With `is_flat`, the layout has no room for folders.
 using WorkMaker = std::function<GeneratedWork(std::mt19937& random, bool is_flat)>;
@@ -33,6 +34,7 @@ struct GeneratedStudent {
     std::string group;
     std::string cell;            // That the gradebook has for them at first.
     std::optional<double> grade; // Empty if they have none.
+    bool is_misnamed = false;    // As their work is.
 };
 
 struct GeneratedClass {

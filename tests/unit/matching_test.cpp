@@ -112,6 +112,12 @@ TEST(Matching, AnImportedFileComesAlongButNoStandInForTheLibrary) {
     EXPECT_THAT(readings(match({"main.py"}, texts)), ElementsAre("a.py b.py main.py"));
 }
 
+TEST(Matching, AGlobTakesSourcesSavedAsTextOnlyIfItHasNoOthers) {
+    EXPECT_THAT(readings(match({"*.c"}, {{"x/hw.c.txt", ""}, {"notes.txt", ""}})),
+                ElementsAre("hw.c=x/hw.c.txt"));
+    EXPECT_THAT(readings(match({"*.c"}, {{"hw.c", ""}, {"old.c.txt", ""}})), ElementsAre("hw.c"));
+}
+
 TEST(Matching, APackageKeepsItsFolder) {
     const Texts texts{{"hw/calc/main.py", "from calc.u import n"}, {"hw/calc/u.py", ""}};
     EXPECT_EQ(readings(match({"*.py"}, texts)).at(0), "calc/main.py=hw/calc/main.py calc/u.py=hw/calc/u.py");
