@@ -180,10 +180,11 @@ std::unique_ptr<Box> Host::make_box() {
     return std::make_unique<Box>(recipe_, sampled ? nullptr : &*cgroups_);
 }
 
-os::LeasedDirectory Host::make_shelf() const {
-    os::LeasedDirectory shelf(folder(), vacate);
-    os::check(::fchmod(shelf.fd().get(), 0755), "cannot set the mode of", shelf.path().native());
-    return shelf;
+os::LeasedDirectory Host::make_shared_folder() const {
+    os::LeasedDirectory shared_folder(folder(), vacate);
+    os::check(::fchmod(shared_folder.fd().get(), 0755), "cannot set the mode of",
+              shared_folder.path().native());
+    return shared_folder;
 }
 
 Exposure Host::expose(const fs::path& program) {
@@ -196,7 +197,7 @@ Exposure Host::expose(const fs::path& program) {
     }
     const std::scoped_lock lock(mutex_);
     if (!exposed_.contains(program)) {
-        const fs::path copy = shelves_.emplace_back(make_shelf()).path() / program.filename();
+        const fs::path copy = shared_folders_.emplace_back(make_shared_folder()).path() / program.filename();
         os::copy_file(os::open(program, O_RDONLY), AT_FDCWD, copy);
         exposed_[program] = {.original = program, .path = keeps_path ? program : copy, .source = copy};
     }

@@ -44,7 +44,7 @@ public:
 
     std::unique_ptr<Box> make_box();
     // A new folder that programs can read once a view shows it, and that other users cannot find.
-    [[nodiscard]] os::LeasedDirectory make_shelf() const;
+    [[nodiscard]] os::LeasedDirectory make_shared_folder() const;
     // Makes an executable file available to programs. Where they have a uid that could not read or
     // reach it, they get a copy; the result's `path` is the one to run.
     Exposure expose(const std::filesystem::path& program);
@@ -62,7 +62,7 @@ private:
     BoxRecipe recipe_;
     std::mutex mutex_;
     std::unique_ptr<Box> spare_;
-    std::vector<os::LeasedDirectory> shelves_;
+    std::vector<os::LeasedDirectory> shared_folders_;
     std::map<std::filesystem::path, Exposure> exposed_;
 };
 

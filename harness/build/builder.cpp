@@ -148,10 +148,11 @@ const Builder::StandIns& Builder::stand_ins_for(const Recipe& recipe) {
     const std::scoped_lock lock(mutex_);
     const std::pair key(recipe.program, recipe.language);
     if (!stand_ins_.contains(key)) {
-        os::LeasedDirectory shelf = host_.make_shelf();
-        write_compiler_stand_ins(shelf.path(), path, recipe.program->sanitizers);
-        Environment environment{{"PATH", Template(shelf.path().native() + ":" + path)}};
-        stand_ins_.emplace(key, StandIns{.shelf = std::move(shelf), .environment = std::move(environment)});
+        os::LeasedDirectory shared_folder = host_.make_shared_folder();
+        write_compiler_stand_ins(shared_folder.path(), path, recipe.program->sanitizers);
+        Environment environment{{"PATH", Template(shared_folder.path().native() + ":" + path)}};
+        stand_ins_.emplace(
+            key, StandIns{.shared_folder = std::move(shared_folder), .environment = std::move(environment)});
     }
     return stand_ins_.at(key);
 }
@@ -161,11 +162,12 @@ void Builder::make(Build& build, Worker& worker, EventLog& log) {
     const Limits& limits = recipe.program->limits;
     const StandIns* stand_ins = recipe.program->sanitizers.empty() ? nullptr : &stand_ins_for(recipe);
     StageRequest request{.mounts = recipe.mounts};
-    if (const auto shown = stand_ins != nullptr ? stand_ins->shelf.path() : precompiler_.shelf()) {
-        request.shelves = {*shown};
+    if (const auto shown =
+            stand_ins != nullptr ? stand_ins->shared_folder.path() : precompiler_.shared_folder()) {
+        request.shared_folders = {*shown};
     }
     const auto stage = stages_.get(request);
-    const os::LeasedDirectory& shelf = build.shelf.emplace(host_.make_shelf());
+    const os::LeasedDirectory& shared_folder = build.shared_folder.emplace(host_.make_shared_folder());
 
     const auto products = worker.in_fresh_box(*stage, recipe.files, limits, [&] {
         std::vector environments{&recipe.environment};
@@ -177,11 +179,11 @@ void Builder::make(Build& build, Worker& worker, EventLog& log) {
             return worker.command(*stage, *recipe.build, {}, environments, bindings, recipe.files);
         };
         const std::string key = key_for(recipe, *stage, make_command(), worker);
-        if (auto cached = cache_.fetch(key, shelf.path())) {
+        if (auto cached = cache_.fetch(key, shared_folder.path())) {
             build.result.cached = true;
             return cached;
         }
-        os::empty_directory(shelf.fd());
+        os::empty_directory(shared_folder.fd());
         if (stand_ins != nullptr) {
             environments.push_back(&stand_ins->environment);
         }
@@ -191,7 +193,7 @@ void Builder::make(Build& build, Worker& worker, EventLog& log) {
             made = run(build, worker, command, limits, log);
         }
         if (made) {
-            cache_.store(key, shelf.path(), *made);
+            cache_.store(key, shared_folder.path(), *made);
         } else {
             check_for_missing_tool(build.result.log, *stage, command);
         }
@@ -230,7 +232,7 @@ std::optional<BuildProducts> Builder::run_with_header(Build& build, const Stage&
         return made;
     }
     build.result = untried;
-    os::empty_directory(build.shelf.value().fd());
+    os::empty_directory(build.shared_folder.value().fd());
     start_afresh();
     return std::nullopt;
 }
@@ -256,7 +258,7 @@ std::optional<BuildProducts> Builder::run(Build& build, Worker& worker, const Co
     if (limits.disk) {
         room = *limits.disk + worker.box().inputs();
     }
-    auto files = copy_tree(worker.box().scratch().work(), build.shelf.value().path(), room);
+    auto files = copy_tree(worker.box().scratch().work(), build.shared_folder.value().path(), room);
     if (!files) {
         fail(build, "what the build left is past its disk limit, or nested too deeply");
         return std::nullopt;

@@ -12,8 +12,9 @@ struct Build {
     Recipe recipe;
     BuildResult result;
     std::vector<Placement> files;
-    std::string digest;                          // Of the files.
-    std::optional<os::LeasedDirectory> shelf;    // Where the files lie. Runs must see it to follow links.
+    std::string digest; // Of the files.
+    std::optional<os::LeasedDirectory>
+        shared_folder;                           // Where the files lie. Runs must see it to follow links.
     std::optional<os::LeasedDirectory> repaired; // Holds those of the recipe's files that were repaired.
     // The toolchain's likeliest entry points, of which the first was taken. Empty if it was not asked.
     std::vector<std::string> entry_points;
@@ -35,11 +36,11 @@ public:
     std::unique_ptr<Build> build(Recipe recipe, Worker& worker, EventLog& log);
 
     // A folder for files that a recipe is to name.
-    os::LeasedDirectory make_shelf() { return host_.make_shelf(); }
+    os::LeasedDirectory make_shared_folder() { return host_.make_shared_folder(); }
 
 private:
     struct StandIns {
-        os::LeasedDirectory shelf;
+        os::LeasedDirectory shared_folder;
         Environment environment;
     };
 

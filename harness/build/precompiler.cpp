@@ -23,18 +23,18 @@ void Precompiler::expect(std::span<const Recipe> recipes) {
                 })) {
                 continue;
             }
-            if (!shelf_) {
-                shelf_.emplace(host_.make_shelf());
+            if (!shared_folder_) {
+                shared_folder_.emplace(host_.make_shared_folder());
             }
             sets_.push_back({.program = program,
                              .headers = std::move(headers),
-                             .file = shelf_->path() / fmt::format("{}.h", sets_.size())});
+                             .file = shared_folder_->path() / fmt::format("{}.h", sets_.size())});
         }
     }
 }
 
-std::optional<std::filesystem::path> Precompiler::shelf() const {
-    return shelf_ ? std::optional(shelf_->path()) : std::nullopt;
+std::optional<std::filesystem::path> Precompiler::shared_folder() const {
+    return shared_folder_ ? std::optional(shared_folder_->path()) : std::nullopt;
 }
 
 std::optional<std::string> Precompiler::header_for(const Recipe& recipe, const Stage& stage, Worker& worker,

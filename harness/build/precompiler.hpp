@@ -16,7 +16,7 @@ public:
     // Chooses the sets for these builds to come. Each is made when it is first of use.
     void expect(std::span<const Recipe> recipes);
     // The folder that a build must see to use them.
-    [[nodiscard]] std::optional<std::filesystem::path> shelf() const;
+    [[nodiscard]] std::optional<std::filesystem::path> shared_folder() const;
     // A header to include before the sources, or nothing. If it has used the worker's box, it calls
     // `restore`.
     std::optional<std::string> header_for(const Recipe& recipe, const Stage& stage, Worker& worker,
@@ -34,7 +34,7 @@ private:
     static bool make(const Set& set, const Recipe& recipe, const Stage& stage, Worker& worker, EventLog& log);
 
     Host& host_;
-    std::optional<os::LeasedDirectory> shelf_;
+    std::optional<os::LeasedDirectory> shared_folder_;
     std::mutex mutex_;
     std::deque<Set> sets_;
 };

@@ -120,7 +120,7 @@ void Downloads::add(const Suite& suite, const std::string& given, bool single) {
 
 std::vector<Item> Downloads::read_packed(const Source& source, const AllowanceFor& allowance_for) {
     try {
-        return read_archive(source.path, store_, allowance_for);
+        return read_archive(source.path, unpack_folder_, allowance_for);
     } catch (const BadArchive& error) {
         refuse(source.given, fmt::format("it cannot be read as an archive of a class: {}", error.what()));
     }
@@ -168,8 +168,8 @@ std::string Downloads::digest(const Suite& suite) const {
     return digest.finish();
 }
 
-std::vector<Parcel> Downloads::unpack(const Suite& suite, std::span<const std::size_t> chosen,
-                                      std::vector<std::vector<Rename>> renames) {
+std::vector<RawSubmission> Downloads::unpack(const Suite& suite, std::span<const std::size_t> chosen,
+                                             std::vector<std::vector<Rename>> renames) {
     // Earlier attempts have a quota of their own, so that they cost the latest nothing.
     std::vector<Quota> quotas(chosen.size());
     std::vector<Quota> earlier_quotas(chosen.size());
@@ -191,20 +191,20 @@ std::vector<Parcel> Downloads::unpack(const Suite& suite, std::span<const std::s
         listings_[index].items = std::move(items);
     }
 
-    std::vector<Parcel> parcels;
+    std::vector<RawSubmission> raw_submissions;
     for (std::size_t index = 0; index < chosen.size(); ++index) {
-        Parcel parcel = parcel_of(sorted_.uploads[chosen[index]], listings_);
-        parcel.renames = std::move(renames[index]);
-        parcel.quota = quotas[index];
-        parcels.push_back(std::move(parcel));
+        RawSubmission raw = raw_submission_of(sorted_.uploads[chosen[index]], listings_);
+        raw.renames = std::move(renames[index]);
+        raw.quota = quotas[index];
+        raw_submissions.push_back(std::move(raw));
     }
-    return parcels;
+    return raw_submissions;
 }
 
-Submission Downloads::open(const Suite& suite, Parcel parcel) {
-    open_parcel(suite, parcel, store_);
-    match_files(suite, parcel);
-    return std::move(parcel.submission);
+Submission Downloads::open(const Suite& suite, RawSubmission raw) {
+    unpack_submission(suite, raw, unpack_folder_);
+    match_files(suite, raw);
+    return std::move(raw.submission);
 }
 
 } // namespace usbox

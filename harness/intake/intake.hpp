@@ -32,16 +32,16 @@ public:
     [[nodiscard]] const std::vector<Upload>& uploads() const { return sorted_.uploads; }
     [[nodiscard]] const std::vector<std::string>& notes() const { return sorted_.notes; }
     // What is unpacked lives here, for as long as this object does.
-    [[nodiscard]] const std::filesystem::path& unpacked_folder() const { return store_.path(); }
+    [[nodiscard]] const std::filesystem::path& unpacked_folder() const { return unpack_folder_.path(); }
     // Of the contents of all the uploads, which it does not unpack.
     [[nodiscard]] std::string digest(const Suite& suite) const;
 
-    // A parcel for each of the uploads that are `chosen`, with what the suite may need unpacked. `renames`
-    // are the instructor's, for each of those.
-    std::vector<Parcel> unpack(const Suite& suite, std::span<const std::size_t> chosen,
-                               std::vector<std::vector<Rename>> renames);
+    // A raw submission for each of the uploads that are `chosen`, with what the suite may need unpacked.
+    // `renames` are the instructor's, for each of those.
+    std::vector<RawSubmission> unpack(const Suite& suite, std::span<const std::size_t> chosen,
+                                      std::vector<std::vector<Rename>> renames);
     // Finds each program's files. Throws std::invalid_argument for a rename of a file that is not there.
-    Submission open(const Suite& suite, Parcel parcel);
+    Submission open(const Suite& suite, RawSubmission raw);
 
 private:
     struct Source {
@@ -54,7 +54,7 @@ private:
     std::vector<std::string> read_items(std::size_t listing, std::span<const std::size_t> items);
     std::vector<Item> read_packed(const Source& source, const AllowanceFor& allowance_for);
 
-    Store store_;
+    UnpackFolder unpack_folder_;
     std::vector<Source> sources_;
     std::vector<Listing> listings_;
     SortedClass sorted_;

@@ -43,16 +43,16 @@ bool is_unreadable(const Submission& submission) {
     });
 }
 
-std::vector<std::string> work_only_in_earlier_attempts(const Suite& suite, const Parcel& parcel) {
+std::vector<std::string> work_only_in_earlier_attempts(const Suite& suite, const RawSubmission& raw) {
     std::vector<std::string> paths;
-    if (parcel.superseded.empty()) {
+    if (raw.superseded.empty()) {
         return paths;
     }
     std::set<std::string> names;
-    for (const SubmittedFile& file : parcel.submission.files) {
+    for (const SubmittedFile& file : raw.submission.files) {
         names.insert(ascii_lower(bare_name(file.path)));
     }
-    for (const Item& item : parcel.superseded) {
+    for (const Item& item : raw.superseded) {
         const bool is_work = item.is_online_entry || could_be_work(suite, item.path);
         const bool is_new = names.insert(ascii_lower(bare_name(visible_line(item.path)))).second;
         if (is_work && is_new && litter_in(item.path, suite.languages).empty()) {
@@ -109,8 +109,8 @@ void report_missing(const WorkFiles& work, const PatternMatch& match, const Surr
     }
 }
 
-void fill_materials(const WorkFiles& work, const Part& part, const Surroundings& around, Parcel& parcel) {
-    Submission& submission = parcel.submission;
+void fill_materials(const WorkFiles& work, const Part& part, const Surroundings& around, RawSubmission& raw) {
+    Submission& submission = raw.submission;
     Materials& materials = submission.programs[part.program];
     for (const WorkFile* file : part.matches.front().prebuilt) {
         submission.files[file->index].fate = SubmittedFile::Fate::litter;
@@ -121,8 +121,8 @@ void fill_materials(const WorkFiles& work, const Part& part, const Surroundings&
     }
     if (part.drafts.empty()) {
         materials.state = State::unclear;
-        parcel.review("it has a file and a folder of one name; put a mended copy in the download, or give a "
-                      "score in the overrides");
+        raw.review("it has a file and a folder of one name; put a mended copy in the download, or give a "
+                   "score in the overrides");
         return;
     }
     for (const ReadingDraft& draft : part.drafts) {
@@ -135,9 +135,9 @@ void fill_materials(const WorkFiles& work, const Part& part, const Surroundings&
 
 } // namespace
 
-void match_files(const Suite& suite, Parcel& parcel, const FileAccess& access) {
-    Submission& submission = parcel.submission;
-    const WorkFiles work(suite, list_with_renames(parcel), access);
+void match_files(const Suite& suite, RawSubmission& raw, const FileAccess& access) {
+    Submission& submission = raw.submission;
+    const WorkFiles work(suite, list_with_renames(raw), access);
     if (is_unreadable(submission)) {
         submission.programs.assign(suite.programs.size(), {.state = State::unclear});
         return;
@@ -150,21 +150,21 @@ void match_files(const Suite& suite, Parcel& parcel, const FileAccess& access) {
         }
     }
     check_renames_took_effect(work, parts);
-    Surroundings around{.earlier = work_only_in_earlier_attempts(suite, parcel)};
+    Surroundings around{.earlier = work_only_in_earlier_attempts(suite, raw)};
     for (const Part& part : parts) {
         around.explained = explained_beside(part, parts, work);
-        fill_materials(work, part, around, parcel);
+        fill_materials(work, part, around, raw);
     }
 }
 
-void match_files(const Suite& suite, Parcel& parcel) {
+void match_files(const Suite& suite, RawSubmission& raw) {
     const FileAccess on_disk{.contents = [](const fs::path& source) { return os::Contents::of(source); },
                              .is_executable =
                                  [](const fs::path& source) {
                                      return (fs::status(source).permissions() & fs::perms::owner_exec) !=
                                             fs::perms::none;
                                  }};
-    match_files(suite, parcel, on_disk);
+    match_files(suite, raw, on_disk);
 }
 
 } // namespace usbox

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "harness/intake/file_names.hpp"
-#include "harness/intake/parcel.hpp"
+#include "harness/intake/raw_submission.hpp"
 #include "harness/os/file.hpp"
 
 namespace usbox {
@@ -12,9 +12,9 @@ struct FileAccess {
     std::function<bool(const std::filesystem::path&)> is_executable;
 };
 
-// Gives each program its readings of an opened parcel, and each file its fate. Throws
-// std::invalid_argument, with the reason, if one of the parcel's renames cannot be made.
-void match_files(const Suite& suite, Parcel& parcel);
-void match_files(const Suite& suite, Parcel& parcel, const FileAccess& access);
+// Gives each program its readings of an unpacked submission, and each file its fate. Throws
+// std::invalid_argument, with the reason, if one of the raw submission's renames cannot be made.
+void match_files(const Suite& suite, RawSubmission& raw);
+void match_files(const Suite& suite, RawSubmission& raw, const FileAccess& access);
 
 } // namespace usbox

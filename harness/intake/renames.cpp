@@ -27,15 +27,15 @@ std::vector<const Item*> items_called(std::span<const Item> items, const std::st
     return exact.empty() ? alike : exact;
 }
 
-const Item& item_for(const Parcel& parcel, const Rename& rename) {
-    std::vector<const Item*> found = items_called(parcel.items, rename.path);
+const Item& item_for(const RawSubmission& raw, const Rename& rename) {
+    std::vector<const Item*> found = items_called(raw.items, rename.path);
     if (found.size() > 1 && found[0]->path != found[1]->path) {
         throw std::invalid_argument(fmt::format("{} could be {} or {}; give its whole path",
                                                 quote(rename.path), quote(found[0]->path),
                                                 quote(found[1]->path)));
     }
     if (found.empty()) {
-        found = items_called(parcel.superseded, rename.path);
+        found = items_called(raw.superseded, rename.path);
     }
     if (found.empty()) {
         throw std::invalid_argument(
@@ -72,24 +72,24 @@ WorkFile list(const Item& item, Submission& submission) {
 
 } // namespace
 
-std::vector<WorkFile> list_with_renames(Parcel& parcel) {
+std::vector<WorkFile> list_with_renames(RawSubmission& raw) {
     std::vector<WorkFile> files;
     std::set<const Item*> ruled;
     std::set<std::string> names;
-    for (const Rename& rename : parcel.renames) {
-        const Item& item = item_for(parcel, rename);
+    for (const Rename& rename : raw.renames) {
+        const Item& item = item_for(raw, rename);
         if (!ruled.insert(&item).second || !names.insert(rename.name).second) {
             throw std::invalid_argument(
                 fmt::format("{} or {} is in two rulings", quote(rename.path), quote(rename.name)));
         }
-        WorkFile& file = files.emplace_back(list(item, parcel.submission));
+        WorkFile& file = files.emplace_back(list(item, raw.submission));
         file.path = path_after(item, rename);
         file.is_ruled = true;
         file.is_online_entry = false;
     }
-    for (const Item& item : parcel.items) {
+    for (const Item& item : raw.items) {
         if (!ruled.contains(&item)) {
-            files.push_back(list(item, parcel.submission));
+            files.push_back(list(item, raw.submission));
         }
     }
     return files;

@@ -161,19 +161,19 @@ private:
     archive_entry* entry_ = nullptr;
 };
 
-void unpack_into(Store& store, ArchiveReader& reader, Item& item, Quota& quota) {
+void unpack_into(UnpackFolder& unpack_folder, ArchiveReader& reader, Item& item, Quota& quota) {
     try {
-        reader.unpack(item, store.new_path(), quota);
+        reader.unpack(item, unpack_folder.new_path(), quota);
     } catch (const std::system_error& error) {
         throw std::system_error(error.code(),
                                 fmt::format("cannot unpack into {} (make room there, or set TMPDIR)",
-                                            visible_line(store.path().parent_path().native())));
+                                            visible_line(unpack_folder.path().parent_path().native())));
     }
 }
 
 } // namespace
 
-Store::Store() : folder_(fs::temp_directory_path(), vacate) {}
+UnpackFolder::UnpackFolder() : folder_(fs::temp_directory_path(), vacate) {}
 
 bool is_archive_name(std::string_view name) {
     return archive_extension_size(name) > 0;
@@ -215,7 +215,8 @@ std::vector<Item> read_folder(const fs::path& folder, std::span<const Language> 
     return items;
 }
 
-std::vector<Item> read_archive(const fs::path& file, Store& store, const AllowanceFor& allowance_for) {
+std::vector<Item> read_archive(const fs::path& file, UnpackFolder& unpack_folder,
+                               const AllowanceFor& allowance_for) {
     ArchiveReader reader(file);
     std::vector<Item> items;
     while (auto item = reader.next()) {
@@ -227,7 +228,7 @@ std::vector<Item> read_archive(const fs::path& file, Store& store, const Allowan
             quota->exceeded = quota->items == 0;
             --quota->items;
             if (item->kind == Kind::file && !quota->exceeded) {
-                unpack_into(store, reader, *item, *quota);
+                unpack_into(unpack_folder, reader, *item, *quota);
             }
         }
         if (!item->path.empty()) {

@@ -35,9 +35,9 @@ struct Quota {
 };
 
 // A private place for what is unpacked.
-class Store {
+class UnpackFolder {
 public:
-    Store();
+    UnpackFolder();
 
     [[nodiscard]] const std::filesystem::path& path() const { return folder_.path(); }
     std::filesystem::path new_path() { return path() / std::to_string(++count_); }
@@ -66,7 +66,7 @@ std::vector<Item> read_folder(const std::filesystem::path& folder, std::span<con
 
 // Gives the quota that an entry is unpacked against, or null to list it without its bytes.
 using AllowanceFor = std::function<Quota*(const Item&)>;
-std::vector<Item> read_archive(const std::filesystem::path& file, Store& store,
+std::vector<Item> read_archive(const std::filesystem::path& file, UnpackFolder& unpack_folder,
                                const AllowanceFor& allowance_for);
 
 } // namespace usbox

@@ -229,17 +229,17 @@ SortedClass sort_into_uploads(const Suite& suite, std::span<const Listing> listi
     return sorted;
 }
 
-Parcel parcel_of(const Upload& upload, std::span<const Listing> listings) {
-    Parcel parcel{.submission = {.role = Submission::Role::student,
-                                 .origin = upload.origin,
-                                 .findings = upload.findings}};
+RawSubmission raw_submission_of(const Upload& upload, std::span<const Listing> listings) {
+    RawSubmission raw{.submission = {.role = Submission::Role::student,
+                                     .origin = upload.origin,
+                                     .findings = upload.findings}};
     for (const UploadedFile& file : upload.files) {
-        parcel.items.push_back(item_of(file, listings));
+        raw.items.push_back(item_of(file, listings));
     }
     for (const UploadedFile& file : upload.superseded) {
-        parcel.superseded.push_back(item_of(file, listings));
+        raw.superseded.push_back(item_of(file, listings));
     }
-    return parcel;
+    return raw;
 }
 
 } // namespace usbox

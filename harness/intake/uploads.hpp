@@ -4,7 +4,7 @@
 
 #include "harness/intake/gradescope_metadata.hpp"
 #include "harness/intake/layouts.hpp"
-#include "harness/intake/parcel.hpp"
+#include "harness/intake/raw_submission.hpp"
 
 #include <functional>
 #include <optional>
@@ -52,6 +52,6 @@ SortedClass sort_into_uploads(const Suite& suite, std::span<const Listing> listi
                               const SortOptions& options);
 
 // The upload's items under the names that the student gave them, ready to be opened.
-Parcel parcel_of(const Upload& upload, std::span<const Listing> listings);
+RawSubmission raw_submission_of(const Upload& upload, std::span<const Listing> listings);
 
 } // namespace usbox

@@ -17,8 +17,8 @@ void show_build(const Build& build, StageRequest& request) {
         }
     }
     const bool has_links = std::ranges::count(build.files, Placement::Kind::link, &Placement::kind) > 0;
-    if (build.shelf && has_links) {
-        request.shelves.push_back(build.shelf->path());
+    if (build.shared_folder && has_links) {
+        request.shared_folders.push_back(build.shared_folder->path());
     }
 }
 

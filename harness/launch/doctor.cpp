@@ -52,10 +52,10 @@ const std::array<Probe, 11> probes{{
 }};
 
 os::LeasedDirectory make_canary(const Host& host) {
-    os::LeasedDirectory shelf = host.make_shelf();
-    os::replace_file(shelf.path() / "canary", "canary\n");
-    std::filesystem::permissions(shelf.path() / "canary", static_cast<std::filesystem::perms>(0666));
-    return shelf;
+    os::LeasedDirectory shared_folder = host.make_shared_folder();
+    os::replace_file(shared_folder.path() / "canary", "canary\n");
+    std::filesystem::permissions(shared_folder.path() / "canary", static_cast<std::filesystem::perms>(0666));
+    return shared_folder;
 }
 
 class LoopbackListener {
@@ -130,7 +130,7 @@ std::vector<Protection> probe_protections(Host& host) {
     const LoopbackListener listener;
     const std::filesystem::path helper = host.expose(host.helper()).path;
     const auto stage =
-        Stages(host, ViewBuilder()).get({.binaries = {host.helper()}, .shelves = {shown.path()}});
+        Stages(host, ViewBuilder()).get({.binaries = {host.helper()}, .shared_folders = {shown.path()}});
     const std::vector<std::string> arguments{shown.path(), hidden.path(), std::to_string(::getpid()), helper,
                                              std::to_string(listener.port())};
     Worker worker(host, {});

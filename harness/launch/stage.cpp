@@ -137,9 +137,9 @@ std::shared_ptr<const Stage> Stages::get(const StageRequest& request) {
     if (const auto known = stages_.find(request); known != stages_.end()) {
         return known->second;
     }
-    // A shelf lasts only as long as its submission.
+    // A shared folder lasts only as long as its submission.
     std::erase_if(stages_, [](const auto& item) {
-        return !item.first.shelves.empty() && item.second.use_count() == 1;
+        return !item.first.shared_folders.empty() && item.second.use_count() == 1;
     });
     for (const fs::path& mount : request.mounts) {
         host_.check_readable(mount);
@@ -149,8 +149,8 @@ std::shared_ptr<const Stage> Stages::get(const StageRequest& request) {
     for (const fs::path& binary : request.binaries) {
         exposures.push_back(host_.expose(binary));
     }
-    for (const fs::path& shelf : request.shelves) {
-        exposures.push_back({.original = shelf, .path = shelf, .source = shelf});
+    for (const fs::path& shared_folder : request.shared_folders) {
+        exposures.push_back({.original = shared_folder, .path = shared_folder, .source = shared_folder});
     }
     View view = builder_.build(request.mounts, exposures);
     std::string path = search_path(request.mounts);

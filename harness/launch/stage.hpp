@@ -39,10 +39,11 @@ private:
 struct StageRequest {
     std::vector<std::filesystem::path> mounts;
     std::vector<std::filesystem::path> binaries;
-    std::vector<std::filesystem::path> shelves; // Folders of the harness's own.
+    std::vector<std::filesystem::path> shared_folders; // Folders of the harness's own.
 
     bool operator<(const StageRequest& other) const {
-        return std::tie(mounts, binaries, shelves) < std::tie(other.mounts, other.binaries, other.shelves);
+        return std::tie(mounts, binaries, shared_folders) <
+               std::tie(other.mounts, other.binaries, other.shared_folders);
     }
 };
 

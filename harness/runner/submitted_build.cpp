@@ -109,7 +109,7 @@ struct ProgramBuilder {
                 continue;
             }
             if (!copies) {
-                copies.emplace(builder.make_shelf());
+                copies.emplace(builder.make_shared_folder());
             }
             materials.files[index].source = copies->path() / std::to_string(index);
             write_repaired_copy(reading.files[index], materials.files[index].source);

@@ -50,14 +50,14 @@ Class open_class(const Suite& suite, Downloads& downloads, const Settlement& set
     for (const std::size_t index : chosen) {
         renames.push_back(renames_for(handins[index]));
     }
-    std::vector<Parcel> parcels = downloads.unpack(suite, chosen, std::move(renames));
+    std::vector<RawSubmission> raw_submissions = downloads.unpack(suite, chosen, std::move(renames));
 
     Class opened{.notes = downloads.notes()};
     for (std::size_t index = 0; index < chosen.size(); ++index) {
         const Handin& handin = handins[chosen[index]];
-        parcels[index].submission.origin = handin.origin;
+        raw_submissions[index].submission.origin = handin.origin;
         try {
-            opened.submissions.push_back(downloads.open(suite, std::move(parcels[index])));
+            opened.submissions.push_back(downloads.open(suite, std::move(raw_submissions[index])));
         } catch (const std::invalid_argument& reason) {
             if (!handin.ruling) {
                 throw;

@@ -7,21 +7,21 @@
 #include <algorithm>
 
 void usbox::fuzz(std::string_view input) {
-    static Store store;
+    static UnpackFolder unpack_folder;
     static const Suite suite{
         .programs = {{.wanted = {.required = {"main.c", "src/*.h"}, .optional = {"lib"}}},
                      {.wanted = {.one_of = {"a.py", "**/*.java"}}}},
         .reference = {.programs = {{}, {}}}};
-    Parcel parcel;
+    RawSubmission raw;
     for (const std::string_view line : os::split(input, '\n')) {
         if (const std::string path = clean_path(line.substr(0, line.find('\0'))); !path.empty()) {
-            parcel.items.push_back({.path = path, .source = "/etc/passwd"});
+            raw.items.push_back({.path = path, .source = "/etc/passwd"});
         }
     }
-    open_parcel(suite, parcel, store);
-    match_files(suite, parcel);
-    for (const Materials& materials : parcel.submission.programs) {
-        require(materials.state != Materials::State::unclear || parcel.submission.findings.holds_grade());
+    unpack_submission(suite, raw, unpack_folder);
+    match_files(suite, raw);
+    for (const Materials& materials : raw.submission.programs) {
+        require(materials.state != Materials::State::unclear || raw.submission.findings.holds_grade());
         for (const Reading& reading : materials.readings) {
             for (const Placement& file : placements_of(reading)) {
                 require(file.name.is_relative() && file.name.has_filename() &&

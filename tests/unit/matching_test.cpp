@@ -23,9 +23,9 @@ Suite suite_with(Program program) {
 }
 
 // Each file's source is its path.
-Submission match_in(const Suite& suite, const Texts& texts, Parcel parcel = {}) {
+Submission match_in(const Suite& suite, const Texts& texts, RawSubmission raw = {}) {
     for (const auto& [path, text] : texts) {
-        parcel.items.push_back({.path = path, .source = path});
+        raw.items.push_back({.path = path, .source = path});
     }
     const FileAccess in_memory{.contents =
                                    [&](const std::filesystem::path& source) {
@@ -33,12 +33,12 @@ Submission match_in(const Suite& suite, const Texts& texts, Parcel parcel = {}) 
                                        return os::Contents(text != texts.end() ? text->second : "");
                                    },
                                .is_executable = [](const std::filesystem::path&) { return false; }};
-    match_files(suite, parcel, in_memory);
-    return std::move(parcel.submission);
+    match_files(suite, raw, in_memory);
+    return std::move(raw.submission);
 }
 
-Submission match(const Names& wanted, const Texts& texts, Parcel parcel = {}) {
-    return match_in(suite_with({.wanted = {.required = wanted}}), texts, std::move(parcel));
+Submission match(const Names& wanted, const Texts& texts, RawSubmission raw = {}) {
+    return match_in(suite_with({.wanted = {.required = wanted}}), texts, std::move(raw));
 }
 
 // Each as "NAME NAME=PATH ...", with the path of a file that has another name.

@@ -35,14 +35,14 @@ SortedClass sort_on_paper(const Files& download, std::optional<Layout> layout, c
     return sort_into_uploads(suite, {&listing, 1}, {.layout = layout, .read = read, .zone = unknown_zone});
 }
 
-Sheet judge_by_text(Parcel parcel, const Files& download) {
-    Sheet sheet{.findings = std::move(parcel.submission.findings)};
+Sheet judge_by_text(RawSubmission raw, const Files& download) {
+    Sheet sheet{.findings = std::move(raw.submission.findings)};
     TestResult result{
         {.name = "t", .status = Status::failed, .verdict = Verdict::build_error}, {}, {.numerator = 10}};
     bool has_other_scripts = false;
-    for (const Item& item : parcel.items) {
+    for (const Item& item : raw.items) {
         std::string name = item.path;
-        for (const Rename& rename : parcel.renames) {
+        for (const Rename& rename : raw.renames) {
             if (rename.path == item.path) {
                 name = rename.name;
             }
@@ -94,9 +94,9 @@ PaperGrades grade_on_paper(const Files& download, const Terms& terms, const Pape
         PaperGrades grades{.report = {.suite = suite.name, .entries = {"t"}}};
         for (std::size_t index = 0; index < sorted.uploads.size(); ++index) {
             const Handin& handin = settlement.enrolment().handins[index];
-            Parcel parcel = parcel_of(sorted.uploads[index], {&listing, 1});
-            parcel.renames = renames_for(handin);
-            Sheet sheet = judge(std::move(parcel), download);
+            RawSubmission raw = raw_submission_of(sorted.uploads[index], {&listing, 1});
+            raw.renames = renames_for(handin);
+            Sheet sheet = judge(std::move(raw), download);
             sheet.id = handin.origin.id;
             sheet.name = handin.origin.name;
             grades.report.sheets.push_back(std::move(sheet));

@@ -26,10 +26,10 @@ SortedClass sort_on_paper(const Files& download, std::optional<Layout> layout = 
                           const Suite& suite = paper_suite());
 
 // Stands in for matching and running. The sheet needs no id and no name.
-using PaperJudge = std::function<Sheet(Parcel parcel, const Files& download)>;
+using PaperJudge = std::function<Sheet(RawSubmission raw, const Files& download)>;
 // A main.sh earns the points that it holds. With none, it is a build error, or a review if anything else is a
 // script.
-Sheet judge_by_text(Parcel parcel, const Files& download);
+Sheet judge_by_text(RawSubmission raw, const Files& download);
 
 struct PaperGrades {
     Report report;

@@ -10,6 +10,19 @@
 namespace usbox::testing {
 namespace {
 
+// The report of the one shard that a folder holds.
+Report merged(const std::filesystem::path& folder) {
+    const Shard whole = join_shards({ResultStore(folder).shard().value()}, std::vector<std::string>{"s"});
+    Report report = whole.record.heading;
+    for (const Evidence& evidence : whole.record.evidence) {
+        const auto marks = whole.record.marks.find(evidence.id);
+        report.sheets.push_back(make_sheet(whole.record.rubric, evidence,
+                                           marks != whole.record.marks.end() ? marks->second : Marks()));
+    }
+    std::ignore = Settlement(whole.terms, whole.submissions, report.suite).settle(report);
+    return report;
+}
+
 class FormatOne : public ::testing::Test {
 protected:
     FormatOne() { std::filesystem::copy(USBOX_STORED "/format-1", files.path()); }
@@ -31,14 +44,7 @@ TEST_F(FormatOne, ResultsOpenWhole) {
 }
 
 TEST_F(FormatOne, AShardStillMergesIntoItsGrades) {
-    const Shard whole =
-        join_shards({ResultStore(files.path()).shard().value()}, std::vector<std::string>{"s"});
-    Report report = whole.record.heading;
-    for (const Evidence& evidence : whole.record.evidence) {
-        report.sheets.push_back(
-            make_sheet(whole.record.rubric, evidence, whole.record.marks.at(evidence.id)));
-    }
-    std::ignore = Settlement(whole.terms, whole.submissions, report.suite).settle(report);
+    const Report report = merged(files.path());
     const EarlierRun earlier = EarlierRun::read(files / "results.json");
     EXPECT_EQ(earlier.scores.at("b"), 5);
     EXPECT_EQ(report.sheets.at(1).grade.raw_score, 4);
@@ -49,6 +55,24 @@ TEST_F(FormatOne, ALaterFormatIsRefused) {
     Database(files / "results.db", true).run("PRAGMA user_version = 3");
     EXPECT_THAT([&] { const ResultStore store(files.path()); },
                 ::testing::ThrowsMessage<std::runtime_error>(HasSubstr("has format 3")));
+}
+
+TEST(FormatTwo, ResultsAndAShardOpenWhole) {
+    const Workspace files;
+    std::filesystem::copy(USBOX_STORED "/format-2", files.path());
+    const auto results =
+        ResultStore(files.path())
+            .find("b", "two", "faa7b46cbbe965c145eaac6f1eac237592cb46d47a4d222a5536bfde0b012c90");
+    EXPECT_EQ(results.value().at(0).output, "1\n");
+
+    const Report report = merged(files.path());
+    EXPECT_TRUE(report.modes.value().has_fixed_addresses);
+    EXPECT_THAT(report.sheets.at(0).files,
+                ElementsAre(SubmittedFile{"Main-1.sh", SubmittedFile::Fate::renamed, "main.sh"}));
+    EXPECT_THAT(report.sheets.at(0).findings.texts(), ElementsAre("took Main-1.sh as main.sh"));
+    EXPECT_EQ(report.sheets.at(1).grade.raw_score, 4);
+    EXPECT_EQ(report.sheets.at(1).grade.score, 5);
+    EXPECT_THAT(describe_regrade(EarlierRun::read(files / "results.json"), report), IsEmpty());
 }
 
 } // namespace

@@ -45,8 +45,8 @@ bool is_in_review(const PaperGrades& graded, const GeneratedStudent& student) {
 }
 
 void check_class(const GeneratedClass& generated, const Suite& suite, Tally& tally) {
-    const auto judge = [&](Parcel parcel, const Files& download) {
-        return judge_with_paper_toolchain(suite, std::move(parcel), download);
+    const auto judge = [&](RawSubmission raw, const Files& download) {
+        return judge_with_paper_toolchain(suite, std::move(raw), download);
     };
     const PaperGrades graded = grade_on_paper(generated.download, generated.terms, judge, suite);
     if (generated.bad_override) {

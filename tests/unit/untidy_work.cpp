@@ -147,14 +147,14 @@ private:
     std::vector<std::string> entry_points_;
 };
 
-Submission match_on_paper(const Suite& suite, Parcel parcel, const Files& download) {
-    std::erase_if(parcel.items,
+Submission match_on_paper(const Suite& suite, RawSubmission raw, const Files& download) {
+    std::erase_if(raw.items,
                   [&](const Item& item) { return !litter_in(item.path, suite.languages).empty(); });
     const FileAccess on_paper{
         .contents = [&](const std::filesystem::path& source) { return os::Contents(download.at(source)); },
         .is_executable = [](const std::filesystem::path&) { return false; }};
-    match_files(suite, parcel, on_paper);
-    return std::move(parcel.submission);
+    match_files(suite, raw, on_paper);
+    return std::move(raw.submission);
 }
 
 // Adds the findings of the reading that is graded.
@@ -215,8 +215,8 @@ GeneratedWork make_untidy_work(const Assignment& assignment, std::mt19937& rando
     return work;
 }
 
-Sheet judge_with_paper_toolchain(const Suite& suite, Parcel parcel, const Files& download) {
-    Submission submission = match_on_paper(suite, std::move(parcel), download);
+Sheet judge_with_paper_toolchain(const Suite& suite, RawSubmission raw, const Files& download) {
+    Submission submission = match_on_paper(suite, std::move(raw), download);
     Evidence evidence{.files = std::move(submission.files), .findings = std::move(submission.findings)};
     const std::optional<Points> points =
         run_best_reading(submission.programs.front(), download, evidence.findings);

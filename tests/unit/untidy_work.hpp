@@ -27,7 +27,7 @@ Suite suite_for(const Assignment& assignment);
 // version or a scratch source.
 GeneratedWork make_untidy_work(const Assignment& assignment, std::mt19937& random, bool is_flat);
 
-// Takes a parcel through matching, the choice of a reading, and the settling of doubts.
-Sheet judge_with_paper_toolchain(const Suite& suite, Parcel parcel, const Files& download);
+// Takes a raw submission through matching, the choice of a reading, and the settling of doubts.
+Sheet judge_with_paper_toolchain(const Suite& suite, RawSubmission raw, const Files& download);
 
 } // namespace usbox::testing

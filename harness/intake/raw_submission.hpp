@@ -12,7 +12,7 @@ struct Rename {
 };
 
 // All that one student handed in, under the names that they gave it.
-struct Parcel {
+struct RawSubmission {
     Submission submission; // Without its programs' files yet.
     std::vector<Item> items;
     std::vector<Item> superseded; // The files of earlier attempts, the latest first.
@@ -25,8 +25,8 @@ struct Parcel {
 };
 
 // Leaves only regular files with safe paths: unpacks archives, but for those that the suite asks for, lists
-// litter in Submission::files, and follows links within the parcel. Anything else is a reason for review.
-// A file that the suite cannot need is left with an empty source.
-void open_parcel(const Suite& suite, Parcel& parcel, Store& store);
+// litter in Submission::files, and follows links within the raw submission. Anything else is a reason for
+// review. A file that the suite cannot need is left with an empty source.
+void unpack_submission(const Suite& suite, RawSubmission& raw, UnpackFolder& unpack_folder);
 
 } // namespace usbox

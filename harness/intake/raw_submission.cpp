@@ -1,4 +1,4 @@
-#include "harness/intake/parcel.hpp"
+#include "harness/intake/raw_submission.hpp"
 
 #include "harness/intake/file_names.hpp"
 #include "harness/os/split.hpp"
@@ -38,21 +38,21 @@ bool is_too_long(std::string_view path) {
 
 class Opener {
 public:
-    Opener(const Suite& suite, Parcel& parcel, Store& store)
-        : suite_(suite), parcel_(parcel), store_(store) {}
+    Opener(const Suite& suite, RawSubmission& raw, UnpackFolder& unpack_folder)
+        : suite_(suite), raw_(raw), unpack_folder_(unpack_folder) {}
 
     void open() {
-        add(std::exchange(parcel_.items, {}), "", 0);
+        add(std::exchange(raw_.items, {}), "", 0);
         // Links, and the files of a folder, have cost nothing so far.
         Bytes size;
         std::size_t count = 0;
-        for (const Item& item : parcel_.items) {
+        for (const Item& item : raw_.items) {
             if (!item.source.empty() && may_be_needed(suite_, item.path)) {
                 size.count += fs::file_size(item.source);
                 ++count;
             }
         }
-        if (parcel_.quota.exceeded || size > Quota::most_bytes || count > Quota::most_items) {
+        if (raw_.quota.exceeded || size > Quota::most_bytes || count > Quota::most_items) {
             refuse(fmt::format("it unpacks to more than {} or {} files", to_string(Quota::most_bytes),
                                Quota::most_items));
         }
@@ -60,16 +60,16 @@ public:
 
 private:
     void refuse(const std::string& reason) {
-        parcel_.review(reason + "; put a mended copy in the download, or give a score in the overrides");
+        raw_.review(reason + "; put a mended copy in the download, or give a score in the overrides");
     }
 
     // Of a folder that is litter, only the folder is listed.
     void add_litter(const std::string& path, std::string_view litter) {
         const auto end = static_cast<std::size_t>(litter.data() - path.data()) + litter.size();
         if (litter_.insert(path.substr(0, end)).second) {
-            parcel_.submission.files.push_back(
+            raw_.submission.files.push_back(
                 {.path = visible_line(path.substr(0, end)), .fate = SubmittedFile::Fate::litter});
-            parcel_.note(fmt::format("ignored {}", litter.starts_with("._") ? "macOS's ._ files" : litter));
+            raw_.note(fmt::format("ignored {}", litter.starts_with("._") ? "macOS's ._ files" : litter));
         }
     }
 
@@ -89,7 +89,7 @@ private:
                 item->origin = origin;
                 add_file(std::move(*item), nesting);
             } else if (listed.kind != Kind::folder) {
-                parcel_.submission.files.push_back({.path = visible_line(path)});
+                raw_.submission.files.push_back({.path = visible_line(path)});
             }
         }
     }
@@ -109,7 +109,7 @@ private:
             refuse(fmt::format("{} cannot be read: {}", name, item.detail));
         } else if (item.kind == Kind::file) {
             if (visible_line(item.path) != item.path) {
-                parcel_.note(fmt::format("the name {} is not plain UTF-8 text", name));
+                raw_.note(fmt::format("the name {} is not plain UTF-8 text", name));
             }
             return item;
         }
@@ -132,7 +132,7 @@ private:
             item = found != by_path.end() ? found->second : nullptr;
         }
         if (item == nullptr || item->kind != Kind::file || item->source.empty()) {
-            parcel_.note(fmt::format("ignored the link {}, which leads to no file", quote(link.path)));
+            raw_.note(fmt::format("ignored the link {}, which leads to no file", quote(link.path)));
             return std::nullopt;
         }
         return Item{.path = link.path, .source = item->source};
@@ -144,17 +144,17 @@ private:
             !item.source.empty() && may_be_archive(item.path) && !is_wanted(suite_, name_of_file(item.path));
         try {
             if (is_tried && (unpack(item, nesting) || is_named_so)) {
-                parcel_.note("unpacked " + item.path);
-                parcel_.submission.files.push_back(
+                raw_.note("unpacked " + item.path);
+                raw_.submission.files.push_back(
                     {.path = visible_line(item.path), .fate = SubmittedFile::Fate::used});
                 return;
             }
         } catch (const BadArchive& error) {
-            if (is_named_so && !parcel_.quota.exceeded) {
+            if (is_named_so && !raw_.quota.exceeded) {
                 refuse(fmt::format("{} cannot be unpacked: {}", quote(item.path), error.what()));
             }
         }
-        parcel_.items.push_back(std::move(item));
+        raw_.items.push_back(std::move(item));
     }
 
     // False if it holds nothing.
@@ -168,21 +168,21 @@ private:
             constexpr std::size_t most_listed = 10 * Quota::most_items;
             ++listed_;
             if (listed_ > most_listed) {
-                parcel_.quota.exceeded = true;
+                raw_.quota.exceeded = true;
             }
-            if (parcel_.quota.exceeded) {
+            if (raw_.quota.exceeded) {
                 throw BadArchive("it is too large");
             }
-            return may_be_needed(suite_, folder + entry.path) ? &parcel_.quota : nullptr;
+            return may_be_needed(suite_, folder + entry.path) ? &raw_.quota : nullptr;
         };
-        const std::vector<Item> items = read_archive(archive.source, store_, quota_for);
+        const std::vector<Item> items = read_archive(archive.source, unpack_folder_, quota_for);
         add(items, folder, nesting + 1);
         return !items.empty();
     }
 
     const Suite& suite_;
-    Parcel& parcel_;
-    Store& store_;
+    RawSubmission& raw_;
+    UnpackFolder& unpack_folder_;
     std::set<std::string> litter_;
     std::size_t origins_ = 0;
     std::size_t listed_ = 0;
@@ -190,16 +190,16 @@ private:
 
 } // namespace
 
-void Parcel::note(const std::string& text) {
+void RawSubmission::note(const std::string& text) {
     add_within_bounds(submission.findings, text, false);
 }
 
-void Parcel::review(const std::string& text) {
+void RawSubmission::review(const std::string& text) {
     add_within_bounds(submission.findings, text, true);
 }
 
-void open_parcel(const Suite& suite, Parcel& parcel, Store& store) {
-    Opener(suite, parcel, store).open();
+void unpack_submission(const Suite& suite, RawSubmission& raw, UnpackFolder& unpack_folder) {
+    Opener(suite, raw, unpack_folder).open();
 }
 
 } // namespace usbox
