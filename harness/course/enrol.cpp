@@ -26,6 +26,26 @@ void check_ids_differ(std::span<const Origin> submissions) {
     }
 }
 
+// Moodle writes "-" for no time.
+bool has_time(const GradebookRow& row) {
+    return !squeezed(row.submitted).empty();
+}
+
+// Work without a time is not taken to be on time if others have times, or if its status says that it is late.
+void take_time(const GradebookRow& row, bool worksheet_has_times, Origin& origin) {
+    if (origin.time) {
+        return;
+    }
+    if (has_time(row)) {
+        origin.time = parse_lms_time(row.submitted);
+        origin.unread_time = origin.time ? "" : row.submitted;
+    } else if (row.status.find(" late") != std::string::npos) {
+        origin.unread_time = row.status;
+    } else if (worksheet_has_times && origin.unread_time.empty()) {
+        origin.unread_time = "-";
+    }
+}
+
 class Enroller {
 public:
     Enroller(std::span<const Origin> submissions, const ClassTables& tables)
@@ -37,7 +57,9 @@ public:
         for (const Origin& origin : submissions_) {
             add_submission(origin);
         }
-        people_.raise();
+        people_.finish(class_.notes);
+        note_names("teams that were graded, but that nobody in the worksheet is in", unlisted_teams_,
+                   class_.notes);
         if (tables_.gradebook != nullptr) {
             add_gradebook_rows();
         }
@@ -122,18 +144,35 @@ private:
         worksheet_has_teams_ = !teams.empty();
     }
 
-    [[nodiscard]] std::optional<std::size_t> group_that_handed_in(const Origin& origin) const {
+    // Its members may have left the course. It is graded, and its grade reaches no row.
+    std::size_t add_unlisted_team(const std::string& name) {
+        for (const GradebookRow& row : tables_.gradebook->rows()) {
+            if (row.team.find("\\x") != std::string::npos) {
+                tables_.gradebook->table().diagnostics().fail(
+                    row.mark, fmt::format("the team \"{}\" cannot be matched, since the file is not in "
+                                          "UTF-8; export it again, or save it as CSV UTF-8",
+                                          row.team));
+            }
+        }
+        unlisted_teams_.push_back(name);
+        return add_group(name);
+    }
+
+    std::optional<std::size_t> group_that_handed_in(const Origin& origin) {
         if (origin.naming == Naming::person_or_team) {
             const auto found = teams_.find(team_key(origin.name));
             const bool is_named = found != teams_.end() && found->second.size() == 1;
             if (is_named && (worksheet_has_teams_ || !people_.is_on_roster(origin.id, origin.name))) {
                 return *found->second.begin();
             }
+            if (worksheet_has_teams_ && found == teams_.end()) {
+                return add_unlisted_team(origin.name);
+            }
             if (worksheet_has_teams_) {
                 tables_.gradebook->table().diagnostics().fail(
                     tables_.gradebook->table().header().front().mark,
-                    fmt::format("the download has a team {}, but not exactly one here is called that; export "
-                                "both again",
+                    fmt::format("the download has a team {}, and more than one here is called that; rename "
+                                "one, and export both again",
                                 quote(origin.name)));
             }
         }
@@ -172,23 +211,16 @@ private:
 
     void add_gradebook_rows() {
         const std::vector<GradebookRow>& rows = tables_.gradebook->rows();
+        const bool has_times = std::ranges::any_of(rows, has_time);
         for (std::size_t row = 0; row < rows.size(); ++row) {
             const Student& student = class_.students[people_.from_gradebook(row)];
             std::optional<std::size_t> submission = student.submission;
             if (!submission && student.group) {
                 submission = class_.groups[*student.group].submission;
             }
-            // Moodle writes "-" for no time.
-            if (submission && !squeezed(rows[row].submitted).empty()) {
-                take_time(rows[row].submitted, class_.handins[*submission].origin);
+            if (submission) {
+                take_time(rows[row], has_times, class_.handins[*submission].origin);
             }
-        }
-    }
-
-    static void take_time(const std::string& written, Origin& origin) {
-        if (!origin.time) {
-            origin.time = parse_lms_time(written);
-            origin.unread_time = origin.time ? "" : written;
         }
     }
 
@@ -216,6 +248,7 @@ private:
     People people_;
     std::map<std::string, std::size_t> roster_groups_;   // By group key.
     std::map<std::string, std::set<std::size_t>> teams_; // All the named groups, by team key.
+    std::vector<std::string> unlisted_teams_;
     bool worksheet_has_teams_ = false;
 };
 

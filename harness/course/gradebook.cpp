@@ -15,8 +15,9 @@ namespace {
 
 // What an LMS puts in a cell that waits for a grade.
 bool awaits_a_grade(const std::string& text) {
-    return std::ranges::count(name_list("", "needsgrading", "needsmarking", "inprogress"), squeezed(text)) >
-           0;
+    const bool is_blank = text.find_first_not_of('-') == std::string::npos;
+    return is_blank ||
+           std::ranges::count(name_list("needsgrading", "needsmarking", "inprogress"), squeezed(text)) > 0;
 }
 
 // Blackboard keeps an earlier attempt's grade in brackets: "Needs Grading(8.00)".
@@ -29,18 +30,25 @@ std::string earlier_attempts_grade(const std::string& text) {
     return parts->at("grade");
 }
 
-// "3" for "Lab 03", and nothing for "Midterm".
+// "3" for "Lab 03", "2.1" for "Lab 2.1", and nothing for "Midterm".
 std::string number_in(std::string_view title) {
-    static const Pattern number(R"((\d+)\D*$)");
+    static const Pattern number(R"((\d+(?:\.\d+)*)\D*$)");
     return id_key(number.capture(title).value_or(""));
 }
 
 } // namespace
 
 Gradebook::Gradebook(Table table, const Clues& clues) : table_(std::move(table)) {
-    const IdColumn ids = find_id_column(table_, clues.id_keys);
+    const IdColumn ids = find_id_column(table_, clues.ids, clues.submissions);
     rows_ = read_rows(table_, ids, clues.submissions);
     column_ = find_grade_column(table_, ids, clues.column, clues.suite);
+
+    matched_by_ = "the ids in " + quote(table_.header()[ids.index].text);
+    const bool has_names =
+        std::ranges::any_of(rows_, [](const GradebookRow& row) { return !row.name.empty(); });
+    if (has_names && std::ranges::count(clues.submissions, Origin::Naming::name_only, &Origin::naming) > 0) {
+        matched_by_ = "name, or by a roster and " + matched_by_;
+    }
 }
 
 const std::string& Gradebook::text_in(std::size_t row) const {
@@ -89,6 +97,7 @@ std::string Gradebook::filled_in(const Grades& grades, std::vector<std::string>&
     std::vector<std::string> held;
     std::vector<std::string> remarked;
     std::vector<std::string> replaced;
+    std::vector<std::string> locked;
     for (std::size_t row = 0; row < rows_.size(); ++row) {
         const std::string& id = rows_[row].id.empty() ? rows_[row].other_ids.front() : rows_[row].id;
         const auto found = grades.find(row);
@@ -108,12 +117,17 @@ std::string Gradebook::filled_in(const Grades& grades, std::vector<std::string>&
         if (const auto before = grade_in(row); before && rounded(*before) != *grade) {
             replaced.push_back(fmt::format("{} (was {}, now {})", id, visible_line(text_in(row)), *grade));
         }
+        if (rows_[row].is_locked) {
+            locked.push_back(id);
+        }
         std::string text = fmt::format("{}", *grade);
         std::ranges::replace(text, '.', column_.decimal_mark);
         texts[rows_[row].index] = std::move(text);
     }
-    notes.push_back(fmt::format("gradebook.csv has {} in the column {}", counted(texts.size(), "grade"),
-                                quote(table_.header()[column_.index].text)));
+    notes.push_back(fmt::format("gradebook.csv has {} in the column {}, matched by {}",
+                                counted(texts.size(), "grade"), quote(table_.header()[column_.index].text),
+                                matched_by_));
+    note_names("locked in Moodle, which imports no grade for them until they are unlocked", locked, notes);
     note_names("grades that the gradebook had, and that were replaced", replaced, notes);
     note_names("excused or otherwise marked in the gradebook, so left as they were", remarked, notes);
     note_names("in the gradebook without a submission, so left as they were", absent, notes);

@@ -2,7 +2,7 @@
 
 // An LMS's own export, of which one column is to be filled in. Nothing of the instructor's is lost:
 // - a column that was only guessed is refused if it could be another assignment's;
-// - a cell with words in it, such as EX, stays;
+// - a cell with words or signs in it, such as EX or ?, stays;
 // - each grade that is replaced by another is listed.
 
 #include "harness/course/gradebook_column.hpp"
@@ -19,7 +19,7 @@ class Gradebook {
 public:
     // What is known of the class, by which the export's columns are recognised.
     struct Clues {
-        std::set<std::string> id_keys;
+        ExpectedIds ids;
         std::span<const Origin> submissions;
         std::optional<std::string> column;
         std::string_view suite;
@@ -51,6 +51,7 @@ private:
     Table table_;
     std::vector<GradebookRow> rows_;
     GradeColumn column_;
+    std::string matched_by_; // In words.
 };
 
 // Adds "MEANING: a, b, c" to the notes, unless there are no names.

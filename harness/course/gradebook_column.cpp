@@ -57,13 +57,31 @@ std::vector<std::size_t> columns_where(const Table& table, IdColumn ids, const P
     return columns;
 }
 
+// As `squeezed`, but runs of digits stay apart: "Lab 1.1" is "lab 1-1", and is not "Lab 11".
+std::string title_key(std::string_view title) {
+    const auto is_digit = [](char byte) { return byte >= '0' && byte <= '9'; };
+    std::string key;
+    char previous = ' ';
+    for (const char byte : title) {
+        const bool starts_a_number = is_digit(byte) && !is_digit(previous);
+        if (starts_a_number && !key.empty() && is_digit(key.back())) {
+            key += '.';
+        }
+        key += squeezed({&byte, 1});
+        previous = byte;
+    }
+    return key;
+}
+
 std::vector<std::size_t> columns_called(const Table& table, IdColumn ids, std::string_view name) {
     auto exact = columns_where(table, ids, [&](const std::string& text) { return text == name; });
     if (!exact.empty()) {
         return exact;
     }
-    return columns_where(table, ids, [key = squeezed(name)](const std::string& text) {
-        return squeezed(text) == key || squeezed(parse_header(text).title) == key;
+    // The LMS's own number counts only if `name` has one too, since "Lab 1 (1)" is not "Lab 1.1".
+    const bool is_a_whole_header = parse_header(std::string(name)).is_an_assignments;
+    return columns_where(table, ids, [&, key = title_key(name)](const std::string& text) {
+        return title_key(parse_header(text).title) == key || (is_a_whole_header && title_key(text) == key);
     });
 }
 

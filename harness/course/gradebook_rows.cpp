@@ -2,7 +2,6 @@
 
 #include "harness/course/identity.hpp"
 #include "harness/model/names.hpp"
-#include "harness/text/pattern.hpp"
 #include "harness/text/strings.hpp"
 
 #include <algorithm>
@@ -11,11 +10,6 @@ namespace usbox {
 namespace {
 
 using Column = std::optional<std::size_t>;
-
-// Where several columns hold the same ids, the first of these is taken.
-constexpr auto id_headers =
-    name_list("id", "identifier", "username", "orgdefinedid", "studentid", "sid", "sisuserid", "sisloginid",
-              "idnumber", "userid", "login", "email", "emailaddress");
 
 Column first_column(const Table& table, std::span<const std::string_view> headers) {
     for (const std::string_view header : headers) {
@@ -30,37 +24,14 @@ std::string text_in(const Row& row, Column column) {
     return column ? visible_line(row[*column].text) : "";
 }
 
-// Moodle writes "Participant 123", in the site's language.
-const BytePattern& participant() {
-    static const BytePattern pattern(R"((?P<word>[^\d]{3,})(?P<number>\d+))");
-    return pattern;
-}
-
-std::string id_in(const Row& row, IdColumn column) {
-    const std::string& text = row[column.index].text;
-    auto parts = column.is_numbered ? participant().match(text) : std::nullopt;
-    return visible_line(parts ? parts->at("number") : text);
-}
-
-// Whether the cells that are a word and a number are most of the column, and all have the same word.
-bool is_numbered(const Table& table, std::size_t column) {
-    std::set<std::string> words;
-    std::size_t count = 0;
-    for (const Row& row : table.rows()) {
-        if (auto parts = participant().match(row[column].text)) {
-            words.insert(parts->at("word"));
-            ++count;
-        }
-    }
-    return words.size() == 1 && 2 * count > table.rows().size();
-}
-
 // The columns of a Moodle worksheet are known by their places too, since its headers are translated.
 struct Columns {
     Column name;
     Column last_name;
     Column team;
     Column submitted;
+    Column status;
+    Column can_change;
 };
 
 Column find_team_column(const Table& table, Column names, std::span<const Origin> submissions) {
@@ -131,44 +102,17 @@ Columns find_columns(const Table& table, IdColumn ids, std::span<const Origin> s
     columns.team = find_team_column(table, columns.name, submissions);
     if (ids.is_numbered) {
         columns.submitted = find_time_column(table);
+        columns.status = table.column("status");
+        columns.can_change = table.column("grade can be changed");
     }
     return columns;
 }
 
 } // namespace
 
-IdColumn find_id_column(const Table& table, const std::set<std::string>& keys) {
-    std::vector<IdColumn> candidates;
-    const Column identifier = table.column("identifier");
-    if (identifier && is_numbered(table, *identifier)) {
-        candidates.push_back({.index = *identifier, .is_numbered = true});
-    }
-    const bool starts_numbered = is_numbered(table, 0);
-    if (starts_numbered) {
-        candidates.push_back({.index = 0, .is_numbered = true});
-    }
-    for (const std::string_view header : id_headers) {
-        if (const Column column = table.column(header)) {
-            candidates.push_back({.index = *column});
-        }
-    }
-    // Small ids could be mistaken for marks, so a column that has no known header must be the first.
-    candidates.push_back({.index = 0});
-    const auto keys_in = [&](IdColumn column) {
-        return std::ranges::count_if(
-            table.rows(), [&](const Row& row) { return keys.contains(id_key(id_in(row, column))); });
-    };
-    return std::ranges::max(candidates, {}, keys_in);
-}
-
 std::vector<GradebookRow> read_rows(const Table& table, IdColumn ids, std::span<const Origin> submissions) {
     const Columns columns = find_columns(table, ids, submissions);
-    std::vector<std::size_t> id_columns;
-    for (const std::string_view header : id_headers) {
-        if (const Column column = table.column(header)) {
-            id_columns.push_back(*column);
-        }
-    }
+    const std::vector<std::size_t> id_columns = known_id_columns(table);
     std::vector<GradebookRow> rows;
     for (std::size_t index = 0; index < table.rows().size(); ++index) {
         const Row& cells = table.rows()[index];
@@ -178,6 +122,8 @@ std::vector<GradebookRow> read_rows(const Table& table, IdColumn ids, std::span<
                          .name = std::string(trim(name)),
                          .team = text_in(cells, columns.team),
                          .submitted = text_in(cells, columns.submitted),
+                         .status = text_in(cells, columns.status),
+                         .is_locked = squeezed(text_in(cells, columns.can_change)) == "no",
                          .mark = cells[ids.index].mark};
         for (const std::size_t column : id_columns) {
             std::string id = text_in(cells, column);

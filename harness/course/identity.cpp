@@ -4,9 +4,11 @@
 #include "harness/text/strings.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <cstdlib>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include <fmt/format.h>
@@ -37,8 +39,35 @@ std::string folded(std::string_view text, int more_options = 0) {
     return {mapped, mapped + size};
 }
 
+// Unicode does not take these letters apart into a plain one and an accent. `text` is in lower case.
+std::string with_plain_letters(std::string_view text) {
+    using Spelling = std::pair<std::string_view, std::string_view>;
+    static constexpr auto spellings = std::to_array<Spelling>({{"ø", "o"},
+                                                               {"ł", "l"},
+                                                               {"đ", "d"},
+                                                               {"ð", "d"},
+                                                               {"ħ", "h"},
+                                                               {"ŧ", "t"},
+                                                               {"ı", "i"},
+                                                               {"æ", "ae"},
+                                                               {"œ", "oe"},
+                                                               {"þ", "th"}});
+    std::string plain;
+    while (!text.empty()) {
+        Spelling next{text.substr(0, 1), text.substr(0, 1)};
+        for (const Spelling& spelling : spellings) {
+            if (text.starts_with(spelling.first)) {
+                next = spelling;
+            }
+        }
+        plain += next.second;
+        text.remove_prefix(next.first.size());
+    }
+    return plain;
+}
+
 std::vector<std::string> words_of(std::string_view name) {
-    std::string text = folded(name, UTF8PROC_STRIPMARK | UTF8PROC_LUMP);
+    std::string text = with_plain_letters(folded(name, UTF8PROC_STRIPMARK | UTF8PROC_LUMP));
     std::erase(text, '\'');
     for (char& byte : text) {
         if (is_ascii(byte) && std::isalnum(byte) == 0) {
@@ -100,8 +129,7 @@ std::string letters_key(std::string_view name) {
 }
 
 bool could_be_one_person(std::string_view left, std::string_view right) {
-    // Visible text spells out the bytes of another encoding, such as Ren\xe9.
-    if (left.find('\\') != std::string_view::npos || right.find('\\') != std::string_view::npos) {
+    if (is_garbled(left) || is_garbled(right)) {
         return true;
     }
     const std::vector<std::string> left_words = comparable_words(left);
@@ -113,6 +141,16 @@ bool could_be_one_person(std::string_view left, std::string_view right) {
         return one.starts_with(other) || other.starts_with(one);
     };
     return std::ranges::find_first_of(left_words, right_words, are_alike) != left_words.end();
+}
+
+bool could_be_run_together(std::string_view run_together, std::string_view name) {
+    const std::string letters = name_key(run_together);
+    const auto is_within = [&](const std::string& word) { return letters.find(word) != std::string::npos; };
+    return could_be_one_person(run_together, name) || std::ranges::any_of(comparable_words(name), is_within);
+}
+
+bool is_garbled(std::string_view text) {
+    return text.find_first_of("\\?") != std::string_view::npos;
 }
 
 std::string team_key(std::string_view name) {

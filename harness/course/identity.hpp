@@ -19,6 +19,10 @@ std::string name_key(std::string_view name);
 std::string letters_key(std::string_view name);
 // False only if the names can be compared, and have no word in common.
 bool could_be_one_person(std::string_view left, std::string_view right);
+// The same for a name that is `run_together`, as in Canvas's "lovelaceada".
+bool could_be_run_together(std::string_view run_together, std::string_view name);
+// Whether visible text has lost letters to an encoding other than UTF-8: as bytes spelled out, or as "?".
+bool is_garbled(std::string_view text);
 
 // What a team's name has in common with the name of the folder that Moodle makes for it.
 std::string team_key(std::string_view name);

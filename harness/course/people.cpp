@@ -3,6 +3,8 @@
 #include "harness/course/identity.hpp"
 #include "harness/text/strings.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 namespace usbox {
@@ -47,6 +49,9 @@ People::People(const ClassTables& tables, std::span<const Origin> submissions, s
     if (tables.roster_table != nullptr) {
         roster_errors_ = tables.roster_table->diagnostics();
     }
+    for (std::size_t line = 0; line < tables.roster.size(); ++line) {
+        lines_by_gradebook_id_.add_id(tables.roster[line].gradebook_id, line);
+    }
     for (const RosterLine& line : tables.roster) {
         add_roster_line(line);
     }
@@ -61,8 +66,7 @@ void People::add_roster_line(const RosterLine& line) {
     std::optional<std::size_t> row;
     if (!line.gradebook_id.empty()) {
         students_[student].gradebook_keys.insert(id_key(line.gradebook_id));
-        lines_by_gradebook_id_.add_id(line.gradebook_id, student);
-        row = row_with_id(line.gradebook_id);
+        row = row_with_gradebook_id(line);
     } else if (!matches_by_name_) {
         row = row_with_id(line.id);
     } else if (uploaders_.with_id(line.id).empty()) {
@@ -73,7 +77,7 @@ void People::add_roster_line(const RosterLine& line) {
     }
     if (row) {
         check_name_on_row(line.name, Naming::person, *row,
-                          fmt::format("line {} of the roster", line.mark.line + 1));
+                          fmt::format("line {} of the roster", line.mark.line + 1), "correct that line");
         place_on_row(student, *row);
     }
 }
@@ -132,6 +136,20 @@ std::optional<std::size_t> People::row_with_id(std::string_view id) {
     return *rows.begin();
 }
 
+std::optional<std::size_t> People::row_with_gradebook_id(const RosterLine& line) {
+    const std::optional<std::size_t> row = row_with_id(line.gradebook_id);
+    const bool repeats_the_downloads = id_key(line.gradebook_id) == id_key(line.id);
+    if (row || repeats_the_downloads) {
+        return row;
+    }
+    // Another column may have the id by chance, so a row that is given to someone else does not count.
+    const std::optional<std::size_t> other = only_one(rows_by_other_id_.with_id(line.gradebook_id));
+    if (other && !lines_by_gradebook_id_.with_id(tables_.gradebook->rows()[*other].id).empty()) {
+        return std::nullopt;
+    }
+    return other;
+}
+
 std::optional<std::size_t> People::row_for(const Partner& person, Naming naming) {
     if (naming == Naming::anonymous) {
         return std::nullopt;
@@ -183,13 +201,35 @@ void People::check_name_on_roster(const Partner& person, Naming naming, std::siz
 }
 
 void People::check_name_on_row(const std::string& name, Naming naming, std::size_t row,
-                               std::string_view source) {
+                               std::string_view source, std::string_view remedy) {
     const GradebookRow& listed = tables_.gradebook->rows()[row];
     if (is_a_real_name(name) && disagrees(name, naming, rows_, row, listed.name)) {
         gradebook_errors_->error(
             listed.mark, fmt::format("this row is {}'s, but {} has {} for it; check that this is the right "
-                                     "export, or give the student's id and gradebook_id in a roster",
-                                     quote(listed.name), source, quote(name)));
+                                     "export, or {}",
+                                     quote(listed.name), source, quote(name), remedy));
+    }
+}
+
+// A gradebook_id is how another spelling of a name is settled, so only someone else's name contradicts it.
+// If the id was found in another column, the names must have a word in common too.
+void People::check_given_row(const Partner& person, std::size_t line) {
+    const RosterLine& listed = tables_.roster[line];
+    const std::optional<std::size_t> row = students_[line].gradebook_row;
+    if (!row || !is_a_real_name(person.name)) {
+        return;
+    }
+    const std::string& row_name = tables_.gradebook->rows()[*row].name;
+    const bool is_confirmed = row_name.empty() || name_key(listed.name) == name_key(row_name);
+    const bool may_be_chance = rows_.with_id(listed.gradebook_id).empty() && listed.group.empty() &&
+                               !could_be_run_together(person.name, row_name);
+    if (!is_confirmed && (may_be_chance || rows_.is_anothers(person.name, *row))) {
+        roster_errors_->error(
+            listed.mark,
+            fmt::format(
+                "the gradebook_id {0} is {1}'s, but the download has {2}; correct it, or if they are one "
+                "person, put the name {1} on this line",
+                quote(listed.gradebook_id), quote(row_name), quote(person.name)));
     }
 }
 
@@ -199,6 +239,10 @@ std::size_t People::from_download(const Partner& person, Naming naming, std::str
         check_name_on_roster(person, naming, *student);
     }
     const bool roster_says_the_row = student && !tables_.roster[*student].gradebook_id.empty();
+    if (roster_says_the_row) {
+        check_given_row(person, *student);
+    }
+    const bool is_sought_by_name = !student && naming == Naming::name_only;
     const std::optional<std::size_t> row = roster_says_the_row ? std::nullopt : row_for(person, naming);
     if (!student && row && row_owners_.contains(*row) && !met_in_download_.contains(row_owners_.at(*row))) {
         student = row_owners_.at(*row);
@@ -229,7 +273,16 @@ std::size_t People::from_download(const Partner& person, Naming naming, std::str
         place_on_row(*student, *row);
     }
     if (row) {
-        check_name_on_row(person.name, naming, *row, "the download");
+        check_name_on_row(person.name, naming, *row, "the download",
+                          "give the student's id and gradebook_id in a roster");
+    }
+    const bool is_in_a_group = *student < tables_.roster.size() && !tables_.roster[*student].group.empty();
+    if (row && naming == Naming::id_only && !is_in_a_group &&
+        !could_be_run_together(person.name, tables_.gradebook->rows()[*row].name)) {
+        strangers_.push_back({.name = person.name, .row = *row});
+    }
+    if (is_sought_by_name) {
+        sought_by_name_.push_back(*student);
     }
     const bool has_namesakes = naming == Naming::name_only && !rows_.called(person.name).empty();
     if (has_namesakes && !found.gradebook_row && !roster_says_the_row) {
@@ -253,7 +306,58 @@ std::size_t People::from_gradebook(std::size_t row) {
     return row_owners_.at(row);
 }
 
-void People::raise() const {
+void People::check_run_together_names(std::vector<std::string>& notes) {
+    std::vector<std::string> pairs;
+    pairs.reserve(strangers_.size());
+    for (const Stranger& stranger : strangers_) {
+        pairs.push_back(fmt::format("{} on the row of {}", quote(stranger.name),
+                                    quote(tables_.gradebook->rows()[stranger.row].name)));
+    }
+    if (2 * strangers_.size() <= upload_count_) {
+        note_names("named otherwise in the download, so if that is a group, a roster must give its members",
+                   pairs, notes);
+        return;
+    }
+    gradebook_errors_->error(
+        tables_.gradebook->rows()[strangers_.front().row].mark,
+        fmt::format("most of the download's names are not those of their ids here, such as {}; check that "
+                    "this is the "
+                    "right export, or if they are groups, give their members in a roster",
+                    pairs.front()));
+}
+
+// A name that is garbled may be that of someone who was not found.
+void People::check_names_are_legible() {
+    const auto report = [](Diagnostics& errors, Mark mark, const std::string& name) {
+        errors.error(mark, fmt::format("the name \"{}\" cannot be matched, since the file is not in UTF-8; "
+                                       "export it again, or save it as CSV UTF-8",
+                                       name));
+    };
+    const auto lacks_a_line = [&](std::size_t student) { return student >= tables_.roster.size(); };
+    if (std::ranges::any_of(sought_by_name_, lacks_a_line)) {
+        for (std::size_t line = 0; line < tables_.roster.size(); ++line) {
+            const RosterLine& listed = tables_.roster[line];
+            if (!met_in_download_.contains(line) && is_garbled(listed.name)) {
+                report(*roster_errors_, listed.mark, listed.name);
+            }
+        }
+    }
+    const auto lacks_a_row = [&](std::size_t student) { return students_[student].gradebook_keys.empty(); };
+    if (tables_.gradebook == nullptr || !matches_by_name_ ||
+        std::ranges::none_of(met_in_download_, lacks_a_row)) {
+        return;
+    }
+    const std::vector<GradebookRow>& rows = tables_.gradebook->rows();
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+        if (!row_owners_.contains(row) && is_garbled(rows[row].name)) {
+            report(*gradebook_errors_, rows[row].mark, rows[row].name);
+        }
+    }
+}
+
+void People::finish(std::vector<std::string>& notes) {
+    check_run_together_names(notes);
+    check_names_are_legible();
     if (roster_errors_) {
         roster_errors_->raise();
     }

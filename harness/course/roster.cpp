@@ -2,10 +2,12 @@
 
 #include "harness/course/identity.hpp"
 #include "harness/model/names.hpp"
+#include "harness/text/pattern.hpp"
 #include "harness/text/strings.hpp"
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -20,6 +22,48 @@ bool stands_for_nothing(std::string_view text) {
     return std::ranges::count(words, squeezed(text)) > 0;
 }
 
+// The header of the column with the groups, which need not be there.
+std::string_view group_header(const Table& table) {
+    for (const std::string_view header : name_list("group", "group name", "team", "team name")) {
+        if (table.column(header)) {
+            return header;
+        }
+    }
+    return "group";
+}
+
+// Whether the header speaks of groups, other than of their size, and two students have the same value.
+bool could_hold_groups(const Table& table, std::size_t column) {
+    static const BytePattern groups(
+        R"((?i)(?:.*[^a-z])?(?:lab|project)?(?:group|team)s?(?:[^a-z]*(?:name|id|number|no))?[^a-z]*)");
+    if (!groups.match(table.header()[column].text)) {
+        return false;
+    }
+    std::set<std::string> seen;
+    return std::ranges::any_of(table.rows(), [&](const Row& row) {
+        return !stands_for_nothing(row[column].text) && !seen.insert(group_key(row[column].text)).second;
+    });
+}
+
+// To pass over the groups would leave members without their grades, and to guess them could share a
+// section's.
+void check_no_groups_are_missed(const Table& table, Diagnostics& diagnostics) {
+    for (std::size_t column = 0; column < table.header().size(); ++column) {
+        const Cell& cell = table.header()[column];
+        const bool is_about_as_long = squeezed(cell.text).size() <= std::string_view("groups").size();
+        const std::string correction = suggestion(cell.text, name_list("group"));
+        if (could_hold_groups(table, column)) {
+            diagnostics.error(
+                cell.mark,
+                fmt::format("the column {} may hold groups; if its members share a grade, call it group, "
+                            "and if not, remove it",
+                            quote(cell.text)));
+        } else if (is_about_as_long && !correction.empty()) {
+            diagnostics.error(cell.mark, fmt::format("unknown column {}{}", quote(cell.text), correction));
+        }
+    }
+}
+
 void check_header(const Table& table, Diagnostics& diagnostics) {
     if (!table.column("id")) {
         diagnostics.fail(table.header().front().mark,
@@ -28,11 +72,9 @@ void check_header(const Table& table, Diagnostics& diagnostics) {
     std::vector<std::string_view> columns;
     for (const Cell& cell : table.header()) {
         columns.push_back(cell.text);
-        // To pass over a misspelt "group" would leave members without their grades.
-        const std::string correction = suggestion(cell.text, name_list("group"));
-        if (!correction.empty() && !table.column("group")) {
-            diagnostics.error(cell.mark, fmt::format("unknown column {}{}", quote(cell.text), correction));
-        }
+    }
+    if (!table.column(group_header(table))) {
+        check_no_groups_are_missed(table, diagnostics);
     }
     table.check_columns(columns, diagnostics);
 }
@@ -85,13 +127,14 @@ std::vector<RosterLine> read_roster(const Table& table) {
     check_header(table, diagnostics);
     check_unique_ids(table, "id", diagnostics);
     check_unique_ids(table, "gradebook_id", diagnostics);
+    const std::string_view groups = group_header(table);
     std::vector<RosterLine> lines;
     for (const Row& row : table.rows()) {
         const Cell id = cell_called(table, row, "id");
         RosterLine line{.id = id.text,
                         .name = cell_called(table, row, "name").text,
                         .gradebook_id = cell_called(table, row, "gradebook_id").text,
-                        .group = cell_called(table, row, "group").text,
+                        .group = cell_called(table, row, groups).text,
                         .mark = id.mark};
         if (line.id.empty()) {
             diagnostics.error(id.mark, "this row has no id");

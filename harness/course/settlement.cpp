@@ -14,9 +14,7 @@
 namespace usbox {
 namespace {
 
-// The ids that the gradebook might have.
-std::set<std::string> expected_id_keys(std::span<const Origin> submissions,
-                                       std::span<const RosterLine> roster) {
+ExpectedIds expected_ids(std::span<const Origin> submissions, std::span<const RosterLine> roster) {
     std::set<std::string> keys;
     for (const Origin& origin : submissions) {
         keys.insert(id_key(origin.id));
@@ -30,7 +28,21 @@ std::set<std::string> expected_id_keys(std::span<const Origin> submissions,
     for (const RosterLine& line : roster) {
         keys.insert(id_key(line.gradebook_id.empty() ? line.id : line.gradebook_id));
     }
-    return keys;
+    ExpectedIds expected{.all = keys};
+    for (const std::string& key : keys) {
+        if (key.find('@') != std::string::npos) {
+            expected.in_any_column.insert(key);
+        }
+    }
+    for (const RosterLine& line : roster) {
+        expected.in_any_column.insert(id_key(line.gradebook_id));
+    }
+    return expected;
+}
+
+// Whether the roster gives them a gradebook_id that is on no row.
+bool has_stray_gradebook_id(const Student& student) {
+    return !student.gradebook_row && !student.gradebook_keys.empty();
 }
 
 bool is_timed(const Handin& handin) {
@@ -52,7 +64,7 @@ Settlement::Settlement(const Terms& terms, std::span<const Origin> submissions, 
         tables.roster = roster;
     }
     if (terms.gradebook) {
-        const Gradebook::Clues clues{.id_keys = expected_id_keys(submissions, roster),
+        const Gradebook::Clues clues{.ids = expected_ids(submissions, roster),
                                      .submissions = submissions,
                                      .column = terms.gradebook_column,
                                      .suite = suite};
@@ -85,6 +97,17 @@ void Settlement::check_gradebook_is_reached() const {
     if (std::ranges::any_of(enrolment_.students, is_in_gradebook)) {
         return;
     }
+    const Table& table = gradebook_->table();
+    for (const Student& student : enrolment_.students) {
+        if (student.submission && has_stray_gradebook_id(student)) {
+            table.diagnostics().fail(
+                table.header().front().mark,
+                fmt::format(
+                    "no column of ids has a gradebook_id of the roster's, such as {}; check that this is "
+                    "the right export, and that its ids are in a column called id",
+                    quote(*student.gradebook_keys.begin())));
+        }
+    }
     const Origin& example = enrolment_.handins.front().origin;
     std::string_view next_step = "map them";
     if (example.naming == Origin::Naming::person_or_team) {
@@ -92,7 +115,6 @@ void Settlement::check_gradebook_is_reached() const {
     } else if (example.naming == Origin::Naming::name_only) {
         next_step = "export the grades with last and first names, or map them";
     }
-    const Table& table = gradebook_->table();
     table.diagnostics().fail(
         table.header().front().mark,
         fmt::format("no column of ids has a submission's id, such as {}; {} with --roster, "
@@ -179,10 +201,14 @@ std::string Settlement::fill_gradebook(const std::map<std::size_t, std::size_t>&
                                        Report& report) const {
     Gradebook::Grades grades;
     std::vector<std::string> unplaced;
+    std::vector<std::string> strays;
     for (const auto& [index, sheet] : student_sheets) {
         const Student& student = enrolment_.students[index];
         if (student.gradebook_row) {
             grades[*student.gradebook_row] = report.sheets[sheet].grade.scaled_score;
+        } else if (has_stray_gradebook_id(student)) {
+            strays.push_back(fmt::format("{} as {}", report.sheets[sheet].label(),
+                                         quote(*student.gradebook_keys.begin())));
         } else {
             unplaced.push_back(report.sheets[sheet].label());
         }
@@ -190,6 +216,8 @@ std::string Settlement::fill_gradebook(const std::map<std::size_t, std::size_t>&
     std::string text = gradebook_->filled_in(grades, report.notes);
     note_names("graded, but (unless a roster gives their gradebook_id) not in the gradebook", unplaced,
                report.notes);
+    note_names("graded, but the gradebook_id that the roster gives them is on no row of the gradebook",
+               strays, report.notes);
     return text;
 }
 

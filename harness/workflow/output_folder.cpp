@@ -146,7 +146,8 @@ Publication OutputFolder::publish(Report& report, const std::optional<std::strin
     store_->commit();
     protect_earlier_grades(report);
     if (report.kind == Report::Kind::grade) {
-        write_grades(report, gradebook);
+        write_gradebook(gradebook, report.notes);
+        write_grades(report);
     }
     write(reports_ / "report.html", html::report_page(report));
     write(reports_ / "junit.xml", junit_xml({&report, 1}));
@@ -157,14 +158,32 @@ Publication OutputFolder::publish(Report& report, const std::optional<std::strin
     return publication_;
 }
 
-void OutputFolder::write_grades(const Report& report, const std::optional<std::string>& gradebook) {
-    write(reports_ / "grades.csv", grades_csv(report));
-    if (gradebook) {
-        write(reports_ / "gradebook.csv", *gradebook);
-    } else if (const fs::path stale = reports_ / "gradebook.csv"; fs::exists(stale)) {
-        // It has an earlier run's grades, and must not be uploaded for this one's.
-        fs::rename(stale, reports_ / "gradebook.previous.csv");
+// A gradebook.csv that is there already may be the instructor's own export, so it is never written over. Or
+// it has an earlier run's grades, so it does not stay to be uploaded for this one's.
+void OutputFolder::write_gradebook(const std::optional<std::string>& gradebook,
+                                   std::vector<std::string>& notes) {
+    const fs::path path = reports_ / "gradebook.csv";
+    try {
+        if (fs::is_regular_file(path) && gradebook != os::Contents::of(path).bytes()) {
+            fs::path kept = reports_ / "gradebook.previous.csv";
+            for (int number = 2; fs::exists(kept); ++number) {
+                kept = reports_ / fmt::format("gradebook.previous-{}.csv", number);
+            }
+            fs::rename(path, kept);
+            notes.push_back(
+                fmt::format("the gradebook.csv that was there is now {}", kept.filename().native()));
+        }
+    } catch (const std::system_error& error) {
+        publication_.failures.emplace_back(error.what());
+        return;
     }
+    if (gradebook) {
+        write(path, *gradebook);
+    }
+}
+
+void OutputFolder::write_grades(const Report& report) {
+    write(reports_ / "grades.csv", grades_csv(report));
     for (const Sheet& sheet : report.sheets) {
         const Feedback feedback = feedback_for(report.suite, sheet, report.work_of(sheet));
         write(reports_ / "feedback" / (file_name_for(sheet.id) + ".txt"), feedback_text(feedback));

@@ -1,5 +1,6 @@
 #include "harness/course/gradebook_column.hpp"
 #include "harness/course/identity.hpp"
+#include "harness/workflow/output_folder.hpp"
 #include "tests/unit/paper_class.hpp"
 #include "tests/unit/property.hpp"
 #include "tests/workspace.hpp"
@@ -54,7 +55,7 @@ TEST(Ids, AreTheSameHoweverASpreadsheetSpellsThem) {
 
 TEST(Gradebook, FillsOneCellOfEachLmsExport) {
     expect_filled("Student,ID,SIS User ID,Quiz (1),HW 1 (2)\n,,,Manual Posting,\n    Points "
-                  "Possible,,,5.00,10.00\n\"L, A\",42,7,42,@\nB,7,42,,3\n",
+                  "Possible,,,5.00,10.00\n\"L, A\",42,8,42,@\nB,7,9,,3\n",
                   "7.5", true);
     expect_filled(
         "\xef\xbb\xbfIdentifier,\"Full name\",Grade,\"Maximum Grade\"\r\n\"Participant 42\",A,@,10.00\r\n",
@@ -99,8 +100,16 @@ TEST(Gradebook, AGuessedColumnIsRefusedIfItCouldBeAnotherAssignments) {
     expect_filled("ID,Midterm (1)\n42,@\n7,9\n", "7.5", false, "Midterm");
 }
 
+TEST(Gradebook, NumbersInATitleAreNotRunTogether) {
+    const auto column = [](const std::string& header) {
+        return find_grade_column(Table("t", header), {}, {}, "Lab 1.1").index;
+    };
+    EXPECT_EQ(column("ID,Lab 11 (51),Lab 1 (1),lab 1-1 (50)\n"), 3);
+    EXPECT_THROW(column("ID,Lab 11 (51),Lab 1.1 Loops (50)\n"), InputError);
+}
+
 TEST(Gradebook, WordsStayAndAReplacedGradeIsListed) {
-    for (const std::string word : {"EX", "Excused", "incomplete"}) {
+    for (const std::string word : {"EX", "Excused", "incomplete", "?", "*"}) {
         EXPECT_EQ(filled("ID,Score\n42," + word), "ID,Score\n42," + word);
     }
     for (const std::string placeholder : {"-", "Needs Grading", "Needs Grading(8.00)"}) {
@@ -117,6 +126,24 @@ TEST(Gradebook, ThousandsAreNotTakenForDecimals) {
     expect_filled("Student;ID;HW 1 (2)\nPoints Possible;;1.000,00\nA;42;@", "750", true);
     EXPECT_THAT(filled("Username\tHW 1 [Total Pts: 1.000 Score] |7\n42\t", {}, true),
                 HasSubstr("could mark thousands"));
+}
+
+TEST(Gradebook, OneThatIsInTheOutputFolderIsNeverLost) {
+    const Workspace files;
+    files.write("out/gradebook.csv", "the export");
+    files.write("out/gradebook.previous.csv", "an older export");
+    const auto publish = [&](const std::optional<std::string>& gradebook) {
+        Report report{.kind = Report::Kind::grade};
+        EXPECT_THAT(OutputFolder(files / "out").publish(report, gradebook).failures, IsEmpty());
+    };
+    publish("filled");
+    publish("filled");
+    EXPECT_EQ(files.read("out/gradebook.csv"), "filled");
+    publish(std::nullopt);
+    EXPECT_FALSE(files.has("out/gradebook.csv"));
+    EXPECT_EQ(files.read("out/gradebook.previous.csv"), "an older export");
+    EXPECT_EQ(files.read("out/gradebook.previous-2.csv"), "the export");
+    EXPECT_EQ(files.read("out/gradebook.previous-3.csv"), "filled");
 }
 
 TEST(Table, ChangingOneCellLeavesEveryOtherAsItWas) {

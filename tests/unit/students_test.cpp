@@ -149,6 +149,105 @@ TEST(Students, NoPenaltyIsTakenOnAGuessAtTheTimeZone) {
     EXPECT_EQ(scores("2027-01-16 15:00:00 Z"), "1=8");
 }
 
+Files one_and_two() {
+    return {{"1/main.sh", "10"}, {"2/main.sh", "5"}};
+}
+
+Files from_canvas() {
+    return {{"leeann_101_1_main.sh", "10"}, {"kimbo_102_2_main.sh", "5"}};
+}
+
+Files from_brightspace() {
+    return {{brightspace(91, "Łukasz Søren"), "10"}, {brightspace(92, "José Kim"), "5"}};
+}
+
+TEST(IdColumns, AKnownHeaderBeatsRowNumbers) {
+    const PaperGrades graded = grade(one_and_two(), {.gradebook = "No,id,hw\n1,2,\n2,7,\n"});
+    EXPECT_EQ(graded.gradebook, "No,id,hw\n1,2,5\n2,7,\n");
+    EXPECT_THAT(graded.said(), HasSubstr("matched by the ids in \"id\""));
+    EXPECT_EQ(grade(one_and_two(), {.gradebook = "Nr,email,hw\n1,a@x,\n2,b@x,\n"}).scores(), "1=10 2=5");
+}
+
+TEST(IdColumns, TwoThatGiveDifferentRowsAreRefused) {
+    for (const char* book : {"id,sid,hw\n1,2,\n2,1,\n", "id,sid,hw\n1,8,\n9,2,\n",
+                             "Nr,Matrikel,hw\n1,2,\n2,7,\n", "Nr,id,hw\n1,8,\n2,9,\n"}) {
+        EXPECT_THAT(grade(one_and_two(), {.gradebook = book}).error, HasSubstr("give different rows"))
+            << book;
+    }
+    EXPECT_EQ(grade(one_and_two(), {.gradebook = "id,sid,hw\n1,1,\n2,2,\n"}).scores(), "1=10 2=5");
+}
+
+TEST(IdColumns, CanvasIsMatchedOnItsOwn) {
+    const std::string book = "Student,ID,SIS User ID,hw\nAnn Lee,101,102,\nZo Zed,555,101,\n";
+    for (const char* roster :
+         {"", "id,gradebook_id\n101,101\n102,102\n", "id,gradebook_id\n101,101\n7,102\n"}) {
+        EXPECT_THAT(grade(from_canvas(), {.roster = roster, .gradebook = book}).gradebook,
+                    HasSubstr("101,102,10\nZo Zed,555,101,\n"));
+    }
+}
+
+TEST(Students, CanvasNamesMustMostlyAgreeUnlessTheyAreGroups) {
+    const std::string book = "Student,ID,hw\nAl Xu,101,\nZo Zed,102,\n";
+    EXPECT_THAT(grade(from_canvas(), {.gradebook = book}).error, HasSubstr("most of the download's names"));
+    EXPECT_EQ(grade(from_canvas(), {.roster = "id,group\n101,a\n102,b\n", .gradebook = book}).error, "");
+    EXPECT_THAT(grade(from_canvas(), {.gradebook = "Student,ID,hw\nAnnie Lee,101,\nZo Zed,102,\n"}).said(),
+                HasSubstr(R"(members: "kimbo" on the row of "Zo Zed")"));
+}
+
+TEST(Students, AGradebookIdIsUsedFromAnyIdColumnOrElseListed) {
+    const auto with = [](const std::string& lines) {
+        return grade(from_brightspace(),
+                     {.roster = "id,gradebook_id\n" + lines,
+                      .gradebook = "OrgDefinedId,Username,Name,hw\n1,ls,Lukasz Soren,\n2,jk,Jose Kim,\n"});
+    };
+    EXPECT_THAT(with("91,1\n92,jk\n").gradebook, HasSubstr("Soren,10\n2,jk,Jose Kim,5"));
+    EXPECT_THAT(with("91,2\n92,1\n").error,
+                HasSubstr("roster:2:1: error: the gradebook_id \"2\" is \"Jose Kim\"'s"));
+    EXPECT_THAT(with("92,99\n").said(),
+                AllOf(HasSubstr("on no row of the gradebook: 92"), Not(HasSubstr("unless a roster"))));
+    EXPECT_THAT(with("91,98\n92,99\n").error, HasSubstr("has a gradebook_id of the roster's"));
+}
+
+TEST(Students, ANameInAnotherEncodingIsRefusedWhereItCostsAMatch) {
+    const std::string book = "id,Name,hw\n1,Lukasz Soren,\n2,Jos\xe9 Kim,\n";
+    EXPECT_THAT(grade(from_brightspace(), {.gradebook = book}).error, HasSubstr("not in UTF-8"));
+    EXPECT_THAT(grade(from_brightspace(), {.roster = "id,gradebook_id\n92,2\n", .gradebook = book}).gradebook,
+                HasSubstr("Soren,10\n2,Jos\xe9 Kim,5"));
+}
+
+TEST(Students, AColumnOfGroupsIsNeverPassedOver) {
+    const auto scores = [](const std::string& header) {
+        return grade({{"a/main.sh", "10"}}, {.roster = "id," + header + "\na,2\nb,2\n"}).scores();
+    };
+    EXPECT_EQ(scores("Team"), "a=10 b=10");
+    EXPECT_EQ(scores("Group Name"), "a=10 b=10");
+    EXPECT_THAT(scores("Lab group"), HasSubstr("may hold groups"));
+    EXPECT_EQ(scores("Group size"), scores("Section"));
+}
+
+TEST(Students, AMoodleTeamThatHasLeftIsGradedAndListed) {
+    const PaperGrades graded =
+        grade({{"Red_1_assignsubmission_file/main.sh", "10"}, {"Blue_2_assignsubmission_file/main.sh", "5"}},
+              {.gradebook = "Identifier,Full name,Group,Grade\nParticipant 2,Ann,Red,\n"});
+    EXPECT_THAT(graded.scores(), HasSubstr("Blue=5"));
+    EXPECT_THAT(graded.gradebook, HasSubstr("Ann,Red,10"));
+    EXPECT_THAT(graded.said(), HasSubstr("nobody in the worksheet is in: Blue"));
+}
+
+TEST(Students, MoodlesMissingTimesAreHeldAndItsLockedRowsListed) {
+    const auto with = [](const std::string& anns_time, const std::string& bos_status) {
+        return grade(
+            ann_and_bo(),
+            {.gradebook = fmt::format(
+                 "Identifier,Status,Grade,Maximum Grade,Grade can be changed,Last modified (submission)\n"
+                 "Participant 1,Submitted,,10,No,{}\nParticipant 2,{},,10,Yes,\n",
+                 anns_time, bos_status)});
+    };
+    EXPECT_EQ(with("", "Submitted - 3 days late").scores(), "1=10 2=?");
+    EXPECT_EQ(with("2027-01-15 10:00", "Abgegeben").scores(), "1=10 2=?");
+    EXPECT_THAT(with("", "Submitted").said(), HasSubstr("until they are unlocked: 1\n"));
+}
+
 // Each word is a student, and each letter a test: a dot passes, and equal letters fail alike.
 std::string suspects(const std::vector<std::string>& students) {
     std::vector<Sheet> sheets;
