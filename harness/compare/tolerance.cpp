@@ -58,6 +58,17 @@ bool is_sign(char character) {
     return character == '-' || character == '+';
 }
 
+bool is_joiner(char character) {
+    return character == '-' || character == '/' || character == ':';
+}
+
+std::string_view without_sign(std::string_view part) {
+    if (!part.empty() && is_sign(part.front())) {
+        part.remove_prefix(1);
+    }
+    return part;
+}
+
 // Takes a token apart into words, which may be numbers, and single characters of punctuation.
 class Parts {
 public:
@@ -66,6 +77,7 @@ public:
     // Empty at the end.
     std::string_view next() {
         const std::size_t start = end_;
+        last_start_ = start;
         // After a word, as in "3-4", it is a dash.
         const bool may_be_signed = start == 0 || !is_in_word(token_[start - 1]);
         if (may_be_signed && is_sign(at(end_)) && starts_digits(end_ + 1)) {
@@ -78,6 +90,15 @@ public:
             ++end_;
         }
         return token_.substr(start, end_ - start);
+    }
+
+    // Whether the last part was a field of something like a date, a time or a ratio.
+    [[nodiscard]] bool gave_a_field() const {
+        const std::string_view part = token_.substr(last_start_, end_ - last_start_);
+        const bool is_joined_before = last_start_ >= 2 && is_digit(at(last_start_)) &&
+                                      is_joiner(at(last_start_ - 1)) && is_digit(at(last_start_ - 2));
+        const bool is_joined_after = is_joiner(at(end_)) && is_digit(at(end_ + 1));
+        return (is_joined_before || is_joined_after) && std::ranges::all_of(without_sign(part), is_digit);
     }
 
 private:
@@ -95,22 +116,31 @@ private:
     }
 
     std::string_view token_;
+    std::size_t last_start_ = 0;
     std::size_t end_ = 0;
 };
 
+std::string_view before_point(std::string_view part) {
+    return without_sign(part.substr(0, part.find('.')));
+}
+
 bool has_leading_zero(std::string_view part) {
-    if (!part.empty() && is_sign(part.front())) {
-        part.remove_prefix(1);
-    }
+    part = without_sign(part);
     return part.size() > 1 && part[0] == '0' && is_digit(part[1]);
 }
 
-bool parts_match(std::string_view expected, std::string_view actual, const Comparison& comparison) {
-    if (expected == actual || (comparison.ignore_case && ascii_lower(expected) == ascii_lower(actual))) {
-        return true;
+bool parts_are_equal(std::string_view expected, std::string_view actual, const Comparison& comparison) {
+    return expected == actual || (comparison.ignore_case && ascii_lower(expected) == ascii_lower(actual));
+}
+
+bool parts_are_close(std::string_view expected, std::string_view actual, const Comparison& comparison) {
+    if (has_leading_zero(expected) || has_leading_zero(actual)) {
+        const bool is_fraction = expected.find('.') != std::string_view::npos;
+        if (!is_fraction || before_point(expected).size() != before_point(actual).size()) {
+            return false;
+        }
     }
-    return !has_leading_zero(expected) && !has_leading_zero(actual) &&
-           are_close(expected, actual, comparison).value_or(false);
+    return are_close(expected, actual, comparison).value_or(false);
 }
 
 bool all_parts_match(std::string_view expected, std::string_view actual, const Comparison& comparison) {
@@ -118,7 +148,10 @@ bool all_parts_match(std::string_view expected, std::string_view actual, const C
     Parts got(actual);
     while (true) {
         const std::string_view part = wanted.next();
-        if (!parts_match(part, got.next(), comparison)) {
+        const std::string_view other = got.next();
+        const bool matches = parts_are_equal(part, other, comparison) ||
+                             (!wanted.gave_a_field() && parts_are_close(part, other, comparison));
+        if (!matches) {
             return false;
         }
         if (part.empty()) {

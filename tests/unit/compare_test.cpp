@@ -72,7 +72,10 @@ TEST(Compare, NumbersThatTouchPunctuationGetATolerance) {
     for (const auto& [expected, actual] : {std::pair("[0.3,1.0]", "[0.30000000000000004,1]"),
                                            {"33.33%", "33.333%"},
                                            {"x=-0.001.", "x=+1e-3."},
-                                           {"(3-4)", "(3.0-4.001)"},
+                                           {"(3.0-4.0)", "(3-4.001)"},
+                                           {"1:0.5", "1:0.501"},
+                                           {"1,050.25", "1,050.251"},
+                                           {"1,099.999", "1,100.00"},
                                            {"$.5", "$0.50"}}) {
         EXPECT_FALSE(find_difference(expected, actual, close)) << actual;
     }
@@ -80,6 +83,7 @@ TEST(Compare, NumbersThatTouchPunctuationGetATolerance) {
                                            {"[0.3]", "[0.3]]"},
                                            {"[1]", "[-1]"},
                                            {"1,050", "1,50"},
+                                           {"1,050.25", "1,50.25"},
                                            {"12:5", "12:05"},
                                            {"v1.10", "v1.1"},
                                            {"1.2.30", "1.2.3"},
@@ -88,6 +92,16 @@ TEST(Compare, NumbersThatTouchPunctuationGetATolerance) {
     }
     close.whole_tokens_only = true;
     EXPECT_TRUE(find_difference("33.33%", "33.333%", close));
+}
+
+TEST(Compare, TheFieldsOfADateOrATimeGetNoTolerance) {
+    for (const auto& [expected, actual] : {std::pair("2027-01-15", "2028-01-15"),
+                                           {"15/1/2027", "15/1/2028"},
+                                           {"(12:30)", "(12:31)"},
+                                           {"1000:0.5", "1001:0.5"}}) {
+        EXPECT_NE(difference(expected, actual, within(1, 0.001)), "none") << actual;
+    }
+    EXPECT_EQ(difference("x:2027,-3/s", "x:2028,-4/s", within(1, {})), "none");
 }
 
 TEST(Compare, PunctuationBetweenNumbersChangesNothingAboutTheirTolerance) {
