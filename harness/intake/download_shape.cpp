@@ -67,7 +67,7 @@ bool only_resembles_canvas(const Paths& samples) {
         if (!parts) {
             continue;
         }
-        if (parts->serial.empty() || (is_loose(path) && !is_archive_name(path))) {
+        if (!parts->is_only_numbers || (is_loose(path) && !is_archive_name(path))) {
             return false;
         }
         names.insert(parts->name);
@@ -230,7 +230,7 @@ DownloadShape recognise_download(const Suite& suite, std::span<const Item> items
         }
     }
     if (shape.layout == Layout::canvas) {
-        reread_canvas_groups(explained);
+        reread_canvas_groups(explained, [&](std::string_view file) { return is_wanted(suite, file); });
     }
     return shape;
 }

@@ -3,6 +3,7 @@
 #include "harness/model/origin.hpp"
 
 #include <chrono>
+#include <filesystem>
 #include <functional>
 #include <map>
 #include <optional>
@@ -14,7 +15,11 @@ namespace usbox {
 // How far ahead of UTC the course's clocks are at a moment. Nothing if that is not known.
 using TimeZone = std::function<std::optional<std::chrono::seconds>(std::chrono::sys_seconds)>;
 
-// That of TZ, or else the host's. A host that keeps UTC says nothing about where the course is.
+// Whether the C library would understand `name` as the value of TZ. `zones` is the folder of their files.
+bool names_a_zone(std::string_view name, const std::filesystem::path& zones);
+
+// That of TZ, or else the host's. A host that keeps UTC says nothing about where the course is. Throws
+// InputError if TZ names no zone.
 std::optional<std::chrono::seconds> host_time_zone(std::chrono::sys_seconds moment);
 
 // What an export's submission_metadata.yml says of each submission, by its number. Throws InputError.

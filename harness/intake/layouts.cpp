@@ -37,10 +37,11 @@ const std::vector<Form>& forms() {
          BytePattern(R"((?P<id>\d+)-\d+ - (?P<name>[^/]+?) - (?P<time>[^/]+)(?:/|\z)(?P<file>.*))")},
         {Layout::canvas, Naming::anonymous,
          BytePattern(R"((?:(?P<late>(?i:late))_)?anon_(?P<id>[[:alnum:]]{5})_)"
-                     R"((?:\d+_(?P<file>.+)|(?P<entry>(?:text|link)\.html)))")},
+                     R"((?:(?P<serial>\d+)_(?P<file>.+)|(?P<entry>(?:text|link)\.html)))")},
         // A quiz.
         {Layout::canvas, Naming::id_only,
-         BytePattern(R"((?P<name>(?:[^/_]|_+[^/_\d])*?_?)(?P<id>\d+)_question_\d+_\d+_(?P<file>.+))")},
+         BytePattern(R"((?P<name>(?:[^/_]|_+[^/_\d])*?_?)(?P<id>\d+))"
+                     R"(_(?P<quiz>question)_\d+_(?P<serial>\d+)_(?P<file>.+))")},
         {Layout::canvas, Naming::id_only,
          BytePattern(R"((?P<name>[^/]*?)_(?:(?P<late>(?i:late))_)?(?P<id>\d+)_)"
                      R"((?:(?P<serial>\d+)_(?P<file>.+)|(?P<entry>(?:text|link)\.html)))")},
@@ -60,7 +61,7 @@ PathParts parse_plain_path(std::string_view path) {
 std::optional<PathParts> as_a_groups(const PathParts& parts) {
     static const BytePattern rest(R"((?P<serial>[1-9]\d*)_(?P<file>.+)|(?P<entry>(?:text|link)\.html))");
     auto found = rest.match(parts.file);
-    if (!found || parts.serial.empty() || parts.is_late) {
+    if (!found || !parts.is_only_numbers || parts.is_late) {
         return std::nullopt;
     }
     const bool is_online_entry = !found->at("entry").empty();
@@ -75,10 +76,13 @@ std::optional<PathParts> as_a_groups(const PathParts& parts) {
 // What the names of a Canvas download that have only one reading are like.
 class CanvasHabits {
 public:
-    explicit CanvasHabits(std::span<PathParts* const> download) {
+    CanvasHabits(std::span<PathParts* const> download, const IsWanted& is_wanted) {
         for (const PathParts* parts : download) {
             ids_by_name_[parts->name].insert(parts->id);
-            if (as_a_groups(*parts)) {
+            const std::optional<PathParts> group = as_a_groups(*parts);
+            const bool needs_its_number =
+                group && is_wanted && is_wanted(parts->file) && !is_wanted(group->file);
+            if (group && !needs_its_number) {
                 continue;
             }
             certain_.emplace(parts->name, parts->id);
@@ -139,6 +143,8 @@ std::optional<PathParts> parse_path(Layout layout, std::string_view path) {
                         .is_late = !group["late"].empty(),
                         .serial = group["serial"],
                         .file = group["file"]};
+        parts.is_only_numbers =
+            !parts.serial.empty() && form.naming != Naming::anonymous && group["quiz"].empty();
         // Moodle's default team has no number.
         if (parts.id.empty()) {
             parts.id = parts.name;
@@ -152,8 +158,8 @@ std::optional<PathParts> parse_path(Layout layout, std::string_view path) {
     return std::nullopt;
 }
 
-void reread_canvas_groups(std::span<PathParts* const> download) {
-    const CanvasHabits habits(download);
+void reread_canvas_groups(std::span<PathParts* const> download, const IsWanted& is_wanted) {
+    const CanvasHabits habits(download, is_wanted);
     for (PathParts* parts : download) {
         std::optional<PathParts> group = as_a_groups(*parts);
         if (group && habits.prefer_group(*parts, *group)) {

@@ -6,6 +6,7 @@
 #include "harness/model/origin.hpp"
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -32,15 +33,19 @@ struct PathParts {
     std::string serial; // Canvas's number for the file.
     std::string file;   // As the student named it. Empty for a receipt or a folder.
     bool is_online_entry = false;
+    bool is_only_numbers = false; // Nothing but the id and the serial marks the name as Canvas's.
 };
 
 // Nothing if `path` is not written as the layout writes them. The plain layout takes any path, as a file's.
 std::optional<PathParts> parse_path(Layout layout, std::string_view path);
 
+// Whether the suite asks for a file of this name.
+using IsWanted = std::function<bool(std::string_view)>;
+
 // In Canvas, "team_1_101_901_main.c" is the file main.c of the user 101, in the group team_1, or else the
-// file 901_main.c of the user 1. This reads each such name in the way that agrees with the rest of the
-// download.
-void reread_canvas_groups(std::span<PathParts* const> download);
+// file 901_main.c of the user 1. It is the second if the suite wants 901_main.c and not main.c. Otherwise it
+// is read in the way that agrees with the rest of the download.
+void reread_canvas_groups(std::span<PathParts* const> download, const IsWanted& is_wanted = {});
 
 // The file that the LMS adds about the whole download, if it adds one.
 std::string_view index_file_of(Layout layout);

@@ -1,6 +1,9 @@
 #include "harness/intake/uploads.hpp"
 
+#include "harness/digest/digest.hpp"
+#include "harness/intake/attempts.hpp"
 #include "harness/intake/download_shape.hpp"
+#include "harness/intake/file_names.hpp"
 #include "harness/model/lms_time.hpp"
 #include "harness/text/diagnostics.hpp"
 #include "harness/text/glob.hpp"
@@ -18,13 +21,8 @@
 namespace usbox {
 namespace {
 
-struct Attempt {
-    Origin origin;
-    std::vector<UploadedFile> files;
-    std::optional<UploadedFile> receipt;
-};
-// By what tells them apart in the download's names.
-using Attempts = std::map<std::string, Attempt>;
+// By the listing that has them, and their label there.
+using Attempts = std::map<std::pair<std::size_t, std::string>, Attempt>;
 
 // Blackboard puts the assignment's title before each username, and either may hold the _ between them. A
 // receipt names its user. Without one, the title is what all the ids begin with.
@@ -75,10 +73,12 @@ Origin origin_of(const PathParts& parts) {
 
 class UploadCollector {
 public:
-    UploadCollector(const Suite& suite, const SortOptions& options) : suite_(suite), options_(options) {}
+    UploadCollector(const Suite& suite, std::span<const Listing> listings, const SortOptions& options)
+        : suite_(suite), listings_(listings), options_(options) {}
 
     void add_single(const Listing& listing, std::size_t number, const std::string& author) {
-        Attempt& attempt = authors_[visible_line(author)][""];
+        // Paths that differ only in their extensions, such as ann.c and ann.h, are one submission.
+        Attempt& attempt = authors_[visible_line(author)][{}];
         attempt.origin.id = visible_line(author);
         for (std::size_t item = 0; item < listing.items.size(); ++item) {
             attempt.files.push_back({.listing = number, .item = item, .name = listing.items[item].path});
@@ -90,6 +90,9 @@ public:
             recognise_download(suite_, listing.items, stem_of(listing.name), options_.layout);
         if (shape.layout == Layout::blackboard) {
             remove_title(shape, number, options_);
+        }
+        if (shape.layout == Layout::plain) {
+            plain_listings_.insert(number);
         }
         std::map<std::string, Origin> metadata;
         if (shape.layout == Layout::gradescope && shape.index_file) {
@@ -104,9 +107,13 @@ public:
             }
             const auto described = metadata.find(parts->id);
             Attempt& attempt =
-                attempt_for(*parts, described != metadata.end() ? &described->second : nullptr);
+                attempt_for(number, *parts, described != metadata.end() ? &described->second : nullptr);
             attempt.origin.marked_late = attempt.origin.marked_late || parts->is_late;
+            attempt.serial = std::max(attempt.serial, parts->serial, natural_less);
             if (!parts->file.empty()) {
+                if (attempt.origin.time || !parts->serial.empty()) {
+                    attempt.contents.emplace(parts->file, parts->serial);
+                }
                 attempt.files.push_back({.listing = number,
                                          .item = item,
                                          .name = parts->file,
@@ -119,26 +126,83 @@ public:
         describe(shape, listing);
     }
 
+    // Call once every listing has been added.
+    void compare_downloads() {
+        std::map<std::size_t, std::vector<Attempt*>> unordered;
+        for (auto& [id, attempts] : authors_) {
+            const bool is_in_one_download = attempts.begin()->first.first == attempts.rbegin()->first.first;
+            if (is_in_one_download) {
+                continue;
+            }
+            refuse_if_plain(id, attempts);
+            for (auto& [place, attempt] : attempts) {
+                if (!attempt.has_order()) {
+                    unordered[place.first].push_back(&attempt);
+                }
+            }
+        }
+        for (const auto& [listing, attempts] : unordered) {
+            read_contents(listing, attempts);
+        }
+    }
+
     std::map<std::string, Attempts>& authors() { return authors_; }
     std::vector<std::string>& notes() { return notes_; }
 
 private:
+    // An LMS's id is one student in every download, but two sections may each have a folder called smith.
+    void refuse_if_plain(const std::string& id, const Attempts& attempts) const {
+        const auto is_plain = [&](const auto& item) { return plain_listings_.contains(item.first.first); };
+        if (std::ranges::any_of(attempts, is_plain)) {
+            throw InputError(
+                fmt::format("error: the downloads {} and {} both have the id {}, which may be two "
+                            "students; rename or remove one, or grade them apart",
+                            quote(listings_[attempts.begin()->first.first].name),
+                            quote(listings_[attempts.rbegin()->first.first].name), quote(id)));
+        }
+    }
+
+    // They are read together, because an archive is read from its start each time.
+    void read_contents(std::size_t listing, std::span<Attempt* const> attempts) {
+        std::vector<std::size_t> items;
+        std::vector<std::pair<Attempt*, std::string>> owners;
+        for (Attempt* attempt : attempts) {
+            for (const UploadedFile& file : attempt->files) {
+                const Item::Kind kind = listings_[listing].items[file.item].kind;
+                const bool is_needed = file.is_online_entry || may_be_needed(suite_, file.name);
+                if (kind == Item::Kind::file && is_needed) {
+                    items.push_back(file.item);
+                    owners.emplace_back(attempt, file.name);
+                } else if (kind != Item::Kind::folder) {
+                    attempt->contents.emplace(file.name, "");
+                }
+            }
+        }
+        const std::vector<std::string> texts = options_.read(listing, items);
+        for (std::size_t index = 0; index < owners.size(); ++index) {
+            const auto& [attempt, name] = owners[index];
+            attempt->contents.emplace(name, Digest().add(texts[index]).finish());
+        }
+    }
+
     // `described` is what the download's metadata says of it, if anything.
-    Attempt& attempt_for(const PathParts& parts, const Origin* described) {
+    Attempt& attempt_for(std::size_t listing, const PathParts& parts, const Origin* described) {
         const std::string id = described != nullptr ? described->id : visible_line(parts.id);
-        const auto [found, is_new] =
-            authors_[id].try_emplace(described != nullptr ? parts.id : parts.attempt);
+        const std::string& label = described != nullptr ? parts.id : parts.attempt;
+        const auto [found, is_new] = authors_[id].try_emplace({listing, label});
         Attempt& attempt = found->second;
         if (is_new) {
             attempt.origin = described != nullptr ? *described : origin_of(parts);
+            attempt.label = label;
         }
         // Downloads of two courses, or of teams and of people, may use one number twice.
         const std::string name = visible_line(parts.name);
-        if (!name.empty() && !attempt.origin.name.empty() && name != attempt.origin.name) {
+        const std::string& first_name = names_.try_emplace({id, label}, attempt.origin.name).first->second;
+        if (!name.empty() && !first_name.empty() && name != first_name) {
             throw InputError(
                 fmt::format("error: the downloads have the id {} for both {} and {}; grade them apart, "
                             "or choose how names are read with --layout",
-                            id, quote(attempt.origin.name), quote(name)));
+                            id, quote(first_name), quote(name)));
         }
         return attempt;
     }
@@ -157,41 +221,13 @@ private:
     }
 
     const Suite& suite_;
+    std::span<const Listing> listings_;
     const SortOptions& options_;
+    std::set<std::size_t> plain_listings_;
+    std::map<std::pair<std::string, std::string>, std::string> names_; // By id and label.
     std::map<std::string, Attempts> authors_;
     std::vector<std::string> notes_;
 };
-
-Upload take_latest(Attempts by_name) {
-    std::vector<Attempt> attempts;
-    for (auto& [name, attempt] : by_name) {
-        // Blackboard keeps what a student typed in the receipt, which is then all that there is.
-        if (attempt.files.empty() && attempt.receipt) {
-            attempt.files.push_back(*attempt.receipt);
-        }
-        attempts.push_back(std::move(attempt));
-    }
-    std::ranges::sort(attempts, std::greater(), [](const Attempt& attempt) { return attempt.origin.time; });
-
-    Upload upload{.origin = attempts.front().origin, .files = std::move(attempts.front().files)};
-    for (const Attempt& earlier : std::span(attempts).subspan(1)) {
-        upload.superseded.insert(upload.superseded.end(), earlier.files.begin(), earlier.files.end());
-    }
-    if (attempts.size() == 1) {
-        return upload;
-    }
-    // Those with no time were sorted last.
-    if (upload.origin.time && attempts.back().origin.time) {
-        upload.findings.note(Finding::Kind::files,
-                             fmt::format("took the latest of {} attempts, from {}", attempts.size(),
-                                         to_string(*upload.origin.time)));
-    } else {
-        upload.findings.hold(Finding::Kind::files,
-                             "it has several attempts, and their dates cannot be read; staff "
-                             "must remove all but the latest from the download");
-    }
-    return upload;
-}
 
 Item item_of(const UploadedFile& file, std::span<const Listing> listings) {
     Item item = listings[file.listing].items[file.item];
@@ -211,7 +247,7 @@ Item item_of(const UploadedFile& file, std::span<const Listing> listings) {
 
 SortedClass sort_into_uploads(const Suite& suite, std::span<const Listing> listings,
                               const SortOptions& options) {
-    UploadCollector collector(suite, options);
+    UploadCollector collector(suite, listings, options);
     for (std::size_t number = 0; number < listings.size(); ++number) {
         const Listing& listing = listings[number];
         if (listing.author) {
@@ -220,8 +256,13 @@ SortedClass sort_into_uploads(const Suite& suite, std::span<const Listing> listi
             collector.add_class(listing, number);
         }
     }
+    collector.compare_downloads();
     SortedClass sorted{.notes = std::move(collector.notes())};
-    for (auto& [id, attempts] : collector.authors()) {
+    for (auto& [id, by_place] : collector.authors()) {
+        std::vector<Attempt> attempts;
+        for (auto& [place, attempt] : by_place) {
+            attempts.push_back(std::move(attempt));
+        }
         sorted.uploads.push_back(take_latest(std::move(attempts)));
     }
     std::ranges::sort(sorted.uploads, natural_less,

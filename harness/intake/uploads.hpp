@@ -42,12 +42,14 @@ struct SortedClass {
 
 struct SortOptions {
     std::optional<Layout> layout; // Or else it is recognised.
-    // Gives the text of some items of a listing: Blackboard's receipts, or Gradescope's metadata.
+    // Gives the text of some items of a listing: Blackboard's receipts, Gradescope's metadata, or files that
+    // may be copies of another download's.
     std::function<std::vector<std::string>(std::size_t listing, std::span<const std::size_t> items)> read;
     TimeZone zone = host_time_zone;
 };
 
-// Throws InputError if one id has two names, or if the LMS's own metadata cannot be read.
+// Throws InputError if one id has two names, if a plain download's id is in another download too, or if the
+// LMS's own metadata cannot be read.
 SortedClass sort_into_uploads(const Suite& suite, std::span<const Listing> listings,
                               const SortOptions& options);
 

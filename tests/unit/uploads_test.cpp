@@ -70,6 +70,75 @@ TEST(Layouts, ACanvasGroupsNumberIsNoUsersId) {
     EXPECT_EQ(sorted({"ann_7_901_1_a.sh", "ann_7_902_main.sh"}), "7:1_a.sh,main.sh");
 }
 
+TEST(Layouts, ANumberThatBeginsAWantedNameStaysInIt) {
+    EXPECT_EQ(sorted({"li_101_50001_2_sum.py", "li_102_50002_2_sum-1.py", "li_102_50003_1_notes.txt"}, {},
+                     "2_sum.py"),
+              "101:2_sum.py 102:2_sum-1.py,1_notes.txt");
+    EXPECT_EQ(sorted({"team_1_101_901_2_sum.py"}, {}, "2_sum.py"), "101:2_sum.py");
+}
+
+// The text of each file that is graded, with ! if it is late and ? if it is held.
+std::string taken_from(const std::vector<Files>& downloads) {
+    std::vector<Listing> listings;
+    listings.reserve(downloads.size());
+    for (const Files& download : downloads) {
+        listings.push_back(listing_of(download));
+    }
+    const auto read = [&](std::size_t listing, std::span<const std::size_t> items) {
+        std::vector<std::string> texts;
+        for (const std::size_t item : items) {
+            texts.push_back(downloads[listing].at(listings[listing].items[item].path));
+        }
+        return texts;
+    };
+    std::string taken;
+    for (const Upload& upload : sort_into_uploads(paper_suite(), listings, {.read = read}).uploads) {
+        for (const UploadedFile& file : upload.files) {
+            taken += read(file.listing, std::array{file.item}).front();
+        }
+        taken += upload.origin.marked_late ? "!" : "";
+        taken += upload.findings.holds_grade() ? "?" : "";
+    }
+    return taken;
+}
+
+TEST(SeveralDownloads, APlainIdInTwoIsRefused) {
+    EXPECT_THROW(taken_from({{{"103/main.sh", "a"}}, {{"103/main.sh", "b"}}}), InputError);
+    EXPECT_THROW(taken_from({{{"li_103_9_main.sh", "a"}}, {{"103/main.sh", "b"}}}), InputError);
+    EXPECT_EQ(taken_from({{{"ann/main.sh", "a"}}, {{"bo/main.sh", "b"}}}), "ab");
+}
+
+TEST(SeveralDownloads, TheLaterUploadCountsInEitherOrderAndACopyIsNoAttempt) {
+    for (const auto& [earlier, later] :
+         {std::pair("li_LATE_103_99_main.sh", "li_103_100_main.sh"),
+          {"anon_aB3dE_99_main.sh", "anon_aB3dE_100_main.sh"},
+          {"li103_question_7_99_main.sh", "li103_question_7_100_main.sh"},
+          {"HW_li_attempt_2027-01-14-10-00-00_main.sh", "HW_li_attempt_2027-01-15-10-00-00_main.sh"}}) {
+        const Files first{{earlier, "old"}};
+        const Files second{{later, "new"}};
+        EXPECT_EQ(taken_from({first, second}), "new") << later;
+        EXPECT_EQ(taken_from({second, first, second}), "new") << later;
+    }
+}
+
+TEST(SeveralDownloads, UploadsWithNoOrderAreHeldUnlessTheyAreEqual) {
+    const std::string path = "Li_7_assignsubmission_file/main.sh";
+    EXPECT_EQ(taken_from({{{path, "a"}}, {{path, "a"}}}), "a");
+    EXPECT_THAT(taken_from({{{path, "a"}}, {{path, "b"}}}), HasSubstr("?"));
+}
+
+TEST(TimeZones, AreFilesOfTheHostsOrRules) {
+    const Workspace zones;
+    zones.write("America/Los_Angeles", "TZif");
+    for (const char* name : {"America/Los_Angeles", ":America/Los_Angeles", "UTC", "",
+                             "CST6CDT,M3.2.0,M11.1.0", "<+0530>-5:30"}) {
+        EXPECT_TRUE(names_a_zone(name, zones / "")) << name;
+    }
+    for (const char* name : {"America/Los_Angelos", "America", "PST", "Pacific Time", "-08:00"}) {
+        EXPECT_FALSE(names_a_zone(name, zones / "")) << name;
+    }
+}
+
 TEST(Layouts, NamesThatOnlyResembleCanvassArePlain) {
     EXPECT_EQ(sorted({"hw_1001_2027_a/main.sh", "hw_1002_2027_b/main.sh"}),
               "hw_1001_2027_a:main.sh hw_1002_2027_b:main.sh");
