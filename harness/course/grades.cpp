@@ -152,6 +152,10 @@ std::optional<GroupChoice> choose_for(const Enrolment& enrolment, const Group& g
     for (const std::size_t submission : submissions) {
         const Work& work = works[submission];
         GroupUpload upload{.sheet = &sheets[submission], .time = work.origin->time};
+        if (const std::optional<Override>& ruling = enrolment.handins[submission].ruling) {
+            upload.has_ruled_files = !ruling->files.empty();
+            upload.has_ruled_time = ruling->submitted.has_value();
+        }
         if (!work.holds.holds_grade()) {
             upload.score =
                 work.points - work.points * lateness_of(*work.origin, deadline_for(policy, adjustment)).share;
@@ -170,11 +174,8 @@ void explain_choice(const Group& group, const GroupChoice& choice, std::size_t i
                     std::span<Sheet> sheets) {
     Sheet& sheet = sheets[index];
     if (!choice.upload) {
-        sheet.findings.hold(
-            Finding::Kind::group,
-            fmt::format("members of the group {} {}; staff must give the group a score in the "
-                        "overrides, or remove an upload",
-                        group.name, choice.doubt));
+        sheet.findings.hold(Finding::Kind::group,
+                            fmt::format("members of the group {} {}", group.name, choice.doubt));
     } else if (*choice.upload != index) {
         sheet.shared_from = choice.upload;
         sheet.findings = {};

@@ -31,30 +31,52 @@ bool could_be_the_work(const GroupUpload& upload) {
     return !upload.score || !has_failed_build(*upload.sheet) || !files_used(*upload.sheet).empty();
 }
 
-// Empty if there is no such file.
-std::string file_that_only_others_had(const GroupUpload& chosen, std::span<const GroupUpload> uploads) {
+// What another upload has over one that went badly. Empty if nothing.
+std::string advantage_of(const GroupUpload& other, const GroupUpload& chosen) {
     const std::set<std::string> own = files_used(*chosen.sheet);
-    for (const GroupUpload& other : uploads) {
-        for (const std::string& name : files_used(*other.sheet)) {
-            if (!own.contains(name)) {
-                return fmt::format("{}, which that of {} has", quote(name), other.sheet->id);
-            }
+    for (const std::string& name : files_used(*other.sheet)) {
+        if (!own.contains(name)) {
+            return fmt::format("lacks {}, which that of {} has", quote(name), other.sheet->id);
         }
     }
+    if (!other.score) {
+        return fmt::format("went badly, and that of {} needs review", other.sheet->id);
+    }
+    if (other.score > chosen.score) {
+        return fmt::format("went badly, and that of {} earns more", other.sheet->id);
+    }
     return {};
+}
+
+GroupChoice in_doubt(std::string_view reason) {
+    return {.doubt =
+                fmt::format("{}; staff must name the files of the upload that counts or give the group a "
+                            "score, in the overrides, or remove an upload",
+                            reason)};
 }
 
 } // namespace
 
 GroupChoice choose_group_work(std::span<const GroupUpload> uploads) {
-    std::vector<std::size_t> candidates;
+    const bool is_ruled = std::ranges::any_of(uploads, &GroupUpload::has_ruled_files);
+    std::vector<std::size_t> considered;
     for (std::size_t index = 0; index < uploads.size(); ++index) {
-        if (could_be_the_work(uploads[index])) {
-            candidates.push_back(index);
+        if (uploads[index].has_ruled_files || !is_ruled) {
+            considered.push_back(index);
         }
     }
+    std::vector<std::size_t> candidates = considered;
+    std::erase_if(candidates, [&](std::size_t index) { return !could_be_the_work(uploads[index]); });
     if (candidates.empty()) {
-        return {.upload = 0};
+        return {.upload = considered.front()};
+    }
+    for (const GroupUpload& upload : uploads) {
+        if (upload.has_ruled_time && !could_be_the_work(upload)) {
+            return {.doubt =
+                        fmt::format("have a time in the overrides for the upload of {}, which has no work in "
+                                    "it; staff must give that time to whoever handed in the work",
+                                    upload.sheet->id)};
+        }
     }
 
     const auto time_of = [&](std::size_t index) { return uploads[index].time; };
@@ -66,14 +88,18 @@ GroupChoice choose_group_work(std::span<const GroupUpload> uploads) {
     const GroupUpload& chosen = uploads[candidates.front()];
     const auto scores_otherwise = [&](std::size_t index) { return uploads[index].score != chosen.score; };
     if (std::ranges::any_of(candidates, scores_otherwise)) {
-        return {.doubt = "handed in different work"};
+        return in_doubt("handed in different work");
     }
 
     const bool went_badly = chosen.score && (*chosen.score == 0 || has_failed_build(*chosen.sheet));
-    const std::string missing = went_badly ? file_that_only_others_had(chosen, uploads) : "";
-    if (!missing.empty()) {
-        return {.doubt = fmt::format("handed in different files: the upload of {} lacks {}", chosen.sheet->id,
-                                     missing)};
+    if (!went_badly) {
+        return {.upload = candidates.front()};
+    }
+    for (const std::size_t index : considered) {
+        if (const std::string advantage = advantage_of(uploads[index], chosen); !advantage.empty()) {
+            return in_doubt(
+                fmt::format("handed in different files: the upload of {} {}", chosen.sheet->id, advantage));
+        }
     }
     return {.upload = candidates.front()};
 }

@@ -1,10 +1,12 @@
 #include "harness/course/suspect_tests.hpp"
 
 #include "harness/model/likeness.hpp"
+#include "harness/os/split.hpp"
 #include "harness/text/pattern.hpp"
 #include "harness/text/strings.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <optional>
 #include <unordered_map>
@@ -14,22 +16,83 @@
 namespace usbox {
 namespace {
 
-// Whether a compiler's message has "NAME:LINE". A linker's has no line, and is about what the student left
-// out.
-bool points_into(const std::string& message, std::span<const std::string> files) {
-    static const Pattern place(R"((?:^|[ /])([^ /:]+):\d)");
-    const std::optional<std::string> file = place.capture(message);
-    return file && std::ranges::count(files, *file) > 0;
+// The file in "NAME:LINE" or "NAME, line LINE". A linker names no line, and complains of what the student
+// left out.
+std::optional<std::string> file_named_in(std::string_view line) {
+    static const Pattern place(R"re((?:^|[ /"(])([^ /:,"(]+)"?(?::|[,:]? line )\d)re");
+    return place.capture(line);
+}
+
+// Whether a build's error is in one of `files`. Where its message names no place, as Python's and Rust's do
+// not, every place in its log must be.
+bool points_into(std::string_view message, std::string_view log, std::span<const std::string> files) {
+    static const Pattern remark(R"((?i)warning:|note:)");
+    const auto is_listed = [&](const std::string& file) { return std::ranges::count(files, file) > 0; };
+    if (const std::optional<std::string> file = file_named_in(message)) {
+        return is_listed(*file);
+    }
+    std::vector<std::string> named;
+    for (const std::string_view line : os::split(log, '\n')) {
+        if (std::optional<std::string> file = file_named_in(line); file && !remark.found_in(line)) {
+            named.push_back(std::move(*file));
+        }
+    }
+    return !named.empty() && std::ranges::all_of(named, is_listed);
+}
+
+// Of the build that kept a test from running.
+std::string_view build_log_of(const TestResult& result, const Sheet& sheet) {
+    for (const BuildResult& build : sheet.builds) {
+        if (build.verdict == Verdict::build_error && result.message.ends_with(build.message)) {
+            return build.log;
+        }
+    }
+    return {};
+}
+
+// What output comes to, without a student's own prompts and labels: the last number of its last line, or else
+// the last word.
+std::string result_in(std::string_view output) {
+    static const Pattern last_number(R"((-?\d+(?:[.,]\d+)*)\D*$)");
+    output = trim(output);
+    const std::string_view line = output.substr(output.rfind('\n') + 1);
+    return last_number.capture(line).value_or(std::string(line.substr(line.rfind(' ') + 1)));
+}
+
+Likeness likeness_of_result(const TestEvidence& failure) {
+    Likeness likeness = likeness_of(failure);
+    if (likeness.verdict != Verdict::wrong_answer) {
+        return likeness;
+    }
+    if (const std::string result = result_in(failure.output); !result.empty()) {
+        likeness.answer = std::hash<std::string>()(result);
+    }
+    return likeness;
+}
+
+SuspectTest usual_among(std::span<const TestResult* const> failures,
+                        Likeness (*likeness)(const TestEvidence&)) {
+    std::map<Likeness, std::size_t> counts;
+    SuspectTest usual{.failures = failures.size()};
+    for (const TestResult* failure : failures) {
+        const std::size_t alike = ++counts[likeness(*failure)];
+        if (alike > usual.alike) {
+            usual.alike = alike;
+            usual.example = failure;
+        }
+    }
+    return usual;
 }
 
 // How some students did on one test.
 class Tally {
 public:
-    void add(const TestResult& result) {
+    void add(const TestResult& result, const Sheet& sheet) {
         if (result.status == Status::passed) {
             ++passes_;
         } else if (result.status == Status::failed && result.verdict == Verdict::build_error) {
             unbuilt_.push_back(&result);
+            build_logs_.push_back(build_log_of(result, sheet));
         } else if (result.status == Status::failed && result.verdict) {
             failures_.push_back(&result);
         }
@@ -39,32 +102,29 @@ public:
 
     [[nodiscard]] std::optional<SuspectTest> common_failure() const {
         if (passes_ > 0) {
-            return std::nullopt;
+            return answer_of_nearly_all();
         }
         // Some students' code does not build, whatever is wrong with the test.
         const std::vector<const TestResult*>& failures = failures_.empty() ? unbuilt_ : failures_;
-        std::map<Likeness, std::size_t> counts;
-        SuspectTest usual{.failures = failures.size()};
-        for (const TestResult* failure : failures) {
-            const std::size_t alike = ++counts[likeness_of(*failure)];
-            if (alike > usual.alike) {
-                usual.alike = alike;
-                usual.example = failure;
+        for (const auto likeness : {likeness_of, likeness_of_result}) {
+            const SuspectTest usual = usual_among(failures, likeness);
+            if (usual.alike >= 2 && 2 * usual.alike > usual.failures) {
+                return usual;
             }
         }
-        if (usual.alike < 2 || 2 * usual.alike <= usual.failures) {
-            return std::nullopt;
-        }
-        return usual;
+        return std::nullopt;
     }
 
     [[nodiscard]] std::optional<SuspectTest> error_in(std::span<const std::string> own_files) const {
         if (passes_ > 0 || !failures_.empty()) {
             return std::nullopt;
         }
-        std::vector<const TestResult*> errors = unbuilt_;
-        std::erase_if(errors,
-                      [&](const TestResult* error) { return !points_into(error->message, own_files); });
+        std::vector<const TestResult*> errors;
+        for (std::size_t index = 0; index < unbuilt_.size(); ++index) {
+            if (points_into(unbuilt_[index]->message, build_logs_[index], own_files)) {
+                errors.push_back(unbuilt_[index]);
+            }
+        }
         if (errors.empty()) {
             return std::nullopt;
         }
@@ -72,9 +132,23 @@ public:
     }
 
 private:
+    [[nodiscard]] std::optional<SuspectTest> answer_of_nearly_all() const {
+        if (is_often_passed()) {
+            return std::nullopt;
+        }
+        SuspectTest usual = usual_among(failures_, likeness_of);
+        usual.passes = passes_;
+        const bool is_nearly_all = 10 * usual.alike >= 9 * (usual.failures + usual.passes);
+        if (!is_nearly_all || usual.example->verdict != Verdict::wrong_answer) {
+            return std::nullopt;
+        }
+        return usual;
+    }
+
     std::size_t passes_ = 0;
     std::vector<const TestResult*> failures_;
     std::vector<const TestResult*> unbuilt_;
+    std::vector<std::string_view> build_logs_; // Of each of those.
 };
 
 using Tallies = std::unordered_map<std::string_view, Tally>;
@@ -95,7 +169,10 @@ bool is_strong(const Sheet& sheet, const Tallies& whole_class) {
 
 std::string describe(const SuspectTest& suspect, std::size_t others_of_entry) {
     const TestResult& example = *suspect.example;
-    const std::string who = suspect.is_among_the_strong ? "nobody who passes the easier tests" : "nobody";
+    std::string who = suspect.passes > 0 ? "hardly anybody" : "nobody";
+    if (suspect.is_among_the_strong) {
+        who += " who passes the easier tests";
+    }
     std::string text =
         fmt::format("{} passes {}, and {} of {} fail it in the same way ({}: {})", who, quote(example.name),
                     suspect.alike, suspect.failures, name_of(example.verdict.value()), example.message);
@@ -114,7 +191,7 @@ std::vector<SuspectTest> find_suspect_tests(std::span<const Sheet> sheets,
     for (const Sheet& sheet : sheets) {
         for (const TestResult& result : sheet.tests) {
             const auto [tally, is_new] = whole_class.try_emplace(result.name);
-            tally->second.add(result);
+            tally->second.add(result, sheet);
             if (is_new) {
                 names.push_back(result.name);
             }
@@ -126,7 +203,7 @@ std::vector<SuspectTest> find_suspect_tests(std::span<const Sheet> sheets,
             continue;
         }
         for (const TestResult& result : sheet.tests) {
-            the_strong[result.name].add(result);
+            the_strong[result.name].add(result, sheet);
         }
     }
 

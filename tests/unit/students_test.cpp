@@ -101,7 +101,7 @@ TEST(Students, AnOverrideIsPersonalUnlessItNamesTheGroup) {
 
 TEST(Students, AGroupsLatestWorkCountsUnlessItLacksAPartnersFile) {
     const Tables tables{.roster = "id,group\na,g\nb,g\n"};
-    EXPECT_EQ(grade({{timed("a", 13), "10"}, {timed("b", 14), "0"}}, tables).scores(), "a=0 b=0");
+    EXPECT_EQ(grade({{timed("a", 13), "10"}, {timed("b", 14), "5"}}, tables).scores(), "a=5 b=5");
     EXPECT_EQ(grade({{timed("a", 13), "10"}, {timed("b", 20, "report.pdf"), ""}}, tables).scores(),
               "a=10 b=10");
     const PaperGrades held =
