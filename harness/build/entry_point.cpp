@@ -116,7 +116,7 @@ std::vector<const ClassFile*> likeliest_main_classes(std::span<const ClassFile> 
     prefer([&](const ClassFile* type) {
         return type->name == recipe.main || simple_name(*type) == recipe.main;
     });
-    prefer([&](const ClassFile* type) { return recipe.entry_points.size() == 1 && place_of(type) == 0; });
+    prefer([&](const ClassFile* type) { return place_of(type) < std::ssize(recipe.entry_points); });
     prefer([](const ClassFile* type) { return ascii_lower(simple_name(*type)) == "main"; });
     prefer([&](const ClassFile* type) { return recipe.language->is_main_name(type->source); });
     prefer([&](const ClassFile* type) { return !used.contains(type->name); });

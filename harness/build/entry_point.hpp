@@ -8,7 +8,7 @@
 namespace usbox {
 
 // The classes that are likeliest to start the program, and that nothing tells apart. Of those with a main
-// method, it prefers in turn: the one that the suite names, those of the only entry point, those called
+// method, it prefers in turn: the one that the suite names, those of the recipe's entry points, those called
 // main, those that no other class uses, those that are no test, and those called as their file is.
 std::vector<const ClassFile*> likeliest_main_classes(std::span<const ClassFile> classes,
                                                      const Recipe& recipe);

@@ -1,7 +1,8 @@
 #include "harness/intake/accounting.hpp"
 
+#include "harness/intake/mentions.hpp"
+#include "harness/intake/next_steps.hpp"
 #include "harness/intake/reading_notes.hpp"
-#include "harness/text/glob.hpp"
 #include "harness/text/strings.hpp"
 
 #include <algorithm>
@@ -14,30 +15,10 @@ namespace {
 using Kind = Finding::Kind;
 using FileList = std::vector<const WorkFile*>;
 
-constexpr std::string_view give_a_score = "give a score in the overrides";
-
-std::string ruling_or_score(std::string_view path, std::string_view name) {
-    return fmt::format("write \"take {} as {}\" in the files column of the overrides, or give a score there",
-                       path, name);
-}
-
-std::string and_more(std::size_t count) {
-    return count > 1 ? fmt::format(" and {} more", count - 1) : "";
-}
-
-FileList unused_work(const WorkFiles& work, const NamedFiles& files, const Surroundings& around) {
-    std::set<const WorkFile*> taken;
-    for (const auto& [name, file] : files) {
-        taken.insert(file);
-    }
-    FileList unused;
-    for (const WorkFile& file : work.all()) {
-        if (!taken.contains(&file) && !around.explained.contains(&file) &&
-            (file.is_online_entry || could_be_work(work.suite(), file.path))) {
-            unused.push_back(&file);
-        }
-    }
-    return unused;
+// A name that starts with a dot is a tool's settings.
+bool is_work(const WorkFiles& work, const WorkFile& file) {
+    return file.is_online_entry ||
+           (could_be_work(work.suite(), file.path) && !name_of_file(file.path).starts_with('.'));
 }
 
 class Explainer {
@@ -55,10 +36,13 @@ public:
 
     Reading explain() && {
         reading_ = reading_from(draft_);
-        doubt_unused_work();
+        const FileList unused = unused_files(work_, draft_.files, around_);
+        doubt_files_that_it_names(unused);
+        doubt_unused_work(unused);
+        doubt_missing_module();
+        doubt_own_tests();
         doubt_loose_sources();
         doubt_driver();
-        doubt_data_files();
         doubt_encodings();
         doubt_earlier_attempts();
         return std::move(reading_);
@@ -109,9 +93,31 @@ private:
         return std::string(give_a_score);
     }
 
-    void doubt_unused_work() {
-        FileList unused = unused_work(work_, draft_.files, around_);
+    // A test of the student's own, of a module that was graded.
+    [[nodiscard]] bool tests_the_work(const WorkFile& file) const {
+        if (!is_test(file.path) || file.source.empty() || draft_.files.size() > most_files_to_follow) {
+            return false;
+        }
+        const WordSet& imports = work_.imports(file.path, file);
+        return std::ranges::any_of(draft_.files, [&](const auto& item) {
+            return work_.is_importable(item.first) && imports.contains(work_.module_of(item.first));
+        });
+    }
+
+    // Such as sum_final.c beside sum.c.
+    [[nodiscard]] bool is_another_program(const WorkFile& file) const {
+        const auto is_of_its_language = [&](const auto& item) {
+            return work_.language_of(item.first) == work_.language_of(file.path);
+        };
+        return !is_auxiliary(file.path) && !is_set_aside(file.path) && work_.may_start(file.path, file) &&
+               std::ranges::any_of(draft_.files, is_of_its_language);
+    }
+
+    void doubt_unused_work(FileList unused) {
         std::erase_if(unused, [&](const WorkFile* file) {
+            if (!is_work(work_, *file)) {
+                return true;
+            }
             const std::string* rival = rival_of(*file);
             return work_.is_blank(*file) ||
                    (rival != nullptr && work_.are_equal(*file, *draft_.files.at(*rival)));
@@ -119,7 +125,9 @@ private:
         for (const WorkFile* file : unused) {
             add_note(reading_, "did not use " + file->path);
         }
-        std::erase_if(unused, [&](const WorkFile* file) { return is_settled(file->path); });
+        std::erase_if(unused, [&](const WorkFile* file) {
+            return is_settled(file->path) || named_.contains(file) || tests_the_work(*file);
+        });
         if (unused.empty()) {
             return;
         }
@@ -133,14 +141,18 @@ private:
                               next_step((*rival)->path)));
             return;
         }
+        const auto program =
+            std::ranges::find_if(unused, [&](const WorkFile* file) { return is_another_program(*file); });
         const WorkFile& first =
-            *std::ranges::min(unused, {}, [](const WorkFile* file) { return is_chore(file->path); });
-        const bool is_stray = is_chore(first.path) || is_set_aside(first.path);
+            program != unused.end() ? **program : *std::ranges::min(unused, {}, [](const WorkFile* file) {
+                return is_auxiliary(file->path);
+            });
+        const bool is_stray = is_auxiliary(first.path) || is_set_aside(first.path);
         const bool was_passed_over = match_.named.empty() &&
                                      is_wanted(work_.suite(), name_of_file(first.path)) &&
                                      !first.path.starts_with(match_.root);
-        const bool could_be_the_work =
-            match_.choices > 1 || (!is_stray && (was_passed_over || !has_telling_name()));
+        const bool could_be_the_work = program != unused.end() || match_.choices > 1 ||
+                                       (!is_stray && (was_passed_over || !has_telling_name()));
         doubt(could_be_the_work ? Kind::guess : Kind::unexplained,
               fmt::format("{}{} went unused; if it is the work, {}", quote(first.path),
                           and_more(unused.size()), next_step(first.path)));
@@ -148,7 +160,9 @@ private:
 
     void doubt_loose_sources() {
         std::vector<std::string> loose = draft_.entry_points.loose;
-        std::erase_if(loose, [&](const std::string& name) { return is_chore(name) || is_settled(name); });
+        std::erase_if(loose, [&](const std::string& name) { return is_auxiliary(name) || is_settled(name); });
+        const std::vector<std::string>& rivals = draft_.entry_points.rivals;
+        std::erase_if(loose, [&](const std::string& name) { return std::ranges::count(rivals, name) > 0; });
         if (loose.empty() || draft_.files.size() == 1) {
             return;
         }
@@ -177,24 +191,58 @@ private:
         }
     }
 
-    // They are never brought along, since one might be the very file that a test wants the program to write.
-    void doubt_data_files() {
+    // Only staff may bring them along, since one might be an answer that the program is meant to work out.
+    void doubt_files_that_it_names(const FileList& unused) {
         constexpr std::size_t most_pairs = 2500;
-        if (work_.all().size() * draft_.files.size() > most_pairs) {
+        if (unused.size() * draft_.files.size() > most_pairs) {
             return;
         }
-        for (const WorkFile& data : work_.all()) {
-            const std::string name = bare_name(data.path);
-            const bool is_data = rival_of(data) == nullptr && !around_.explained.contains(&data) &&
-                                 !is_document(name) && !could_be_work(work_.suite(), name);
+        for (const WorkFile* file : unused) {
             const auto names_it = [&](const auto& item) {
-                return work_.mentions(*item.second, "./" + std::string(stem_of(name))) ||
-                       work_.mentions(*item.second, name + '"') || work_.mentions(*item.second, name + '\'');
+                return names_file(work_, item.first, *item.second, *file);
             };
-            if (is_data && std::ranges::any_of(draft_.files, names_it)) {
-                doubt(Kind::unexplained, fmt::format("its source names {}, which the suite does not take; "
-                                                     "add it to the program's optional files, or {}",
-                                                     quote(data.path), give_a_score));
+            const std::string name = bare_name(file->path);
+            const bool is_product =
+                any_language_lists(work_.suite().languages, &Language::products, extension_of(name));
+            if (rival_of(*file) != nullptr || is_product || needs_.is_output(name) || needs_.executes(name) ||
+                std::ranges::none_of(draft_.files, names_it)) {
+                continue;
+            }
+            if (named_.empty()) {
+                doubt(Kind::guess,
+                      fmt::format("the work names {}, which the suite does not take; if it needs that, {}",
+                                  quote(file->path), ruling_or_score(file->path, name)));
+            }
+            named_.insert(file);
+        }
+    }
+
+    void doubt_missing_module() {
+        for (const std::string& wanted : needs_.imported_from_reference()) {
+            const auto could_be_it = [&](const auto& item) {
+                return extension_of(item.first) == extension_of(wanted) && !is_auxiliary(item.first) &&
+                       !is_called_for(work_, needs_, item.first);
+            };
+            const auto other = std::ranges::find_if(draft_.files, could_be_it);
+            if (!by_bare_name_.contains(ascii_lower(bare_name(wanted))) && other != draft_.files.end()) {
+                const std::string& path = other->second->path;
+                doubt(Kind::guess, fmt::format("the tests import {}, which it lacks; if {} is that, {}",
+                                               quote(wanted), quote(path), ruling_or_score(path, wanted)));
+                return;
+            }
+        }
+    }
+
+    // A framework may collect them with the suite's, and stop if one cannot be loaded.
+    void doubt_own_tests() {
+        if (needs_.program().is_run) {
+            return;
+        }
+        for (const auto& [name, file] : draft_.files) {
+            if (is_test(name) && work_.language_of(name) != nullptr && !is_called_for(work_, needs_, name)) {
+                doubt(Kind::unexplained, fmt::format("its own {} may have stopped the suite's tests; if so, "
+                                                     "name those in the test's command, or {}",
+                                                     quote(file->path), give_a_score));
                 return;
             }
         }
@@ -235,45 +283,30 @@ private:
     const Surroundings& around_;
     std::map<std::string, std::string> by_bare_name_; // The reading's names, by that in lower case.
     std::set<std::string> ruled_extensions_;
+    std::set<const WorkFile*> named_; // Unused, though the work names them.
     Reading reading_;
 };
 
 } // namespace
 
+std::vector<const WorkFile*> unused_files(const WorkFiles& work, const NamedFiles& files,
+                                          const Surroundings& around) {
+    std::set<const WorkFile*> taken;
+    for (const auto& [name, file] : files) {
+        taken.insert(file);
+    }
+    FileList unused;
+    for (const WorkFile& file : work.all()) {
+        if (!taken.contains(&file) && !around.explained.contains(&file)) {
+            unused.push_back(&file);
+        }
+    }
+    return unused;
+}
+
 Reading explain(const WorkFiles& work, const ProgramNeeds& needs, const ReadingDraft& draft,
                 const Surroundings& around) {
     return Explainer(work, needs, draft, around).explain();
-}
-
-std::optional<std::string> doubt_about_missing(const WorkFiles& work, const PatternMatch& match,
-                                               const Surroundings& around) {
-    struct Lead {
-        std::string path;
-        std::string_view where;
-    };
-    std::vector<Lead> leads;
-    for (const WorkFile* file : unused_work(work, match.files, around)) {
-        leads.push_back({.path = file->path, .where = file->is_online_entry ? ", a text or link entry" : ""});
-    }
-    for (const std::string& path : around.earlier) {
-        leads.push_back({.path = path, .where = " in an earlier attempt"});
-    }
-    if (leads.empty()) {
-        return std::nullopt;
-    }
-    const std::string wanted = match.missing.front().substr(0, match.missing.front().find(" or "));
-    const Lead& lead = *std::ranges::max_element(leads, {}, [&](const Lead& other) {
-        const std::string name = bare_name(other.path);
-        return std::tuple(is_spelling_of(name, name_of_file(wanted)),
-                          extension_of(name) == extension_of(wanted), !is_chore(name));
-    });
-    std::string step = "grade it yourself, and " + std::string(give_a_score);
-    if (!may_be_archive(lead.path) && extension_of(lead.path) != ".html") {
-        const std::string name =
-            is_glob(wanted) ? std::string(stem_of(bare_name(lead.path))) + extension_of(wanted) : wanted;
-        step = "if it is the work, " + ruling_or_score(lead.path, name);
-    }
-    return fmt::format("it has {}{}{}; {}", quote(lead.path), lead.where, and_more(leads.size()), step);
 }
 
 } // namespace usbox

@@ -8,17 +8,20 @@ namespace usbox {
 
 // What lies beside one program's reading.
 struct Surroundings {
-    std::set<const WorkFile*>
-        explained;                    // Other programs take these, or they are the instructor's or prebuilt.
-    std::vector<std::string> earlier; // Work that only an earlier attempt had.
+    // Other programs take these, or they are the instructor's or prebuilt.
+    std::set<const WorkFile*> explained;
+    // Work that only an earlier attempt had.
+    std::vector<std::string> earlier;
+    // Earlier attempts' archives and folders of litter, which nothing has looked into.
+    std::vector<std::string> unopened;
 };
+
+// Those that are neither among `files` nor explained.
+std::vector<const WorkFile*> unused_files(const WorkFiles& work, const NamedFiles& files,
+                                          const Surroundings& around);
 
 // With a note for each repair, and a doubt for each thing that may be the cause of a low score.
 Reading explain(const WorkFiles& work, const ProgramNeeds& needs, const ReadingDraft& draft,
                 const Surroundings& around);
-
-// Why staff must look at a submission that lacks a wanted file, or nothing if it plainly lacks it.
-std::optional<std::string> doubt_about_missing(const WorkFiles& work, const PatternMatch& match,
-                                               const Surroundings& around);
 
 } // namespace usbox

@@ -28,11 +28,11 @@ public:
                 asked_.insert(file);
             }
             if (&match == matches.data()) {
-                // The other matches must find room too.
-                room_ = most_readings - std::min(matches.size() - 1, most_readings / 2);
+                // Up to half of the readings are kept for the other matches.
+                most_drafts_ = most_readings - std::min(matches.size() - 1, most_readings / 2);
                 add_all_of_match();
             } else {
-                room_ = most_readings;
+                most_drafts_ = most_readings;
                 add(without_suffixes(work_, needs_, match, as_handed_in()));
             }
         }
@@ -58,10 +58,12 @@ private:
             add(with_own_names(first, false));
             add(with_own_names(first, true));
         }
-        add(with_spare_sources(base));
+        const NamedFiles with_spare = with_spare_sources(base);
+        add(with_spare);
+        add(with_spare, Repairs::all, included_sources(with_spare));
         add_without_unused(base);
         add(with_other_versions(work_, base));
-        if (needs_.takes_any_names()) {
+        if (needs_.takes_any_names() || is_built_by_names(first)) {
             add(whole_tree(base));
         }
     }
@@ -69,10 +71,41 @@ private:
     [[nodiscard]] NamedFiles as_handed_in() const {
         NamedFiles files = with_needed_names(work_, needs_, *match_);
         if (needs_.is_run_by_language()) {
-            files = within_package(work_, match_->root, std::move(files));
+            files = within_package(work_, needs_, match_->root, std::move(files));
         }
         add_imported(work_, needs_, match_->root, files);
-        return files;
+        return imports_from_above(files) ? whole_tree(files) : files;
+    }
+
+    // No build would show that such an import was broken by taking the work out of its folder.
+    [[nodiscard]] bool imports_from_above(const NamedFiles& files) const {
+        return needs_.takes_any_names() && !match_->root.empty() && files.size() <= most_files_to_follow &&
+               std::ranges::any_of(files, [&](const auto& item) {
+                   const auto& [name, file] = item;
+                   const Language* language = work_.language_of(name);
+                   return language != nullptr && language->follows_imports() && folder_of(name).empty() &&
+                          work_.imports(name, *file).contains(relative_import) &&
+                          work_.mentions(*file, "../");
+               });
+    }
+
+    // As in #include "list.cpp", which a template needs.
+    [[nodiscard]] std::set<std::string> included_sources(const NamedFiles& files) const {
+        const WordSet imports = work_.imports(files);
+        std::set<std::string> included;
+        for (const auto& [name, file] : files) {
+            if (!is_linked(name) || !imports.contains(name.substr(name.rfind('.') + 1))) {
+                continue;
+            }
+            const std::string ending = std::string(name_of_file(name)) + '"';
+            const auto includes_it = [&](const auto& other) {
+                return work_.mentions_name(*other.second, ending);
+            };
+            if (std::ranges::any_of(files, includes_it)) {
+                included.insert(name);
+            }
+        }
+        return included;
     }
 
     // Whether a script may name the sources. Otherwise they already have the names that their imports ask
@@ -99,7 +132,7 @@ private:
             const bool is_compiled =
                 language != nullptr && !language->follows_imports() && languages.contains(language);
             if (is_compiled && !file.source.empty() && !names.contains(ascii_lower(name)) &&
-                !is_chore(name) && !needs_.is_instructors(name) &&
+                !is_auxiliary(name) && !needs_.is_instructors(name) &&
                 (!is_set_aside(file.path) || is_set_aside(match_->root))) {
                 spare.push_back(&file);
             }
@@ -154,12 +187,13 @@ private:
         const std::string entry_point = has_entry ? ranked.names.front() : "";
         const NamedFiles reached = reachable_from(work_, needs_, files, entry_point);
 
-        // A linker finds sources that no include leads to, so first only rival entry points and chores go.
+        // A linker finds sources that no include leads to, so first only rival entry points and auxiliary
+        // files go.
         NamedFiles linked = files;
         std::erase_if(linked, [&](const auto& item) {
             const auto& [name, file] = item;
             return !reached.contains(name) &&
-                   (!is_linked(name) || is_chore(name) || work_.has_entry(name, *file));
+                   (!is_linked(name) || is_auxiliary(name) || work_.has_entry(name, *file));
         });
         add(linked);
         add(reached);
@@ -185,13 +219,23 @@ private:
             files, [&](const auto& item) { return work_.language_of(item.first) != nullptr; });
     }
 
-    void add(NamedFiles files, Repairs which = Repairs::all) {
-        const bool has_lost_the_work =
-            !drafts_.empty() && has_a_source(drafts_.front().files) && !has_a_source(files);
-        if (drafts_.size() >= room_ || has_lost_the_work || has_file_that_is_a_folder(files)) {
+    // Whether it lacks a file that staff have named, or all of the sources, which the first reading has.
+    [[nodiscard]] bool has_lost_the_work(const NamedFiles& files) const {
+        if (drafts_.empty()) {
+            return false;
+        }
+        const auto is_ruled = [](const auto& item) { return item.second->is_ruled; };
+        const NamedFiles& first = drafts_.front().files;
+        return std::ranges::count_if(files, is_ruled) < std::ranges::count_if(first, is_ruled) ||
+               (has_a_source(first) && !has_a_source(files));
+    }
+
+    void add(NamedFiles files, Repairs which = Repairs::all, std::set<std::string> only_included = {}) {
+        if (drafts_.size() >= most_drafts_ || has_lost_the_work(files) || has_file_that_is_a_folder(files)) {
             return;
         }
-        ReadingDraft draft{.match = match_, .files = std::move(files)};
+        ReadingDraft draft{
+            .match = match_, .files = std::move(files), .only_included = std::move(only_included)};
         for (const auto& [name, file] : draft.files) {
             if (std::set<Repair> repairs = repairs_for(work_, needs_, name, draft.files, which);
                 !repairs.empty()) {
@@ -199,7 +243,8 @@ private:
             }
         }
         const auto is_alike = [&](const ReadingDraft& other) {
-            return other.files == draft.files && other.repairs == draft.repairs;
+            return other.files == draft.files && other.repairs == draft.repairs &&
+                   other.only_included == draft.only_included;
         };
         if (std::ranges::none_of(drafts_, is_alike)) {
             draft.entry_points = rank_entry_points(work_, needs_, draft.files, may_start(draft.files));
@@ -222,7 +267,7 @@ private:
     const ProgramNeeds& needs_;
     const PatternMatch* match_ = nullptr;
     std::set<const WorkFile*> asked_; // That the patterns took.
-    std::size_t room_ = 0;
+    std::size_t most_drafts_ = 0;
     std::vector<ReadingDraft> drafts_;
 };
 

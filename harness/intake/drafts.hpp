@@ -2,7 +2,7 @@
 
 // The ways to read one program's files, before they are explained.
 
-#include "harness/intake/import_graph.hpp"
+#include "harness/intake/entry_ranking.hpp"
 #include "harness/intake/pattern_match.hpp"
 
 namespace usbox {
@@ -11,6 +11,7 @@ struct ReadingDraft {
     const PatternMatch* match = nullptr;
     NamedFiles files;
     EntryRanking entry_points;
+    std::set<std::string> only_included; // As in a Reading.
     std::map<const WorkFile*, std::set<Repair>> repairs;
 };
 

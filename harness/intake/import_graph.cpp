@@ -11,95 +11,24 @@ std::string_view top_folder_of(std::string_view name) {
     return folder_of(name).substr(0, name.find('/'));
 }
 
-// Whether the language leaves unused a source that nothing refers to, where a linker would take them all.
-bool may_leave_sources_unused(const Language& language) {
-    return language.follows_imports() || language.mechanisms.contains(Mechanism::class_files);
-}
-
-struct Candidate {
-    std::string name;
-    bool is_chosen = false; // Staff have named it without changing its name.
-    bool may_start = false;
-    bool is_aside = false;
-    bool is_main = false;
-    bool is_main_but_for_suffix = false;
-    bool is_imported = false;
-    bool is_ruled = false;
-    bool is_a_chore = false;
-    bool has_entry = false;
-    bool is_known = false;
-
-    [[nodiscard]] auto likelihood() const {
-        return std::tuple(is_chosen && may_start, may_start, !is_aside, is_main, is_main_but_for_suffix,
-                          !is_imported, is_ruled, !is_a_chore, has_entry, is_known,
-                          -std::ranges::count(name, '/'));
-    }
-};
-
-std::vector<Candidate> candidates_among(const WorkFiles& work, const ProgramNeeds& needs,
-                                        const NamedFiles& files, const WordSet& imports) {
-    // A file with two names is imported if either is.
-    std::set<const WorkFile*> imported;
-    for (const auto& [name, file] : files) {
-        if (imports.contains(work.module_of(name))) {
-            imported.insert(file);
-        }
-    }
-    std::vector<Candidate> candidates;
-    for (const auto& [name, file] : files) {
-        const Language* language = work.language_of(name);
-        const auto& wanted_language = needs.program().language;
-        if (language == nullptr || (wanted_language && language->name != *wanted_language)) {
-            continue;
-        }
-        const bool has_entry = work.has_entry(name, *file);
-        const bool is_script = language->run && language->run->uses(Slot::main);
-        candidates.push_back(
-            {.name = name,
-             .is_chosen = file->is_ruled && file->path == file->handed_in_as && !imported.contains(file),
-             .may_start = has_entry || (is_script && !work.is_blank(*file)),
-             .is_aside = is_set_aside(name),
-             .is_main = language->is_main_name(name),
-             .is_main_but_for_suffix = language->is_main_name(bare_name(name)),
-             .is_imported = imported.contains(file) || name_of_file(name) == language->index_file,
-             .is_ruled = file->is_ruled,
-             .is_a_chore = is_chore(name),
-             .has_entry = has_entry,
-             .is_known = needs.knows(name_of_file(name))});
-        // An index file at the top stands for the whole program.
-        if (name == language->index_file && !language->run_module) {
-            candidates.back().is_imported = false;
-        }
-    }
-    std::ranges::sort(candidates, [](const Candidate& left, const Candidate& right) {
-        return std::pair(right.likelihood(), std::string_view(left.name)) <
-               std::pair(left.likelihood(), std::string_view(right.name));
-    });
-    return candidates;
-}
-
-// A source of the instructor's that could start the program, if one that the suite does not know comes first.
-std::string displaced_driver(std::span<const Candidate> candidates, const NamedFiles& students) {
-    const Candidate& first = candidates.front();
-    if (!students.contains(first.name) || first.is_known || first.is_ruled) {
-        return {};
-    }
-    const auto driver = std::ranges::find_if(candidates, [&](const Candidate& other) {
-        return !students.contains(other.name) && other.may_start && !other.is_imported && !other.is_a_chore;
-    });
-    return driver != candidates.end() ? driver->name : "";
+// A file from elsewhere goes to the top.
+std::string name_beneath(const std::string& root, const WorkFile& file) {
+    return file.path.starts_with(root) ? file.path.substr(root.size()) : std::string(name_of_file(file.path));
 }
 
 // Where the file must lie for one of `imports` to find it.
-std::optional<std::string> place_for(const WorkFiles& work, const WordSet& imports, const std::string& root,
-                                     const WorkFile& file) {
+std::optional<std::string> place_for(const WorkFiles& work, const ProgramNeeds& needs, const WordSet& imports,
+                                     const std::string& root, const WorkFile& file) {
     const bool is_beneath = file.path.starts_with(root);
-    std::string inner = is_beneath ? file.path.substr(root.size()) : std::string(name_of_file(file.path));
+    std::string inner = name_beneath(root, file);
     if (const std::string* folder = find_in_any_case(imports, top_folder_of(inner))) {
         inner.replace(0, folder->size(), *folder);
         return imported_spelling(work, imports, inner).value_or(inner);
     }
-    if (is_reserved(work, inner) || is_set_aside(is_beneath ? inner : file.path)) {
+    // Beside the work, it hid the library where the work was written too. It must not hide it from the suite.
+    const bool may_hide_library = folder_of(file.path) == root && needs.takes_any_names();
+    if ((is_reserved(work, name_of_file(inner)) && !may_hide_library) ||
+        is_set_aside(is_beneath ? inner : file.path)) {
         return std::nullopt;
     }
     return imported_spelling(work, imports, name_of_file(inner));
@@ -118,53 +47,21 @@ void add_companions(const WorkFiles& work, const ProgramNeeds& needs, const std:
     }
 }
 
-} // namespace
-
-EntryRanking rank_entry_points(const WorkFiles& work, const ProgramNeeds& needs, const NamedFiles& files,
-                               const std::set<const WorkFile*>& asked) {
-    NamedFiles all = needs.built_with();
-    for (const auto& [name, file] : files) {
-        all[name] = file;
-    }
-    if (all.size() == 1 && work.language_of(all.begin()->first) != nullptr) {
-        return {.names = {all.begin()->first}};
-    }
-    const WordSet imports = work.imports(all);
-    std::erase_if(
-        all, [&](const auto& item) { return files.contains(item.first) && !asked.contains(item.second); });
-    const std::vector<Candidate> candidates = candidates_among(work, needs, all, imports);
-
-    EntryRanking ranked;
-    const bool is_chosen_here = needs.program().is_run && !needs.program().run && !needs.program().main;
-    for (const Candidate& candidate : candidates) {
-        const bool is_first = ranked.names.empty();
-        const bool is_own_driver = candidate.is_main_but_for_suffix && !needs.program().is_run;
-        const bool is_used = is_own_driver || candidate.is_imported || candidate.is_ruled ||
-                             (is_first && is_chosen_here) || is_called_for(work, needs, candidate.name);
-        if (!is_used && files.contains(candidate.name) && !work.is_blank(*files.at(candidate.name)) &&
-            may_leave_sources_unused(*work.language_of(candidate.name))) {
-            ranked.loose.push_back(candidate.name);
+void add_ruled(const WorkFiles& work, const ProgramNeeds& needs, const std::string& root,
+               const std::set<const WorkFile*>& taken, NamedFiles& files) {
+    for (const WorkFile& file : work.all()) {
+        const bool has_own_name = bare_name(file.path) == bare_name(file.handed_in_as);
+        if (!file.is_ruled || !has_own_name || taken.contains(&file)) {
+            continue;
         }
-        if (!candidate.is_aside || candidates.front().is_aside) {
-            ranked.names.push_back(candidate.name);
+        const std::string name = name_beneath(root, file);
+        if (!needs.is_replaced(name)) {
+            files.emplace(name, &file);
         }
     }
-    if (candidates.size() > 1) {
-        const Candidate& first = candidates[0];
-        if (is_chosen_here) {
-            ranked.driver = displaced_driver(candidates, files);
-        }
-        const bool is_plain = first.is_main_but_for_suffix &&
-                              std::ranges::all_of(std::span(candidates).subspan(1), &Candidate::is_imported);
-        ranked.is_open =
-            is_chosen_here && ranked.names.size() > 1 && first.likelihood() == candidates[1].likelihood();
-        if ((is_plain || first.is_chosen || (first.is_main && first.is_ruled)) && first.may_start &&
-            !ranked.is_open) {
-            ranked.names.resize(1);
-        }
-    }
-    return ranked;
 }
+
+} // namespace
 
 void add_imported(const WorkFiles& work, const ProgramNeeds& needs, const std::string& root,
                   NamedFiles& files) {
@@ -182,6 +79,7 @@ void add_imported(const WorkFiles& work, const ProgramNeeds& needs, const std::s
         }
     }
     add_companions(work, needs, root, languages, files);
+    add_ruled(work, needs, root, taken, files);
     if (spare.size() > most_files_to_follow) {
         return;
     }
@@ -193,7 +91,7 @@ void add_imported(const WorkFiles& work, const ProgramNeeds& needs, const std::s
         before = files.size();
         const WordSet imports = work.imports(files);
         std::erase_if(spare, [&](const WorkFile* file) {
-            const auto name = place_for(work, imports, root, *file);
+            const auto name = place_for(work, needs, imports, root, *file);
             return name && !needs.is_replaced(*name) && !needs.is_instructors(*name) &&
                    files.emplace(*name, file).second;
         });

@@ -7,19 +7,8 @@
 
 namespace usbox {
 
-struct EntryRanking {
-    std::vector<std::string> names; // The likeliest first. It may be the instructor's.
-    bool is_open = false;           // Nothing tells the first from the second.
-    // Sources that neither the first, the suite nor any other source refers to.
-    std::vector<std::string> loose;
-    std::string driver; // A source of the instructor's that a student's stray main may have displaced.
-};
-
-// `asked` are the files that the program's patterns took. No other of the student's can start it.
-EntryRanking rank_entry_points(const WorkFiles& work, const ProgramNeeds& needs, const NamedFiles& files,
-                               const std::set<const WorkFile*>& asked);
-
-// Adds the headers and modules that `files` import, and that no pattern took. `root` is where they came from.
+// Adds the headers and modules that `files` import, and that no pattern took, and the files that staff have
+// asked for under their own names. `root` is where they came from.
 void add_imported(const WorkFiles& work, const ProgramNeeds& needs, const std::string& root,
                   NamedFiles& files);
 

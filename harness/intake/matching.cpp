@@ -1,6 +1,7 @@
 #include "harness/intake/matching.hpp"
 
 #include "harness/intake/accounting.hpp"
+#include "harness/intake/missing_work.hpp"
 #include "harness/intake/renames.hpp"
 #include "harness/text/strings.hpp"
 
@@ -57,6 +58,21 @@ std::vector<std::string> work_only_in_earlier_attempts(const Suite& suite, const
         const bool is_new = names.insert(ascii_lower(bare_name(visible_line(item.path)))).second;
         if (is_work && is_new && litter_in(item.path, suite.languages).empty()) {
             paths.push_back(item.path);
+        }
+    }
+    return paths;
+}
+
+std::vector<std::string> left_unopened(const RawSubmission& raw) {
+    std::vector<std::string> paths;
+    for (const SubmittedFile& file : raw.submission.files) {
+        if (file.fate == SubmittedFile::Fate::litter && !is_system_litter(name_of_file(file.path))) {
+            paths.push_back(file.path);
+        }
+    }
+    for (const Item& item : raw.superseded) {
+        if (is_archive_name(item.path)) {
+            paths.push_back(item.path + " of an earlier attempt");
         }
     }
     return paths;
@@ -150,7 +166,7 @@ void match_files(const Suite& suite, RawSubmission& raw, const FileAccess& acces
         }
     }
     check_renames_took_effect(work, parts);
-    Surroundings around{.earlier = work_only_in_earlier_attempts(suite, raw)};
+    Surroundings around{.earlier = work_only_in_earlier_attempts(suite, raw), .unopened = left_unopened(raw)};
     for (const Part& part : parts) {
         around.explained = explained_beside(part, parts, work);
         fill_materials(work, part, around, raw);

@@ -77,7 +77,8 @@ NamedFiles with_needed_names(const WorkFiles& work, const ProgramNeeds& needs, c
     return files;
 }
 
-NamedFiles within_package(const WorkFiles& work, const std::string& root, NamedFiles files) {
+NamedFiles within_package(const WorkFiles& work, const ProgramNeeds& needs, const std::string& root,
+                          NamedFiles files) {
     const Language* language = nullptr;
     NamedFiles at_top;
     for (const auto& [name, file] : files) {
@@ -87,7 +88,10 @@ NamedFiles within_package(const WorkFiles& work, const std::string& root, NamedF
             at_top.emplace(name, file);
         }
     }
-    if (language == nullptr) {
+    const auto is_imported_by_suite = [&](const auto& item) {
+        return needs.imports().contains(work.module_of(item.first));
+    };
+    if (language == nullptr || std::ranges::any_of(at_top, is_imported_by_suite)) {
         return files;
     }
     WordSet imports;
@@ -106,7 +110,15 @@ NamedFiles within_package(const WorkFiles& work, const std::string& root, NamedF
         const auto is_inner_folder = [&](const WorkFile& file) {
             return file.path.starts_with(root + folder + "/");
         };
-        if (!imports.contains(folder) || is_reserved(work, folder + language->extensions.front()) ||
+        // A folder may be called after anything, such as a class that the work takes from a library.
+        const auto imports_from_it = [&](const auto& item) {
+            return work.mentions_name(*item.second, "from " + folder) ||
+                   work.mentions(*item.second, "import " + folder + ".") ||
+                   work.mentions(*item.second, "." + folder + ".") ||
+                   work.mentions(*item.second, "." + folder + " import");
+        };
+        if (!imports.contains(folder) || std::ranges::none_of(at_top, imports_from_it) ||
+            is_reserved(work, folder + language->extensions.front()) ||
             std::ranges::any_of(work.all(), is_its_module) ||
             std::ranges::any_of(work.all(), is_inner_folder)) {
             break;

@@ -10,7 +10,8 @@ namespace usbox {
 // imported by the name that it came with keeps that name too.
 NamedFiles with_needed_names(const WorkFiles& work, const ProgramNeeds& needs, const PatternMatch& match);
 // Files that import each other as parts of a package go back into its folder, with all its other modules.
-NamedFiles within_package(const WorkFiles& work, const std::string& root, NamedFiles files);
+NamedFiles within_package(const WorkFiles& work, const ProgramNeeds& needs, const std::string& root,
+                          NamedFiles files);
 // Of files that then share a name, the one that had it stays.
 NamedFiles without_suffixes(const WorkFiles& work, const ProgramNeeds& needs, const PatternMatch& match,
                             const NamedFiles& files);

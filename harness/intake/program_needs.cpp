@@ -89,6 +89,9 @@ void ProgramNeeds::add_entry(const Entry& entry) {
             is_used_by_commands_ = true;
             add_command(command->words);
         }
+        for (const auto& [name, expected] : step.expect.files) {
+            outputs_.emplace(name_of_file(name.fill()));
+        }
     }
 }
 
@@ -110,11 +113,33 @@ bool ProgramNeeds::is_in_reference(std::string_view name) const {
         reference_, [&](const Placement& file) { return name_of_file(file.name.native()) == name; });
 }
 
+std::vector<std::string> ProgramNeeds::imported_from_reference() const {
+    std::vector<std::string> names;
+    for (const Placement& file : reference_) {
+        const std::string& name = file.name.native();
+        if (work_.is_importable(name) && imports().contains(work_.module_of(name))) {
+            names.push_back(name);
+        }
+    }
+    return names;
+}
+
 bool ProgramNeeds::is_replaced(std::string_view name) const {
     if (std::ranges::count(program_.wanted.optional, name) > 0) {
         return false;
     }
     const std::string lower = ascii_lower(name);
+    // An import prefers a package to a module of the same name.
+    const auto is_hidden_by_package = [&](const WorkFile& own) {
+        const Language* language = work_.language_of(own.path);
+        return language != nullptr && !language->index_file.empty() &&
+               name == std::string(stem_of(own.path)) + "/" + language->index_file;
+    };
+    if (name.find('/') != std::string_view::npos &&
+        (std::ranges::any_of(built_with_, is_hidden_by_package) ||
+         std::ranges::any_of(test_files_, is_hidden_by_package))) {
+        return true;
+    }
     return std::ranges::any_of(built_with_, [&](const WorkFile& own) {
         // make prefers a GNUmakefile or a makefile to a Makefile.
         const bool would_shadow =

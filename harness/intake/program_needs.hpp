@@ -24,8 +24,12 @@ public:
     // The known name of which this one is a spelling.
     [[nodiscard]] std::optional<std::string> known_spelling(std::string_view name) const;
     [[nodiscard]] bool is_in_reference(std::string_view name) const;
+    // The reference's files that the instructor's sources and tests import.
+    [[nodiscard]] std::vector<std::string> imported_from_reference() const;
     // Whether a command of the suite's runs it as ./NAME.
     [[nodiscard]] bool executes(std::string_view name) const { return executed_.contains(name); }
+    // Whether a test wants the program to write a file of this name.
+    [[nodiscard]] bool is_output(std::string_view name) const { return outputs_.contains(name); }
     // Whether a file of the instructor's takes the place of one of this name in the working folder.
     [[nodiscard]] bool is_replaced(std::string_view name) const;
     // Whether the instructor has a file of this name, in any folder, for the program or for its tests.
@@ -53,6 +57,7 @@ private:
     std::map<std::string, std::string> known_by_lower_case_;
     std::map<std::string, std::string> built_stems_; // Of names such as util.o, by their lower case.
     WordSet executed_;
+    WordSet outputs_;
     WordSet instructors_names_;
     bool is_used_by_commands_ = false;
     bool takes_any_names_ = false;

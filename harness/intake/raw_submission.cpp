@@ -1,6 +1,7 @@
 #include "harness/intake/raw_submission.hpp"
 
 #include "harness/intake/file_names.hpp"
+#include "harness/os/file.hpp"
 #include "harness/os/split.hpp"
 #include "harness/text/strings.hpp"
 
@@ -36,6 +37,11 @@ bool is_too_long(std::string_view path) {
            });
 }
 
+bool have_equal_bytes(const Item& left, const Item& right) {
+    return !left.source.empty() && !right.source.empty() &&
+           os::Contents::of(left.source).bytes() == os::Contents::of(right.source).bytes();
+}
+
 class Opener {
 public:
     Opener(const Suite& suite, RawSubmission& raw, UnpackFolder& unpack_folder)
@@ -43,6 +49,7 @@ public:
 
     void open() {
         add(std::exchange(raw_.items, {}), "", 0);
+        keep_rival_archives_apart();
         // Links, and the files of a folder, have cost nothing so far.
         Bytes size;
         std::size_t count = 0;
@@ -63,6 +70,26 @@ private:
         raw_.review(reason + "; put a mended copy in the download, or give a score in the overrides");
     }
 
+    // An archive is unpacked where it lay. If it has another version of some work there, it becomes a folder
+    // of its own name, so that each version has a path.
+    void keep_rival_archives_apart() {
+        std::map<std::string_view, const Item*> by_path;
+        std::set<std::size_t> rivals;
+        for (const Item& item : raw_.items) {
+            const Item& first = *by_path.emplace(item.path, &item).first->second;
+            if (first.origin != item.origin && could_be_work(suite_, item.path) &&
+                !have_equal_bytes(first, item)) {
+                rivals.insert({first.origin, item.origin});
+            }
+        }
+        for (Item& item : raw_.items) {
+            const std::string& archive = origins_[item.origin];
+            if (rivals.contains(item.origin) && !archive.empty()) {
+                item.path = archive + "/" + item.path.substr(folder_of(archive).size());
+            }
+        }
+    }
+
     // Of a folder that is litter, only the folder is listed.
     void add_litter(const std::string& path, std::string_view litter) {
         const auto end = static_cast<std::size_t>(litter.data() - path.data()) + litter.size();
@@ -73,9 +100,11 @@ private:
         }
     }
 
-    // `items` are named from the top of their archive, which lay in the folder `prefix`.
-    void add(const std::vector<Item>& items, const std::string& prefix, int nesting) {
-        const std::size_t origin = origins_++;
+    // `items` are named from the top of `archive`, which is empty for the submission itself.
+    void add(const std::vector<Item>& items, const std::string& archive, int nesting) {
+        const std::string prefix(folder_of(archive));
+        const std::size_t origin = origins_.size();
+        origins_.push_back(archive);
         std::map<fs::path, const Item*> by_path;
         for (const Item& item : items) {
             by_path.emplace(item.path, &item);
@@ -173,10 +202,12 @@ private:
             if (raw_.quota.exceeded) {
                 throw BadArchive("it is too large");
             }
-            return may_be_needed(suite_, folder + entry.path) ? &raw_.quota : nullptr;
+            const std::string path = folder + entry.path;
+            const bool may_be_ruled = !raw_.renames.empty() && litter_in(path, suite_.languages).empty();
+            return may_be_ruled || may_be_needed(suite_, path) ? &raw_.quota : nullptr;
         };
         const std::vector<Item> items = read_archive(archive.source, unpack_folder_, quota_for);
-        add(items, folder, nesting + 1);
+        add(items, archive.path, nesting + 1);
         return !items.empty();
     }
 
@@ -184,7 +215,7 @@ private:
     RawSubmission& raw_;
     UnpackFolder& unpack_folder_;
     std::set<std::string> litter_;
-    std::size_t origins_ = 0;
+    std::vector<std::string> origins_; // The archives' paths, by Item::origin.
     std::size_t listed_ = 0;
 };
 

@@ -51,7 +51,9 @@ void take_files(const ReadingDraft& draft, Reading& reading) {
 } // namespace
 
 Reading reading_from(const ReadingDraft& draft) {
-    Reading reading{.entry_points = draft.entry_points.names, .is_entry_open = draft.entry_points.is_open};
+    Reading reading{.entry_points = draft.entry_points.names,
+                    .rivals = draft.entry_points.rivals,
+                    .only_included = draft.only_included};
     take_files(draft, reading);
     for (const WorkFile* file : draft.match->replaced) {
         add_note(reading, fmt::format("used the instructor's file in place of {}", file->path));

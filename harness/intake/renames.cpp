@@ -85,6 +85,8 @@ std::vector<WorkFile> list_with_renames(RawSubmission& raw) {
         WorkFile& file = files.emplace_back(list(item, raw.submission));
         file.path = path_after(item, rename);
         file.is_ruled = true;
+        file.is_from_earlier_attempt =
+            std::ranges::any_of(raw.superseded, [&](const Item& earlier) { return &earlier == &item; });
         file.is_online_entry = false;
     }
     for (const Item& item : raw.items) {

@@ -86,7 +86,7 @@ std::string wrapping_folder(const WorkFiles& work, const ProgramNeeds& needs,
     const auto lies_outside_package = [&](const WorkFile* file) {
         const Language* language = work.language_of(file->path);
         return language != nullptr && language->run_module &&
-               (is_chore(file->path) || is_set_aside(file->path));
+               (is_auxiliary(file->path) || is_set_aside(file->path));
     };
     if (needs.is_run_by_language() && !std::ranges::all_of(taken, lies_outside_package)) {
         std::erase_if(taken, lies_outside_package);
@@ -143,7 +143,7 @@ struct Tally {
             needs.known_spelling(name) || (language != nullptr && language->is_main_name(name));
         telling_files += is_telling ? 1 : 0;
         has_work = has_work || is_telling ||
-                   (!is_chore(name) && could_be_work(work.suite(), name) && !work.is_blank(file));
+                   (!is_auxiliary(name) && could_be_work(work.suite(), name) && !work.is_blank(file));
         files.emplace(file.path, &file);
     }
 

@@ -24,9 +24,9 @@ bool could_be_named(const WorkFile& file, std::string_view wanted, const Program
 // The likeliest few, best first, each with its closing slash or empty. There is always one.
 //
 // A folder is likelier if, in this order: staff named a file in it; it has more of the wanted names; it
-// satisfies more globs; it has work that is no chore; it is not set aside; it is nearer the top; it has more
-// telling files, which the suite knows or which are called main. But a folder with no telling file gives way
-// to a deeper one that has some, unless it imports from it.
+// satisfies more globs; it has work that is not auxiliary; it is not set aside; it is nearer the top; it has
+// more telling files, which the suite knows or which are called main. But a folder with no telling file gives
+// way to a deeper one that has some, unless it imports from it.
 std::vector<std::string> likely_roots(const WorkFiles& work, const ProgramNeeds& needs,
                                       std::span<const WantedPattern> patterns);
 

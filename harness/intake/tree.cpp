@@ -25,8 +25,8 @@ using Kind = Item::Kind;
 constexpr auto archive_extensions =
     name_list(".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst", ".tar.lz4", ".tar.z", ".tgz", ".tbz2", ".tbz",
               ".txz", ".tar", ".zip", ".7z", ".rar");
-constexpr auto litter_names = name_list("__macosx", ".git", ".svn", ".hg", ".ds_store", "thumbs.db",
-                                        "desktop.ini", ".idea", ".vscode", ".vs");
+constexpr auto system_litter = name_list("__macosx", ".ds_store", "thumbs.db", "desktop.ini");
+constexpr auto tools_litter = name_list(".git", ".svn", ".hg", ".idea", ".vscode", ".vs", ".history");
 // Of a whole download.
 constexpr std::size_t most_entries = 2'000'000;
 
@@ -197,11 +197,16 @@ std::string clean_path(std::string_view written) {
     return path;
 }
 
+bool is_system_litter(std::string_view name) {
+    return name.starts_with("._") || name.starts_with(".#") ||
+           std::ranges::count(system_litter, ascii_lower(name)) > 0;
+}
+
 std::string_view litter_in(std::string_view path, std::span<const Language> languages) {
     for (std::string_view rest = path; !rest.empty();) {
         const std::string_view name = os::take_field(rest, '/');
         const std::string lower = ascii_lower(name);
-        if (name.starts_with("._") || name.starts_with(".#") || std::ranges::count(litter_names, lower) > 0 ||
+        if (is_system_litter(name) || std::ranges::count(tools_litter, lower) > 0 ||
             any_language_lists(languages, &Language::litter, lower)) {
             return name;
         }

@@ -58,6 +58,8 @@ bool is_archive_name(std::string_view name);
 std::string_view stem_of(std::string_view name);
 // With one / between names, and no "." among them.
 std::string clean_path(std::string_view written);
+// Litter in which nobody could have saved their work, such as .DS_Store.
+bool is_system_litter(std::string_view name);
 // What tools leave behind, such as __MACOSX and .git: the part of `path` that names it, or else nothing.
 std::string_view litter_in(std::string_view path, std::span<const Language> languages);
 

@@ -11,8 +11,9 @@ namespace {
 constexpr auto aside_words =
     name_list("old", "backup", "backups", "bak", "copy", "draft", "drafts", "test", "tests", "starter",
               "template", "example", "examples", "scratch", "tmp");
-constexpr auto chore_words = name_list("build", "compile", "make", "clean", "setup", "install", "submit",
-                                       "test", "tests", "conftest", "scratch");
+constexpr auto test_words = name_list("test", "tests", "tester", "mytest", "mytests", "conftest", "spec");
+constexpr auto auxiliary_words =
+    name_list("build", "compile", "make", "clean", "setup", "install", "submit", "scratch");
 // These bound the time and memory that the words of one file, and of one submission, can take.
 constexpr std::size_t most_bytes_to_scan = std::size_t{256} << 10;
 constexpr std::size_t most_words = 100'000;
@@ -28,6 +29,16 @@ bool has_any_word(std::string_view text, std::span<const std::string_view> words
     std::ranges::replace_if(spaced, [](char byte) { return byte < 'a' || byte > 'z'; }, ' ');
     return std::ranges::any_of(os::split(spaced, ' '),
                                [&](std::string_view word) { return std::ranges::count(words, word) > 0; });
+}
+
+// Whether its last line starts as comments do in most languages.
+bool ends_in_comment(std::string_view text) {
+    constexpr std::size_t longest_comment = 200;
+    text.remove_prefix(text.size() - std::min(text.size(), longest_comment));
+    std::string_view line = text.substr(text.rfind('\n') + 1);
+    line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
+    return std::ranges::any_of(name_list("//", "/*", "* ", "# "),
+                               [&](std::string_view mark) { return line.starts_with(mark); });
 }
 
 // Adds each run of letters, digits, _ and -, and the parts that - divides it into.
@@ -130,6 +141,29 @@ bool WorkFiles::mentions(const WorkFile& file, std::string_view text) const {
     return contents(file).bytes().substr(0, most_bytes_to_scan).find(text) != std::string_view::npos;
 }
 
+bool WorkFiles::mentions_name(const WorkFile& file, std::string_view name) const {
+    const os::Contents whole = contents(file);
+    const std::string_view text = whole.bytes().substr(0, most_bytes_to_scan);
+    for (std::size_t at = text.find(name); at != std::string_view::npos; at = text.find(name, at + 1)) {
+        const std::size_t end = at + name.size();
+        const bool starts_word = at == 0 || !is_in_word(name.front()) || !is_in_word(text[at - 1]);
+        const bool ends_word = end == text.size() || !is_in_word(text[end]);
+        if (starts_word && ends_word && !ends_in_comment(text.substr(0, at))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool WorkFiles::may_start(std::string_view name, const WorkFile& file) const {
+    const Language* language = language_of(name);
+    if (language == nullptr || file.source.empty()) {
+        return false;
+    }
+    const bool is_script = language->run && language->run->uses(Slot::main);
+    return has_entry(name, file) || (is_script && !is_blank(file));
+}
+
 bool WorkFiles::has_entry(std::string_view name, const WorkFile& file) const {
     const Language* language = language_of(name);
     return language != nullptr && language->entry && language->entry->found_in(contents(file).bytes());
@@ -174,9 +208,14 @@ bool is_set_aside(std::string_view path) {
     return has_any_word(folder_of(path), aside_words);
 }
 
-bool is_chore(std::string_view path) {
+bool is_test(std::string_view path) {
     const std::string_view stem = stem_of(name_of_file(path));
-    return has_any_word(stem, chore_words) || stem.ends_with("Test") || stem.ends_with("Tests");
+    return has_any_word(stem, test_words) || stem.ends_with("Test") || stem.ends_with("Tests") ||
+           stem.ends_with("Tester");
+}
+
+bool is_auxiliary(std::string_view path) {
+    return is_test(path) || has_any_word(stem_of(name_of_file(path)), auxiliary_words);
 }
 
 bool is_document(std::string_view path) {

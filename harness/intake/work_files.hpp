@@ -12,6 +12,7 @@ struct WorkFile {
     std::filesystem::path source; // Empty if it was left packed.
     std::size_t index = 0;        // In Submission::files.
     bool is_ruled = false;        // Staff gave it its name.
+    bool is_from_earlier_attempt = false;
     bool is_online_entry = false;
 };
 
@@ -60,6 +61,10 @@ public:
     [[nodiscard]] bool are_equal(const WorkFile& left, const WorkFile& right) const;
     // Whether `text` is in the head of it.
     [[nodiscard]] bool mentions(const WorkFile& file, std::string_view text) const;
+    // The same, but not as part of a longer word, nor on a line of comment.
+    [[nodiscard]] bool mentions_name(const WorkFile& file, std::string_view name) const;
+    // Whether it could be a whole program: it has an entry point, or is a script that is not blank.
+    [[nodiscard]] bool may_start(std::string_view name, const WorkFile& file) const;
     // Whether its text looks as if it could start a program. `name` tells its language.
     [[nodiscard]] bool has_entry(std::string_view name, const WorkFile& file) const;
     // The words of its imports, or all of its words in a language that needs none to use another file.
@@ -79,8 +84,10 @@ private:
 
 // Whether it lies in a folder such as old/ or tests/.
 bool is_set_aside(std::string_view path);
-// Whether it is called as a student's own tests and build scripts are.
-bool is_chore(std::string_view path);
+// Whether it is called as a student's own tests are.
+bool is_test(std::string_view path);
+// Whether it is called as tests, build scripts and scratch files are.
+bool is_auxiliary(std::string_view path);
 bool is_document(std::string_view path);
 // Its name without any suffix that an upload added.
 std::string bare_name(std::string_view path);

@@ -9,6 +9,8 @@
 #include "harness/judge/step_verdict.hpp"
 #include "harness/suite/suite.hpp"
 
+#include <functional>
+
 namespace usbox {
 
 // How much of a sanitizer's report is kept, and of each stream is searched for a runtime's last words.

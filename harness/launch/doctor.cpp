@@ -60,7 +60,8 @@ os::LeasedDirectory make_canary(const Host& host) {
 
 class LoopbackListener {
 public:
-    LoopbackListener() : socket_(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
+    LoopbackListener()
+        : socket_(os::check(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0), "cannot make a socket")) {
         sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
         auto* generic = reinterpret_cast<sockaddr*>(&address);
         socklen_t size = sizeof address;

@@ -35,7 +35,7 @@ python:
   package_codes: [python3, python3numpy]
   extensions: [.py]
   products: [.pyc]
-  litter: [__pycache__, .pytest_cache, .mypy_cache, .ipynb_checkpoints, .venv, venv]
+  litter: [__pycache__, .pytest_cache, .mypy_cache, .ipynb_checkpoints, .venv, venv, site-packages]
   reserved: [abc, argparse, array, ast, bisect, calendar, code, collections, conftest, copy, csv, datetime, decimal,
              email, enum, fractions, functools, heapq, html, inspect, io, itertools, json, keyword, logging, math,
              numbers, numpy, operator, os, platform, pytest, queue, random, re, select, signal, sitecustomize,
@@ -73,7 +73,7 @@ python:
       import ast, os, sys
       trees = {path: ast.parse(open(path, "rb").read()) for path in sys.argv[1:]}
       def stem(path): return os.path.basename(path)[:-3]
-      def is_test(path): return stem(path).startswith("test") or stem(path).endswith("_test")
+      def is_test(path): return not {"test", "tests"}.isdisjoint(stem(path).split("_"))
       def imports(path):
           for node in ast.walk(trees[path]):
               if isinstance(node, ast.Import):

@@ -51,13 +51,21 @@ void explain_entry_point(const Reading& reading, const Build& build, Findings& f
         findings.note(Finding::Kind::files,
                       visible_line(fmt::format("started the program at {}", likeliest.front())));
     }
-    if (likeliest.size() > 1 && (is_by_toolchain || reading.is_entry_open)) {
+    if (likeliest.empty()) {
+        return;
+    }
+    // The toolchain's own tie comes first.
+    std::vector<std::string> rivals = is_by_toolchain && likeliest.size() > 1 ? likeliest : reading.rivals;
+    std::erase_if(rivals, [&](const fs::path& name) {
+        return name == likeliest.front() || (is_by_toolchain && name.filename() == likeliest.front());
+    });
+    if (!rivals.empty()) {
         findings.note(Finding::Kind::guess,
                       visible_line(fmt::format(
                           "both {0} and {1} could start the program, and the first was graded; to grade the "
                           "second, write \"take {1} as {1}\" in the files column of the overrides, or give a "
                           "score there",
-                          likeliest[0], likeliest[1])),
+                          likeliest.front(), rivals.front())),
                       Finding::Audience::staff);
     }
 }
@@ -102,7 +110,9 @@ struct ProgramBuilder {
     }
 
     [[nodiscard]] SubmittedBuild build(const Reading& reading) const {
-        Materials materials{.files = placements_of(reading), .entry_points = reading.entry_points};
+        Materials materials{.files = placements_of(reading),
+                            .entry_points = reading.entry_points,
+                            .only_included = reading.only_included};
         std::optional<os::LeasedDirectory> copies;
         for (std::size_t index = 0; index < reading.files.size(); ++index) {
             if (reading.files[index].repairs.empty()) {

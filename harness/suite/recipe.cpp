@@ -143,12 +143,12 @@ std::string class_of(const Placement& file, const Language* language) {
     return file.name.stem();
 }
 
-void bind_files(Recipe& recipe) {
+void bind_files(Recipe& recipe, const std::set<std::string>& only_included) {
     Sources sources;
     std::vector<std::string>& names = recipe.bindings[Slot::sources];
     for (const Placement& file : recipe.files) {
         const bool is_source = recipe.language == nullptr || recipe.language->has_source(file.name);
-        if (is_source && file.kind != Placement::Kind::folder) {
+        if (is_source && file.kind != Placement::Kind::folder && !only_included.contains(file.name)) {
             sources.push_back(&file);
             names.push_back(as_argument(file.name));
         }
@@ -204,7 +204,7 @@ Recipe make_recipe(const Program& program, std::span<const Language> languages, 
     }
     std::ranges::copy(program.environment, std::back_inserter(recipe.environment));
     recipe.mounts.insert(recipe.mounts.begin(), program.mounts.begin(), program.mounts.end());
-    bind_files(recipe);
+    bind_files(recipe, submitted.only_included);
     return recipe;
 }
 

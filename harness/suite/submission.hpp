@@ -26,8 +26,9 @@ struct TakenFile {
 struct Reading {
     std::vector<TakenFile> files;
     std::vector<std::string> entry_points; // The sources that may start it, the likeliest first.
-    bool is_entry_open = false;            // Only the toolchain can tell the first of those from the second.
-    Findings findings;                     // Its repairs, and what it leaves unexplained.
+    std::vector<std::string> rivals;     // Each could be the program, so to start at one of them is a guess.
+    std::set<std::string> only_included; // Sources that another includes, which are not compiled apart.
+    Findings findings;                   // Its repairs, and what it leaves unexplained.
 };
 
 // What one program takes from a submission.
@@ -45,6 +46,7 @@ struct Materials {
     std::optional<std::string> language;
     std::optional<std::string> main;
     std::vector<std::string> entry_points; // As in a Reading. Empty if the files must settle it.
+    std::set<std::string> only_included;   // As in a Reading.
     // A student's, in the order in which to try them. `files` are those of the first.
     std::vector<Reading> readings;
 };

@@ -70,6 +70,16 @@ TEST_F(Readings, AnOptionalFileWinsOverTheInstructorsDefault) {
         "a=10 b=0");
 }
 
+TEST_F(Readings, AnArchiveWithAnotherVersionOfTheWorkGetsAPathOfItsOwn) {
+    files.write("main.sh", "echo 9");
+    std::filesystem::create_directories(files / "class/a");
+    ASSERT_EQ(start({"tar", "-cf", "class/a/fixed.tar", "main.sh"}).wait().code, 0);
+    const Finished finished = grade_with("submission: main.sh", {{"a/main.sh", "echo 0"}});
+    EXPECT_THAT(notes(finished, "a"), HasSubstr("take fixed.tar/main.sh as main.sh"));
+    files.write("overrides.csv", "id,files\na,take fixed.tar/main.sh as main.sh\n");
+    EXPECT_EQ(scores(grade("class", {"--trust-suite", "--overrides", "overrides.csv"})), "a=10");
+}
+
 TEST_F(Readings, ALanguageNeedsOnlyYaml) {
     files.write("hw.yaml", R"(languages:
   awk: {extensions: awk, run: [awk, -f, '${main}'], repairs: bom}

@@ -22,6 +22,12 @@ Suite suite_with(Program program) {
         .languages = preset_languages(), .programs = {std::move(program)}, .reference = {.programs = {{}}}};
 }
 
+// The instructor's driver.py imports the student's stats.py.
+Suite suite_with_driver(const std::string& wanted) {
+    return suite_with(
+        {.files = {{.name = "driver.py", .source = "the driver"}}, .wanted = {.required = {wanted}}});
+}
+
 // Each file's source is its path.
 Submission match_in(const Suite& suite, const Texts& texts, RawSubmission raw = {}) {
     for (const auto& [path, text] : texts) {
@@ -29,6 +35,9 @@ Submission match_in(const Suite& suite, const Texts& texts, RawSubmission raw = 
     }
     const FileAccess in_memory{.contents =
                                    [&](const std::filesystem::path& source) {
+                                       if (source == "the driver") {
+                                           return os::Contents(std::string("import stats"));
+                                       }
                                        const auto text = texts.find(source);
                                        return os::Contents(text != texts.end() ? text->second : "");
                                    },
@@ -107,9 +116,65 @@ TEST(Matching, AHelperGetsTheNameByWhichItIsImported) {
                 ElementsAre("Util.h main.c util.h=Util.h"));
 }
 
-TEST(Matching, AnImportedFileComesAlongButNoStandInForTheLibrary) {
-    const Texts texts{{"main.py", "import a, random"}, {"a.py", "import b"}, {"b.py", ""}, {"random.py", ""}};
-    EXPECT_THAT(readings(match({"main.py"}, texts)), ElementsAre("a.py b.py main.py"));
+TEST(Matching, AnImportedFileComesAlongButHidesALibraryOnlyWhereItDidSoAsHandedIn) {
+    const Texts texts{{"main.py", "import a, random, json"},
+                      {"a.py", "import b"},
+                      {"b.py", ""},
+                      {"random.py", ""},
+                      {"lab1/json.py", ""}};
+    EXPECT_THAT(readings(match({"main.py"}, texts)), ElementsAre("a.py b.py main.py random.py"));
+    const Submission driven = match_in(suite_with_driver("main.py"), texts);
+    EXPECT_THAT(readings(driven), ElementsAre("a.py b.py main.py"));
+}
+
+TEST(Matching, NothingOfTheStudentsTakesThePlaceOfTheInstructorsDriverOrModule) {
+    const Texts texts{{"stats.py", "import driver"}, {"main.py", "print('ok')"}, {"driver/__init__.py", ""}};
+    const Submission submission = match_in(suite_with_driver("**/*.py"), texts);
+    EXPECT_EQ(readings(submission).at(0), "main.py stats.py");
+    EXPECT_THAT(first(submission).entry_points, ElementsAre("driver.py"));
+}
+
+TEST(Matching, AStudentsOwnTestIsNeverTheProgramAndAnyOtherRivalIsAGuess) {
+    const std::string calc = "if __name__ == '__main__': pass";
+    const Submission tested = match({"*.py"}, {{"calc.py", calc}, {"mytests.py", "import calc"}});
+    EXPECT_THAT(first(tested).entry_points, ElementsAre("calc.py"));
+    EXPECT_THAT(first(tested).rivals, IsEmpty());
+
+    const Texts shown{{"calc.py", calc}, {"demo.py", "import calc"}};
+    EXPECT_THAT(first(match({"*.py"}, shown)).rivals, ElementsAre("demo.py", "calc.py"));
+    const Submission ruled = match({"*.py"}, shown, {.renames = {{"calc.py", "calc.py"}}});
+    EXPECT_THAT(first(ruled).entry_points, ElementsAre("calc.py"));
+    EXPECT_THAT(first(ruled).rivals, IsEmpty());
+}
+
+TEST(Matching, WorkThatImportsFromAboveKeepsItsFolders) {
+    EXPECT_THAT(readings(match({"sum.js"}, {{"src/sum.js", "require('../lib/h')"}, {"lib/h.js", ""}})),
+                ElementsAre("lib/h.js src/sum.js"));
+}
+
+TEST(Matching, AFolderIsNoPackageForSharingItsNameWithAnImport) {
+    EXPECT_THAT(readings(match({"a.py"}, {{"Counter/a.py", "from collections import Counter"}})),
+                ElementsAre("a.py=Counter/a.py"));
+}
+
+TEST(Matching, ASourceThatIsIncludedNeedNotBeCompiledApart) {
+    const Submission submission = match({"*.c"}, {{"main.c", "#include \"add.c\"\nmain("}, {"add.c", ""}});
+    EXPECT_THAT(submission.programs[0].readings.at(1).only_included, ElementsAre("add.c"));
+}
+
+TEST(Matching, AFileThatTheWorkNamesIsAGuessUntilARulingBringsItAlong) {
+    const Texts texts{{"sum.sh", "# See notes.txt\nawk -f add.awk"}, {"add.awk", ""}, {"notes.txt", ""}};
+    EXPECT_THAT(first(match({"sum.sh"}, texts)).findings.texts(),
+                ElementsAre(HasSubstr("take add.awk as add.awk")));
+    const Submission ruled = match({"sum.sh"}, texts, {.renames = {{"add.awk", "add.awk"}}});
+    EXPECT_THAT(readings(ruled), ElementsAre("add.awk sum.sh"));
+    EXPECT_THAT(doubts(ruled), IsEmpty());
+}
+
+TEST(Matching, NoReadingDropsAFileThatStaffHaveNamed) {
+    EXPECT_THAT(readings(match({"*.c"}, {{"v1/main.c", "1"}, {"v2/main.c", "2"}},
+                               {.renames = {{"v2/main.c", "main.c"}}})),
+                ElementsAre("main.c=v2/main.c"));
 }
 
 TEST(Matching, AGlobTakesSourcesSavedAsTextOnlyIfItHasNoOthers) {
@@ -123,7 +188,7 @@ TEST(Matching, APackageKeepsItsFolder) {
     EXPECT_EQ(readings(match({"*.py"}, texts)).at(0), "calc/main.py=hw/calc/main.py calc/u.py=hw/calc/u.py");
 }
 
-TEST(Matching, TheWorkIsPreferredToAChoreOrABackup) {
+TEST(Matching, TheWorkIsPreferredToABuildScriptOrABackup) {
     EXPECT_EQ(readings(match({"*.sh"}, {{"build.sh", ""}, {"src/hw.sh", "1"}})).at(0), "hw.sh=src/hw.sh");
     EXPECT_EQ(readings(match({"*.sh"}, {{"hw.sh", "1"}, {"old/main.sh", ""}})).at(0), "hw.sh");
     EXPECT_EQ(readings(match({"a.c"}, {{"backup/a.c", "1"}, {"x/y/a.c", "2"}})).at(0), "a.c=x/y/a.c");
@@ -163,7 +228,11 @@ TEST(Matching, WhatCouldBeTheCauseOfALowScoreIsADoubt) {
     EXPECT_THAT(doubts(match({"a.c"}, {{"a.c", ""}, {"b.py", "1"}})), ElementsAre(Kind::unexplained));
     EXPECT_THAT(doubts(match({"a.c"}, {{"a.c", "caf\xe9"}})), ElementsAre(Kind::unexplained));
     EXPECT_THAT(doubts(match({"a.py"}, {{"a.py", "open('w.csv')"}, {"w.csv", ""}})),
-                ElementsAre(Kind::unexplained));
+                ElementsAre(Kind::guess));
+    EXPECT_THAT(doubts(match({"a.c"}, {{"a.c", "main("}, {"a_final.c", "main()"}})),
+                ElementsAre(Kind::guess));
+    EXPECT_THAT(doubts(match({"a.py"}, {{"a.py", ""}, {"test_a.py", "import a"}, {".x.js", "1"}})),
+                IsEmpty());
     EXPECT_THAT(doubts(match({"a.c"}, {{"a.c", "1"}, {"a-1.c", "2"}})), ElementsAre(Kind::guess));
     EXPECT_THAT(doubts(match({"a.c"}, {{"a.c", "1"}, {"a-1.c", "1"}, {"notes.pdf", ""}})), IsEmpty());
     EXPECT_THAT(doubts(match({"*.py"}, {{"a.py", "import b"}}, {.superseded = {{.path = "b.py"}}})),
@@ -181,6 +250,11 @@ TEST(Matching, AStrayMainBesideTheInstructorsDriverIsADoubt) {
 
 TEST(Matching, AMissingFileIsReviewedOnlyIfSomethingCouldBeIt) {
     EXPECT_EQ(match({"a.c"}, {{"essay.pdf", ""}}).programs[0].state, Materials::State::absent);
+    EXPECT_EQ(match({"a.c"}, {{"README.txt", "x"}}).programs[0].state, Materials::State::absent);
+    EXPECT_TRUE(match({"a.c"}, {{"hw1.txt", "x"}}).findings.holds_grade());
+    EXPECT_TRUE(match({"a.c"}, {}, {.superseded = {{.path = "hw.zip"}}}).findings.holds_grade());
+    const Submission littered{.files = {{.path = ".vscode", .fate = SubmittedFile::Fate::litter}}};
+    EXPECT_TRUE(match({"a.c"}, {}, {.submission = littered}).findings.holds_grade());
     EXPECT_TRUE(match({"a.c"}, {}, {.items = {{.path = "text.html", .is_online_entry = true}}})
                     .findings.holds_grade());
     EXPECT_THAT(match({"stats.c"}, {{"a.py", ""}, {"hw3.c", ""}}).findings.reviews(),

@@ -171,7 +171,7 @@ std::optional<Points> run_best_reading(const Materials& materials, const Files& 
     });
     const Reading& reading = materials.readings[chosen];
     findings.add(reading.findings);
-    if (reading.is_entry_open && reading.entry_points.size() > 1) {
+    if (!reading.rivals.empty()) {
         findings.note(Finding::Kind::guess, "two files could start the program");
     }
     return run(chosen);
