@@ -11,6 +11,7 @@ namespace {
 constexpr auto ending_keys = name_list("exit_code", "signal");
 constexpr auto tolerance_keys = name_list("tolerance", "absolute_tolerance", "relative_tolerance");
 
+// NOLINTBEGIN(bugprone-return-const-ref-from-parameter): the tree owns every node, so none is a temporary
 const Node& without(yaml::Tree& tree, const Node& map, Words keys) {
     if (!has_any(&map, keys)) {
         return map;
@@ -78,6 +79,7 @@ const Node& yield_comparison(yaml::Tree& tree, const Node& base, const Node& top
     }
     return base;
 }
+// NOLINTEND(bugprone-return-const-ref-from-parameter)
 
 } // namespace
 

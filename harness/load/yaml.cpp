@@ -48,12 +48,14 @@ const Node& Tree::map_of(std::string_view key, const Node& value) {
 }
 
 const Node& Tree::overlay(const Node& base, const Node& top) {
+    // NOLINTBEGIN(bugprone-return-const-ref-from-parameter): the tree owns every node
     if (base.is_map() && top.blank) {
         return base;
     }
     if (!base.is_map() || !top.is_map() || base.members.empty()) {
         return top;
     }
+    // NOLINTEND(bugprone-return-const-ref-from-parameter)
     Node& merged = nodes_.emplace_back(top);
     std::unordered_map<std::string_view, std::size_t> places;
     for (const Member& member : top.members) {

@@ -10,8 +10,6 @@
 namespace usbox::testing {
 namespace {
 
-namespace fs = std::filesystem;
-
 TEST_F(Packed, OneClassGetsTheSameGradesInEveryLayoutAndFormat) {
     const std::vector<std::pair<const char*, const char*>> layouts{
         {"canvas", "lovelaceada_{0}_90{0}_main.sh"},

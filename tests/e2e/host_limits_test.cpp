@@ -56,12 +56,9 @@ TEST_F(HostLimits, ATemporaryFolderThatForbidsExecutionIsPassedOver) {
     }
     std::filesystem::create_directory(files / "noexec");
     files.write("suite.yaml", "tests: [{name: t, files: [bin/add], run: [./add], stdin: 1 2}]");
-    const Finished finished =
-        start({"unshare", "-m", "sh", "-ec",
-               "mount -t tmpfs -o noexec none noexec; TMPDIR=$PWD/noexec bin/usbox-harness "
-               "suite.yaml --out out --isolation basic"})
-            .wait();
-    EXPECT_TRUE(exits(finished, 0));
+    const std::string script = "mount -t tmpfs -o noexec none noexec; "
+                               "TMPDIR=$PWD/noexec bin/usbox-harness suite.yaml --out out --isolation basic";
+    EXPECT_TRUE(exits(start({"unshare", "-m", "sh", "-ec", script}).wait(), 0));
 }
 
 TEST_F(HostLimits, AddressesAreTheSameInEveryRunWhereTheHostAllowsIt) {
