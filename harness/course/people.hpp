@@ -55,7 +55,7 @@ private:
     void check_name_on_row(const std::string& name, Origin::Naming naming, std::size_t row,
                            std::string_view source, std::string_view remedy);
     void check_given_row(const Partner& person, std::size_t line);
-    void check_run_together_names(std::vector<std::string>& notes);
+    void list_strangers(std::vector<std::string>& notes);
     void check_names_are_legible();
 
     // Someone whose run-together name in the download has no word of their row's name.

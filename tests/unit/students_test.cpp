@@ -186,10 +186,11 @@ TEST(IdColumns, CanvasIsMatchedOnItsOwn) {
     }
 }
 
-TEST(Students, CanvasNamesMustMostlyAgreeUnlessTheyAreGroups) {
+TEST(Students, ACanvasNameThatIsNotItsRowsIsListedUnlessItIsAGroups) {
     const std::string book = "Student,ID,hw\nAl Xu,101,\nZo Zed,102,\n";
-    EXPECT_THAT(grade(from_canvas(), {.gradebook = book}).error, HasSubstr("most of the download's names"));
-    EXPECT_EQ(grade(from_canvas(), {.roster = "id,group\n101,a\n102,b\n", .gradebook = book}).error, "");
+    EXPECT_THAT(grade(from_canvas(), {.gradebook = book}).said(), HasSubstr("named otherwise"));
+    EXPECT_THAT(grade(from_canvas(), {.roster = "id,group\n101,a\n102,b\n", .gradebook = book}).said(),
+                Not(HasSubstr("named otherwise")));
     EXPECT_THAT(grade(from_canvas(), {.gradebook = "Student,ID,hw\nAnnie Lee,101,\nZo Zed,102,\n"}).said(),
                 HasSubstr(R"(members: "kimbo" on the row of "Zo Zed")"));
 }
