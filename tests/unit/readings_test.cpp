@@ -60,8 +60,7 @@ TEST(ClassFiles, ThatAreCutShortAreRefusedWhateverElseIsWrong) {
         const std::size_t place = *rc::gen::inRange<std::size_t>(0, bytes.size());
         RC_ASSERT(!parse_class_file(bytes.substr(0, place)));
         bytes[place] = *rc::gen::arbitrary<char>();
-        const auto damaged = parse_class_file(bytes);
-        RC_ASSERT(!damaged || damaged->name.size() < bytes.size());
+        RC_ASSERT(parse_class_file(bytes).value_or(ClassFile{}).name.size() < bytes.size());
     });
 }
 
