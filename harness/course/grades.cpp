@@ -61,10 +61,13 @@ Deadline deadline_for(const GradingPolicy& policy, const Adjustment& adjustment)
 Work work_on(Sheet& sheet, const Origin& origin) {
     const auto error = std::ranges::find(sheet.tests, Status::error, &TestResult::status);
     if (error != sheet.tests.end()) {
+        // A hidden case's name may give its input away.
+        const auto audience = error->hidden ? Finding::Audience::staff : Finding::Audience::student;
         sheet.findings.hold(
             Finding::Kind::harness,
             fmt::format("the harness could not judge {}; staff must mend the cause and grade again",
-                        quote(error->name)));
+                        quote(error->name)),
+            audience);
     }
     if (!sheet.complete) {
         sheet.findings.hold(

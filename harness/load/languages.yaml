@@ -33,7 +33,7 @@ cpp:
     '^terminate called after throwing an instance of (.+(?:\n +what\(\):.*)?)': "an uncaught exception: "
 python:
   package_codes: [python3, python3numpy]
-  extensions: [.py]
+  extensions: [.py, .py3]
   products: [.pyc]
   litter: [__pycache__, .pytest_cache, .mypy_cache, .ipynb_checkpoints, .venv, venv, site-packages]
   reserved: [abc, argparse, array, ast, bisect, calendar, code, collections, conftest, copy, csv, datetime, decimal,
@@ -72,7 +72,7 @@ python:
     - |
       import ast, os, sys
       trees = {path: ast.parse(open(path, "rb").read()) for path in sys.argv[1:]}
-      def stem(path): return os.path.basename(path)[:-3]
+      def stem(path): return os.path.splitext(os.path.basename(path))[0]
       def is_test(path): return not {"test", "tests"}.isdisjoint(stem(path).split("_"))
       def imports(path):
           for node in ast.walk(trees[path]):

@@ -53,8 +53,10 @@ std::vector<Placement> files_of(const fs::path& path) {
     }
     std::vector<Placement> files;
     for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path)) {
-        if (entry.is_regular_file()) {
-            files.push_back({.name = entry.path().lexically_relative(path), .source = entry.path()});
+        const fs::path name = entry.path().lexically_relative(path);
+        const bool is_ignored = ("/" + name.native()).find("/.") != std::string::npos;
+        if (entry.is_regular_file() && !is_ignored) {
+            files.push_back({.name = name, .source = entry.path()});
         }
     }
     std::ranges::sort(files, {}, &Placement::name);

@@ -174,7 +174,9 @@ private:
         if (names.size() > 1 && path.filename() == "output_validators") {
             refuse_path(path, "more than one output validator is not supported");
         }
-        path = names.size() == 1 ? path / names.front() : path;
+        if (names.size() == 1 && names.front() != "run" && names.front() != "build") {
+            path /= names.front();
+        }
         Program program{.name = "validator", .sources = files_of(path), .limits = limits, .is_run = true};
         if (fs::exists(path / "build") || fs::exists(path / "run")) {
             program.build = shell_command(Template(

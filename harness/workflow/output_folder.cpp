@@ -1,6 +1,7 @@
 #include "harness/workflow/output_folder.hpp"
 
 #include "harness/digest/digest.hpp"
+#include "harness/os/directory.hpp"
 #include "harness/os/error.hpp"
 #include "harness/os/file.hpp"
 #include "harness/os/split.hpp"
@@ -184,10 +185,29 @@ void OutputFolder::write_gradebook(const std::optional<std::string>& gradebook,
 
 void OutputFolder::write_grades(const Report& report) {
     write(reports_ / "grades.csv", grades_csv(report));
+    std::set<std::string> names;
     for (const Sheet& sheet : report.sheets) {
         const Feedback feedback = feedback_for(report.suite, sheet, report.work_of(sheet));
-        write(reports_ / "feedback" / (file_name_for(sheet.id) + ".txt"), feedback_text(feedback));
-        write(reports_ / "feedback" / (file_name_for(sheet.id) + ".html"), html::feedback_page(feedback));
+        const std::string& name = *names.insert(file_name_for(sheet.id)).first;
+        write(reports_ / "feedback" / (name + ".txt"), feedback_text(feedback));
+        write(reports_ / "feedback" / (name + ".html"), html::feedback_page(feedback));
+    }
+    move_out_feedback_but(names);
+}
+
+// The folder is handed out whole, and an earlier run's page may show a test that is now hidden.
+void OutputFolder::move_out_feedback_but(const std::set<std::string>& names) {
+    const fs::path folder = reports_ / "feedback";
+    const fs::path earlier = reports_ / "feedback.earlier";
+    try {
+        for (const fs::path file : os::list_directory(folder)) {
+            if (!names.contains(file.stem()) && fs::is_regular_file(folder / file)) {
+                fs::create_directories(earlier);
+                fs::rename(folder / file, earlier / file);
+            }
+        }
+    } catch (const std::system_error& error) {
+        publication_.failures.emplace_back(error.what());
     }
 }
 

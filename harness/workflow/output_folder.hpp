@@ -31,6 +31,7 @@ private:
     // One file that cannot be written does not cost the others, nor the run.
     void write(const std::filesystem::path& path, std::string_view text);
     void write_grades(const Report& report);
+    void move_out_feedback_but(const std::set<std::string>& names);
     void write_gradebook(const std::optional<std::string>& gradebook, std::vector<std::string>& notes);
     void protect_earlier_grades(Report& report);
     void keep_copy_of_grades();

@@ -181,6 +181,14 @@ TEST_F(Packages, EachFolderPromisesItsVerdict) {
                 AllOf(HasSubstr("no case is WA"), HasSubstr(" CE"), HasSubstr("4 as promised, 2 not")));
 }
 
+TEST_F(Packages, DotFilesAreIgnoredAndALoneRunScriptIsAValidator) {
+    files.write("p/problem.yaml", "problem_format_version: 2025-09\nname: X\nlimits: {time_limit: 1}");
+    files.write("p/output_validator/run", "#!/bin/sh\nexit 42\n");
+    files.write("p/submissions/accepted/folder/a.sh", "true");
+    files.write("p/submissions/accepted/folder/._a.sh", "if");
+    EXPECT_THAT(verify().out, HasSubstr("2 as promised, 0 not"));
+}
+
 TEST_F(Packages, ValidatorFlagsAndArgumentsAreInherited) {
     files.write("p/problem.yaml", "validator_flags: case_sensitive");
     EXPECT_THAT(verify().out, HasSubstr("sample/1 is WA"));

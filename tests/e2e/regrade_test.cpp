@@ -156,5 +156,24 @@ TEST_F(Regrading, AFailureCanBeReplayedWhateverItIsCalled) {
     EXPECT_EQ(files.read("out/results.json"), finished.json);
 }
 
+TEST_F(Grading, FeedbackHoldsOnlyThisRunsPages) {
+    files.write("class/a/main.sh", right);
+    files.write("out/feedback/gone.txt", "an earlier page");
+    EXPECT_EQ(scores(grade("class")), "a=10");
+    EXPECT_TRUE(files.has("out/feedback/a.html"));
+    EXPECT_FALSE(files.has("out/feedback/gone.txt"));
+    EXPECT_EQ(files.read("out/feedback.earlier/gone.txt"), "an earlier page");
+}
+
+TEST_F(Grading, AHarnessErrorNamesAHiddenCaseToStaffAlone) {
+    files.write("hw.yaml", "programs: {s: {submission: main.sh}}\n"
+                           "tests: [{name: u, hidden: true, uses: [s], run: [no-such-framework],\n"
+                           "         report: {junit: r.xml, cases: ['add[SECRET]']}}]");
+    files.write("class/a/main.sh", right);
+    EXPECT_THAT(notes(grade("class"), "a"), HasSubstr("SECRET"));
+    EXPECT_THAT(files.read("out/feedback/a.txt"),
+                AllOf(HasSubstr("Staff must look"), Not(HasSubstr("SECRET"))));
+}
+
 } // namespace
 } // namespace usbox::testing
