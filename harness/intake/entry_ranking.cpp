@@ -136,6 +136,43 @@ std::string displaced_driver(std::span<const Candidate> candidates, const NamedF
     return driver != candidates.end() ? driver->name : "";
 }
 
+// Without those that are set aside, or are tests of a first one that has an entry point.
+std::vector<std::string> names_worth_starting(std::span<const Candidate> candidates) {
+    std::vector<std::string> names;
+    for (const Candidate& candidate : candidates) {
+        const Candidate& first = candidates.front();
+        const bool is_own_test = is_test(candidate.name) && &candidate != &first && first.has_entry;
+        if ((!candidate.is_aside || first.is_aside) && !is_own_test) {
+            names.push_back(candidate.name);
+        }
+    }
+    return names;
+}
+
+std::vector<std::string> loose_among(const WorkFiles& work, const ProgramNeeds& needs,
+                                     std::span<const Candidate> candidates, const NamedFiles& students,
+                                     bool starts_at_first) {
+    std::vector<std::string> loose;
+    for (const Candidate& candidate : candidates.subspan(starts_at_first && !candidates.empty() ? 1 : 0)) {
+        const bool is_own_driver = candidate.is_main_but_for_suffix && !needs.program().is_run;
+        const bool is_used = is_own_driver || candidate.is_imported || candidate.is_ruled ||
+                             is_called_for(work, needs, candidate.name);
+        if (!is_used && students.contains(candidate.name) && !work.is_blank(*students.at(candidate.name)) &&
+            may_leave_sources_unused(*work.language_of(candidate.name))) {
+            loose.push_back(candidate.name);
+        }
+    }
+    return loose;
+}
+
+// Whether the toolchain need not be asked.
+bool is_first_beyond_doubt(std::span<const Candidate> candidates) {
+    const Candidate& first = candidates.front();
+    const bool imports_the_rest =
+        first.is_main_but_for_suffix && std::ranges::all_of(candidates.subspan(1), &Candidate::is_imported);
+    return first.may_start && (imports_the_rest || first.is_chosen || (first.is_main && first.is_ruled));
+}
+
 } // namespace
 
 EntryRanking rank_entry_points(const WorkFiles& work, const ProgramNeeds& needs, const NamedFiles& files,
@@ -152,7 +189,6 @@ EntryRanking rank_entry_points(const WorkFiles& work, const ProgramNeeds& needs,
         all, [&](const auto& item) { return files.contains(item.first) && !asked.contains(item.second); });
     std::vector<Candidate> candidates = candidates_among(work, needs, all, imports);
 
-    EntryRanking ranked;
     const bool is_chosen_here = needs.program().is_run && !needs.program().run && !needs.program().main;
     if (is_chosen_here && !candidates.empty()) {
         if (const Candidate* driver = find_driver(work, needs, candidates, files)) {
@@ -161,37 +197,18 @@ EntryRanking rank_entry_points(const WorkFiles& work, const ProgramNeeds& needs,
             std::rotate(candidates.begin(), place, place + 1);
         }
     }
-    for (const Candidate& candidate : candidates) {
-        const bool is_first = ranked.names.empty();
-        const bool is_own_driver = candidate.is_main_but_for_suffix && !needs.program().is_run;
-        const bool is_used = is_own_driver || candidate.is_imported || candidate.is_ruled ||
-                             (is_first && is_chosen_here) || is_called_for(work, needs, candidate.name);
-        if (!is_used && files.contains(candidate.name) && !work.is_blank(*files.at(candidate.name)) &&
-            may_leave_sources_unused(*work.language_of(candidate.name))) {
-            ranked.loose.push_back(candidate.name);
-        }
-        const bool is_own_test = is_test(candidate.name) && !is_first && candidates.front().has_entry;
-        if ((!candidate.is_aside || candidates.front().is_aside) && !is_own_test) {
-            ranked.names.push_back(candidate.name);
-        }
+    EntryRanking ranked{.names = names_worth_starting(candidates),
+                        .loose = loose_among(work, needs, candidates, files, is_chosen_here)};
+    if (candidates.size() < 2) {
+        return ranked;
     }
-    if (candidates.size() > 1) {
-        const Candidate& first = candidates[0];
-        if (is_chosen_here) {
-            ranked.driver = displaced_driver(candidates, files);
-        }
-        const bool imports_the_rest =
-            first.is_main_but_for_suffix &&
-            std::ranges::all_of(std::span(candidates).subspan(1), &Candidate::is_imported);
-        ranked.is_open =
-            is_chosen_here && ranked.names.size() > 1 && first.likelihood() == candidates[1].likelihood();
-        if (is_chosen_here) {
-            ranked.rivals = rivals_among(candidates, ranked.is_open);
-        }
-        if ((imports_the_rest || first.is_chosen || (first.is_main && first.is_ruled)) && first.may_start &&
-            !ranked.is_open) {
-            ranked.names.resize(1);
-        }
+    if (is_chosen_here) {
+        ranked.driver = displaced_driver(candidates, files);
+        ranked.is_open = ranked.names.size() > 1 && candidates[0].likelihood() == candidates[1].likelihood();
+        ranked.rivals = rivals_among(candidates, ranked.is_open);
+    }
+    if (is_first_beyond_doubt(candidates) && !ranked.is_open) {
+        ranked.names.resize(1);
     }
     return ranked;
 }
