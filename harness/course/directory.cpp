@@ -39,7 +39,8 @@ const Directory::Places& Directory::called(std::string_view name) const {
 }
 
 bool Directory::is_anothers(std::string_view name, std::size_t place) const {
-    const Places& bearers = find(by_letters_, letters_key(name));
+    const std::string key = letters_key(name);
+    const Places& bearers = find(by_letters_, key);
     return !bearers.empty() && !bearers.contains(place);
 }
 
