@@ -169,7 +169,7 @@ private:
         if (file.is_ruled || (!extension.empty() && extension == extension_of(glob))) {
             return false;
         }
-        const os::Contents contents = work_.contents(file);
+        const os::Contents& contents = work_.contents(file);
         const std::string_view bytes = contents.bytes();
         const bool is_machine_code = bytes.starts_with("\177ELF") || bytes.starts_with("\xcf\xfa\xed\xfe");
         if (is_machine_code || any_language_lists(work_.suite().languages, &Language::products, extension)) {

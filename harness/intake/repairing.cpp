@@ -28,7 +28,7 @@ bool is_executed(const WorkFiles& work, const ProgramNeeds& needs, const std::st
 std::set<Repair> repairs_for(const WorkFiles& work, const ProgramNeeds& needs, const std::string& name,
                              const NamedFiles& files, Repairs which) {
     const WorkFile& file = *files.at(name);
-    const os::Contents contents = work.contents(file);
+    const os::Contents& contents = work.contents(file);
     const Language* language = work.language_of(name);
     std::set<Repair> repairs = language != nullptr ? language->repairs : std::set<Repair>();
     if (which == Repairs::all && (language != nullptr || work.is_header(name))) {

@@ -129,6 +129,14 @@ std::string WorkFiles::module_of(std::string_view name) const {
     return std::string(stem_of(name_of_file(name)));
 }
 
+const os::Contents& WorkFiles::contents(const WorkFile& file) const {
+    auto known = contents_.find(file.source.native());
+    if (known == contents_.end()) {
+        known = contents_.emplace(file.source.native(), access_.contents(file.source)).first;
+    }
+    return known->second;
+}
+
 bool WorkFiles::is_blank(const WorkFile& file) const {
     return !file.source.empty() && trim(contents(file).bytes()).empty();
 }
@@ -142,7 +150,7 @@ bool WorkFiles::mentions(const WorkFile& file, std::string_view text) const {
 }
 
 bool WorkFiles::mentions_name(const WorkFile& file, std::string_view name) const {
-    const os::Contents whole = contents(file);
+    const os::Contents& whole = contents(file);
     const std::string_view text = whole.bytes().substr(0, most_bytes_to_scan);
     for (std::size_t at = text.find(name); at != std::string_view::npos; at = text.find(name, at + 1)) {
         const std::size_t end = at + name.size();
@@ -173,7 +181,7 @@ const WordSet& WorkFiles::imports(std::string_view name, const WorkFile& file) c
     const auto [known, is_new] = imports_.try_emplace(file.source.native());
     const Language* language = is_header(name) ? language_with_header(name) : language_of(name);
     if (is_new && language != nullptr && word_count_ < most_words) {
-        const os::Contents whole = contents(file);
+        const os::Contents& whole = contents(file);
         const std::string text = repaired(Repair::encoding, whole.bytes().substr(0, most_bytes_to_scan));
         if (language->imports) {
             add_imports(*language->imports, text, known->second);

@@ -1,6 +1,7 @@
 #pragma once
 
-// The files of one submission, and what their bytes show. Each file is read only when a rule asks about it.
+// The files of one submission, and what their bytes show. Each file is read once, when a rule first asks
+// about it.
 
 #include "harness/intake/matching.hpp"
 
@@ -53,7 +54,7 @@ public:
     // The word by which it is imported: its stem, or its folder's name if it stands for the folder.
     [[nodiscard]] std::string module_of(std::string_view name) const;
 
-    [[nodiscard]] os::Contents contents(const WorkFile& file) const { return access_.contents(file.source); }
+    [[nodiscard]] const os::Contents& contents(const WorkFile& file) const;
     [[nodiscard]] bool is_executable(const WorkFile& file) const {
         return access_.is_executable(file.source);
     }
@@ -78,7 +79,8 @@ private:
     const Suite& suite_;
     std::vector<WorkFile> files_;
     const FileAccess& access_;
-    mutable std::map<std::string, WordSet> imports_; // By source.
+    mutable std::map<std::string, os::Contents> contents_; // By source, as is the next.
+    mutable std::map<std::string, WordSet> imports_;
     mutable std::size_t word_count_ = 0;
 };
 

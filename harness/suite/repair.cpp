@@ -3,6 +3,7 @@
 #include "harness/text/strings.hpp"
 #include "harness/text/utf16.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include <utf8proc.h>
@@ -10,7 +11,15 @@
 namespace usbox {
 namespace {
 
+bool is_ascii(std::string_view bytes) {
+    return std::ranges::all_of(bytes, [](unsigned char byte) { return byte < 0x80; });
+}
+
 bool is_utf8(std::string_view bytes) {
+    // Nearly every source is ASCII, which is many times quicker to check.
+    if (is_ascii(bytes)) {
+        return true;
+    }
     while (!bytes.empty()) {
         utf8proc_int32_t code = 0;
         const auto* start = reinterpret_cast<const utf8proc_uint8_t*>(bytes.data());
