@@ -1,11 +1,13 @@
 #include "harness/digest/digest.hpp"
 
+#include "harness/os/error.hpp"
 #include "harness/os/file.hpp"
 
 #include <array>
 
 #include <fmt/format.h>
 #include <sodium.h>
+#include <unistd.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -55,9 +57,23 @@ Digest& Digest::add(std::span<const Placement> files) {
     return *this;
 }
 
+Digest& Digest::add_trusted_bytes(std::string_view bytes) {
+    const WideHash hash = wide_hash(bytes);
+    return add({reinterpret_cast<const char*>(&hash), sizeof hash});
+}
+
 Digest& Digest::add_trusted(const std::filesystem::path& file) {
-    const os::Contents contents = os::Contents::of(file);
-    const XXH128_hash_t hash = ::XXH3_128bits(contents.bytes().data(), contents.bytes().size());
+    // It is read, since a mapped file that someone shortens would end this process.
+    constexpr std::size_t block_size = std::size_t{64} << 10;
+    const os::Fd fd = os::open(file, O_RDONLY | O_NONBLOCK);
+    std::array<char, block_size> block; // NOLINT(*-member-init): only what read fills is used
+    XXH3_state_t state{};
+    ::XXH3_128bits_reset(&state);
+    const auto read_block = [&] { return ::read(fd.get(), block.data(), block.size()); };
+    while (const ssize_t count = os::check(os::retry(read_block), "cannot read", file.native())) {
+        ::XXH3_128bits_update(&state, block.data(), static_cast<std::size_t>(count));
+    }
+    const XXH128_hash_t hash = ::XXH3_128bits_digest(&state);
     return add({reinterpret_cast<const char*>(&hash), sizeof hash});
 }
 
@@ -88,6 +104,11 @@ std::string Digest::finish() {
 
 std::uint64_t quick_hash(std::string_view bytes) {
     return ::XXH3_64bits(bytes.data(), bytes.size());
+}
+
+WideHash wide_hash(std::string_view bytes) {
+    const XXH128_hash_t hash = ::XXH3_128bits(bytes.data(), bytes.size());
+    return {hash.low64, hash.high64};
 }
 
 } // namespace usbox

@@ -2,6 +2,7 @@
 
 #include "harness/model/placement.hpp"
 
+#include <array>
 #include <memory>
 #include <span>
 #include <string>
@@ -22,7 +23,9 @@ public:
     Digest& add(std::span<const std::string> fields);
     // Their names, contents and whether they are executable.
     Digest& add(std::span<const Placement> files);
-    // For an instructor's files, which can be large, and are not made to collide: far faster, by way of XXH3.
+    // For an instructor's texts and files, which can be large, and are not made to collide: far faster, by
+    // way of XXH3.
+    Digest& add_trusted_bytes(std::string_view bytes);
     Digest& add_trusted(const std::filesystem::path& file);
     // What changes when a file or folder is replaced, without reading it.
     Digest& add_identity(const std::filesystem::path& path);
@@ -38,5 +41,8 @@ private:
 
 // For telling texts apart where a collision would do no harm.
 std::uint64_t quick_hash(std::string_view bytes);
+// For telling apart texts that are not made to collide.
+using WideHash = std::array<std::uint64_t, 2>;
+WideHash wide_hash(std::string_view bytes);
 
 } // namespace usbox

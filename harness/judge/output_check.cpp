@@ -30,11 +30,8 @@ bool expects_a_whole_text(const Expectation& expect) {
 
 } // namespace
 
-os::Contents contents_of(const Source& source, const std::optional<Case>& data, const Bindings& bindings) {
-    if (const auto* text = std::get_if<Template>(&source)) {
-        return os::Contents(text->fill(bindings));
-    }
-    return os::Contents::of(file_of(source, data, bindings));
+InputForm answer_form(const Entry& entry, const Step& step) {
+    return step.checker || step.interactor ? entry.input_form : InputForm::raw;
 }
 
 std::optional<StepVerdict> OutputCheck::find_fault(Execution& execution, const Executor& executor) const {
@@ -128,7 +125,7 @@ std::optional<StepVerdict> OutputCheck::check_whole(const Source& source, const 
                                .comparison = step_.comparison});
         return std::nullopt;
     }
-    const os::Contents expected = contents_of(source, data_, bindings_);
+    const SourceText expected(source, data_, bindings_, plan_.fixed, answer_form(plan_.entry, step_));
     auto fault = compare(expected.bytes(), actual);
     const bool compares_as_text = !checker_ && step_.comparison.mode != CompareMode::exact;
     if (fault && compares_as_text && starts_as_utf16(expected.bytes())) {

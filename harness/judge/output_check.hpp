@@ -1,8 +1,7 @@
 #pragma once
 
 #include "harness/judge/executor.hpp"
-#include "harness/judge/step_verdict.hpp"
-#include "harness/suite/suite.hpp"
+#include "harness/judge/plan.hpp"
 
 namespace usbox {
 
@@ -13,8 +12,9 @@ struct Proposal {
     Comparison comparison;
 };
 
-// The bytes that a source stands for.
-os::Contents contents_of(const Source& source, const std::optional<Case>& data, const Bindings& bindings);
+// A judge is a program too, and gets the answer in the same form as the input. The built-in comparisons have
+// their own rules for line ends.
+InputForm answer_form(const Entry& entry, const Step& step);
 
 // Compares one step's streams and files with what the suite expects of them.
 class OutputCheck {
@@ -26,10 +26,10 @@ public:
 
     // With `proposals`, a text that an expected file would be compared with is added there instead, unless
     // that file is the input too.
-    OutputCheck(const Step& step, const std::optional<Case>& data, const Bindings& bindings,
+    OutputCheck(const Plan& plan, const Step& step, const std::optional<Case>& data, const Bindings& bindings,
                 std::vector<Proposal>* proposals, Checker checker)
-        : step_(step), data_(data), bindings_(bindings), proposals_(proposals), checker_(std::move(checker)) {
-    }
+        : plan_(plan), step_(step), data_(data), bindings_(bindings), proposals_(proposals),
+          checker_(std::move(checker)) {}
 
     // The first thing that is wrong, as a wrong answer: in stdout, in stderr, or in a file.
     [[nodiscard]] std::optional<StepVerdict> find_fault(Execution& execution, const Executor& executor) const;
@@ -50,6 +50,7 @@ private:
     [[nodiscard]] bool may_be_rewritten(const Source& source) const;
     static StepVerdict wrong(const Text& actual, std::string_view fault, std::string_view hint = {});
 
+    const Plan& plan_;
     const Step& step_;
     const std::optional<Case>& data_;
     const Bindings& bindings_;

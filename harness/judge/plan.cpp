@@ -50,12 +50,13 @@ std::optional<StepVerdict> failed_build_among(std::span<const Build* const> buil
 }
 
 // Of two files with one name, the entry's wins over a program's, and an earlier program's over a later one's.
-std::vector<Placement> working_files(const Entry& entry, std::span<const Build* const> builds) {
+std::vector<Placement> working_files(const Plan& plan) {
+    const Entry& entry = plan.entry;
     std::vector<Placement> files;
-    for (const Build* build : builds) {
+    for (const Build* build : plan.builds) {
         files = overlay(build->files, files);
     }
-    files = overlay(std::move(files), entry.files);
+    files = overlay(std::move(files), plan.fixed.copies_of(entry.files, entry.input_form));
     if (entry.report) {
         // Only the run may write the report.
         std::erase_if(files, [&](const Placement& file) { return file.name == entry.report->file; });
@@ -75,12 +76,13 @@ Plan::BuiltJudge prepare_judge(const Build& build, const StageSource& stage_for)
 
 } // namespace
 
-Plan make_plan(const Suite& suite, const Entry& entry, std::vector<const Build*> builds,
-               std::span<const std::unique_ptr<Build>> own_builds, const StageSource& stage_for) {
-    Plan plan{.suite = suite, .entry = entry, .builds = std::move(builds)};
-    plan.files = working_files(entry, plan.builds);
+Plan make_plan(const Suite& suite, const Entry& entry, const FixedFiles& fixed,
+               std::vector<const Build*> builds, std::span<const std::unique_ptr<Build>> own_builds,
+               const StageSource& stage_for) {
+    Plan plan{.suite = suite, .entry = entry, .fixed = fixed, .builds = std::move(builds)};
     plan.obstacle = failed_build_among(plan.builds);
     try {
+        plan.files = working_files(plan);
         for (const Step& step : entry.steps) {
             for (const std::optional<Judge>* judge : {&step.checker, &step.interactor}) {
                 if (*judge) {

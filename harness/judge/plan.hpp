@@ -1,6 +1,7 @@
 #pragma once
 
 #include "harness/build/builder.hpp"
+#include "harness/judge/fixed_files.hpp"
 #include "harness/judge/step_verdict.hpp"
 #include "harness/suite/suite.hpp"
 
@@ -17,6 +18,7 @@ struct Plan {
 
     const Suite& suite;
     const Entry& entry;
+    const FixedFiles& fixed;
     std::vector<const Build*> builds; // In the order of Entry::programs.
     bool does_nothing = false;        // Each step runs a program that does nothing, in place of its own.
     std::shared_ptr<const Stage> stage;
@@ -29,7 +31,8 @@ struct Plan {
 using StageSource = std::function<std::shared_ptr<const Stage>(const StageRequest&)>;
 
 // `own_builds` are those of the programs that take nothing from a submission, by index.
-Plan make_plan(const Suite& suite, const Entry& entry, std::vector<const Build*> builds,
-               std::span<const std::unique_ptr<Build>> own_builds, const StageSource& stage_for);
+Plan make_plan(const Suite& suite, const Entry& entry, const FixedFiles& fixed,
+               std::vector<const Build*> builds, std::span<const std::unique_ptr<Build>> own_builds,
+               const StageSource& stage_for);
 
 } // namespace usbox

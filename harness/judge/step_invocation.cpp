@@ -1,5 +1,7 @@
 #include "harness/judge/step_invocation.hpp"
 
+#include "harness/text/strings.hpp"
+
 #include <algorithm>
 
 namespace usbox {
@@ -105,6 +107,27 @@ StepInvocation::StepInvocation(const Plan& plan, const Step& step, const Test& t
     invocation_.arguments = step.arguments;
     invocation_.network = step.network;
     invocation_.is_sanitized = is_sanitized(plan);
+}
+
+std::string StepInvocation::as_typed() const {
+    const CommandLine& line = invocation_.line;
+    std::string text(trim(line.script.fill(bindings_)));
+    std::vector<std::string> words;
+    if (text.empty()) {
+        words = fill_words(line.words, bindings_);
+    }
+    // Where a binary lies on the grading host is of no use to a reader.
+    if (!own_line_.words.empty()) {
+        words.front() = std::filesystem::path(words.front()).filename();
+    }
+    std::ranges::move(fill_words(invocation_.arguments, bindings_), std::back_inserter(words));
+    for (const std::string& word : words) {
+        if (!text.empty()) {
+            text += ' ';
+        }
+        text += shell_word(word);
+    }
+    return text;
 }
 
 } // namespace usbox

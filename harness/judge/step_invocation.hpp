@@ -24,6 +24,8 @@ public:
     ~StepInvocation() = default;
 
     [[nodiscard]] const Invocation& get() const { return invocation_; }
+    // The command as a person would type it in the working folder.
+    [[nodiscard]] std::string as_typed() const;
 
 private:
     Bindings bindings_;

@@ -104,7 +104,8 @@ std::optional<StepVerdict> StepRun::check_output(std::vector<Proposal>* proposal
             return ask_checker(expected, actual);
         };
     }
-    return OutputCheck(step_, test_.data, bindings(), proposals, checker).find_fault(execution_, executor_);
+    return OutputCheck(plan_, step_, test_.data, bindings(), proposals, checker)
+        .find_fault(execution_, executor_);
 }
 
 std::optional<std::string> StepRun::heed(const JudgeDecision& decision, std::string_view role) {
@@ -130,15 +131,32 @@ std::optional<std::string> StepRun::ask_checker(std::string_view expected, std::
     return heed(checker.check(input().bytes(), expected, actual), "checker");
 }
 
-os::Contents StepRun::input() const {
-    return contents_of(step_.input, test_.data, bindings());
+Question StepRun::question() const {
+    Question question{.command = excerpt(invocation_.as_typed(), question_size)};
+    if (step_.interactor) {
+        return question;
+    }
+    question.input = excerpt(input().bytes(), question_size);
+    // A checker's answer need not be a text that a program could print.
+    if (step_.expect.output && step_.expect.output->whole && !step_.checker) {
+        try {
+            question.expected = excerpt(answer().bytes(), question_size);
+        } catch (const std::system_error&) { // NOLINT(bugprone-empty-catch): it has yet to be written
+        }
+    }
+    return question;
 }
 
-os::Contents StepRun::answer() const {
+SourceText StepRun::input() const {
+    return {step_.input, test_.data, bindings(), plan_.fixed, plan_.entry.input_form};
+}
+
+SourceText StepRun::answer() const {
     if (!step_.expect.output || !step_.expect.output->whole) {
         return {};
     }
-    return contents_of(*step_.expect.output->whole, test_.data, bindings());
+    return {*step_.expect.output->whole, test_.data, bindings(), plan_.fixed,
+            answer_form(plan_.entry, step_)};
 }
 
 } // namespace usbox

@@ -19,6 +19,8 @@ public:
     // What is wrong with its output, even if it did not end well.
     std::optional<StepVerdict> check_output(std::vector<Proposal>* proposals);
 
+    [[nodiscard]] Question question() const;
+
     // False if its file could not be run.
     [[nodiscard]] bool has_started() const { return has_started_; }
     [[nodiscard]] const Execution& execution() const { return execution_; }
@@ -33,8 +35,8 @@ private:
     std::optional<std::string> ask_checker(std::string_view expected, std::string_view actual);
 
     [[nodiscard]] const Bindings& bindings() const { return invocation_.get().bindings; }
-    [[nodiscard]] os::Contents input() const;
-    [[nodiscard]] os::Contents answer() const;
+    [[nodiscard]] SourceText input() const;
+    [[nodiscard]] SourceText answer() const;
 
     const Plan& plan_;
     const Step& step_;

@@ -72,6 +72,9 @@ public:
             if (entry_.steps.size() > 1 && found.verdict != Verdict::ok) {
                 found.message.insert(0, fmt::format("step {}: ", index + 1));
             }
+            if (!as_expected) {
+                found.explanation.question = run.question();
+            }
             record(std::move(found), step.expect.verdicts, as_expected, result_);
             return conclude(is_last, run.execution());
         }
@@ -171,7 +174,7 @@ Trial run_steps(const Plan& plan, const Test& test, Executor& executor, Updater*
     std::span<const Placement> files = plan.files;
     std::vector<Placement> with_own_files;
     if (test.data && !test.data->files.empty()) {
-        with_own_files = overlay(plan.files, test.data->files);
+        with_own_files = overlay(plan.files, plan.fixed.copies_of(test.data->files, plan.entry.input_form));
         files = with_own_files;
     }
     Trial trial;

@@ -17,7 +17,7 @@ namespace {
 constexpr auto test_keys =
     name_list("name", "binary", "program", "run", "args", "env", "stdin", "files", "cases", "limits",
               "compare", "expect", "mounts", "network", "uses", "steps", "report", "points", "scoring",
-              "needs", "hidden", "only_in", "interactor");
+              "needs", "hidden", "only_in", "interactor", "raw", "description", "hint");
 constexpr std::size_t max_tests = 1'000'000;
 
 class TestReader {
@@ -74,6 +74,9 @@ private:
                     .mounts = reader_.mounts(test.find("mounts")),
                     .hidden = is_hidden};
         entry.line = own.mark.line + 1;
+        entry.input_form = read_input_form(test, entry.steps);
+        entry.description = read_input(reader_, test.find("description"), slots, named);
+        entry.hint = read_input(reader_, test.find("hint"), slots, named);
         // The verdicts that a test expects hold for whichever step it stops at.
         entry.verdicts = read_expectation(reader_, test.find("expect"), slots, named).verdicts;
         link_programs(test, entry);
@@ -85,6 +88,13 @@ private:
             entry.only_in.insert(reader_.choice<Isolation>(*mode, "isolation mode"));
         }
         return entry;
+    }
+
+    InputForm read_input_form(const Node& test, std::span<const Step> steps) {
+        const auto is_exact = [](const Step& step) { return step.comparison.mode == CompareMode::exact; };
+        const Node* raw = test.find("raw");
+        const bool is_raw = raw != nullptr ? reader_.flag(*raw) : std::ranges::any_of(steps, is_exact);
+        return is_raw ? InputForm::raw : InputForm::clean;
     }
 
     // For the entry that is about to be added.

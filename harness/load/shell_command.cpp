@@ -161,7 +161,8 @@ CommandLine shell_command(const Template& script) {
     CommandLine command{
         .words = {Template("/bin/sh"), Template("-c"), Template(rewrite(scanned, commands)), Template("sh")},
         .tools = tools_of(scanned, commands),
-        .takes_arguments = scanned.uses_arguments || last_simple_command(scanned).has_value()};
+        .takes_arguments = scanned.uses_arguments || last_simple_command(scanned).has_value(),
+        .script = script};
     for (std::size_t index = 0; index < names<Slot>.size(); ++index) {
         const auto slot = static_cast<Slot>(index);
         if (!script.uses(slot)) {

@@ -38,11 +38,36 @@ struct Allowance {
     bool operator==(const Allowance&) const = default;
 };
 
+// A line of one of a program's own files.
+struct SourceLine {
+    std::string file; // Its name in the working folder.
+    std::size_t line = 0;
+
+    bool operator==(const SourceLine&) const = default;
+};
+
+// A mistake that a tool found in a program's source.
+struct Mistake {
+    std::optional<SourceLine> place;
+    std::string text; // One line, without the place: "index 100 is outside v[100]".
+};
+
+// What the failed step of a test was asked. Of a long text, only the two ends are kept.
+struct Question {
+    std::string command;
+    std::optional<std::string> input;    // Nothing if an interactor supplied it.
+    std::optional<std::string> expected; // Nothing unless stdout is compared with a whole text.
+};
+// The most that is kept of each of its texts.
+inline constexpr std::size_t question_size = std::size_t{2} << 10;
+
 // Why a test did not pass, beyond its message.
 struct Explanation {
     std::string hint; // The likely cause, in one line.
     std::optional<Diff> diff;
     std::uint64_t answer = 0; // A hash of the text that was wrong.
+    std::optional<Question> question;
+    std::optional<Mistake> mistake;
 };
 
 struct TestEvidence {
@@ -85,7 +110,8 @@ struct BuildResult {
     bool hidden = false; // Only hidden tests use it.
     Duration wall{};
     std::string message;
-    std::string log; // What the build printed, warnings included.
+    std::string log;                // What the build printed, warnings included.
+    std::optional<Mistake> mistake; // The first error of a build that failed.
 };
 
 // Of one submission.

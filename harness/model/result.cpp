@@ -11,6 +11,11 @@ std::size_t Sheet::count(Status status) const {
     return static_cast<std::size_t>(std::ranges::count(tests, status, &TestResult::status));
 }
 
+const TestInfo& Report::info_of(const TestEvidence& result) const {
+    static const TestInfo none;
+    return result.test < test_info.size() ? test_info[result.test] : none;
+}
+
 bool Report::complete() const {
     return std::ranges::all_of(sheets, &Sheet::complete);
 }

@@ -49,6 +49,13 @@ struct Sheet {
     [[nodiscard]] std::string label() const { return name.empty() ? id : id + " (" + name + ")"; }
 };
 
+// What is the same in one test for every submission.
+struct TestInfo {
+    std::string description;
+    std::string hint;                 // The instructor's, for those who fail.
+    std::optional<std::string> input; // Both ends of its stdin. Kept only where there are many submissions.
+};
+
 struct Report {
     // Whose the sheets are: the suite's own, a class's, or those of a package's example submissions.
     enum class Kind : std::uint8_t { run, grade, verify };
@@ -60,9 +67,10 @@ struct Report {
     std::string file; // Of the suite, as the user named it.
     std::vector<std::string> entries;
     std::vector<std::size_t> entry_lines;
-    std::string replay;   // The start of a shell command that reruns one test.
-    bool partial = false; // Only some tests or submissions were selected.
-    bool scored = false;  // Whether the suite assigns points itself.
+    std::vector<TestInfo> test_info; // By the test's place. It ends after the last test that has any.
+    std::string replay;              // The start of a shell command that reruns one test.
+    bool partial = false;            // Only some tests or submissions were selected.
+    bool scored = false;             // Whether the suite assigns points itself.
     Kind kind = Kind::run;
     std::optional<Modes> modes; // Empty if the host has no sandbox to give.
     std::chrono::system_clock::time_point started;
@@ -72,6 +80,7 @@ struct Report {
 
     [[nodiscard]] bool complete() const;
     [[nodiscard]] std::size_t count(Status status) const;
+    [[nodiscard]] const TestInfo& info_of(const TestEvidence& result) const;
     // The sheet that holds the tests behind a sheet's grade.
     [[nodiscard]] const Sheet& work_of(const Sheet& sheet) const {
         // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): it is one of `sheets`, never a temporary

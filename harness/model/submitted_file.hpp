@@ -17,6 +17,7 @@ struct SubmittedFile {
     std::string path; // Visible text, as is the name.
     Fate fate = Fate::unused;
     std::string name; // That a renamed file was given.
+    std::string text; // Of a source file, for staff to read. It may be cut short, or left out.
 
     bool operator==(const SubmittedFile&) const = default;
 };

@@ -63,12 +63,19 @@ void write_setting(int directory, const std::string& name, std::string_view valu
     check(::write(file.get(), value.data(), value.size()), "cannot set", name);
 }
 
-void copy_file(const Fd& original, int directory, const std::string& name) {
+std::uint64_t append_file(const Fd& original, const Fd& copy, const std::string& name) {
     constexpr std::size_t chunk = std::size_t{1} << 30;
-    Fd copy = open(directory, name, O_WRONLY | O_CREAT | O_EXCL, 0);
     const auto send = [&] { return ::sendfile(copy.get(), original.get(), nullptr, chunk); };
-    while (check(retry(send), "cannot write", name) > 0) {
+    std::uint64_t size = 0;
+    while (const ssize_t count = check(retry(send), "cannot write", name)) {
+        size += static_cast<std::uint64_t>(count);
     }
+    return size;
+}
+
+void copy_file(const Fd& original, int directory, const std::string& name) {
+    Fd copy = open(directory, name, O_WRONLY | O_CREAT | O_EXCL, 0);
+    append_file(original, copy, name);
     const bool runs = (status_of(original.get()).st_mode & S_IXUSR) != 0;
     check(::fchmod(copy.get(), runs ? 0755 : 0644), "cannot set the mode of", name);
     // The kernel will not run a file that is open for writing, even in a child that only inherited it.

@@ -36,6 +36,8 @@ std::optional<std::string> try_read(const std::string& path, int directory = AT_
 // Writes a value to an existing kernel file.
 void write_setting(int directory, const std::string& name, std::string_view value);
 
+// Writes the rest of `original` at the position of `copy`, and returns its size. `name` is for errors.
+std::uint64_t append_file(const Fd& original, const Fd& copy, const std::string& name);
 // Creates `name` in `directory` as a copy that anyone can read, and run if the original's owner can.
 void copy_file(const Fd& original, int directory, const std::string& name);
 // Readers see the old file or the whole new one, never a part. It keeps the old one's mode.

@@ -82,8 +82,8 @@ public:
               const std::scoped_lock lock(events_mutex_);
               events(event);
           }),
-          updater_(events_), cache_(suite, resources.host.modes(), options), states_(submissions.size()),
-          evidence_(submissions.size()) {}
+          updater_(events_), cache_(suite, resources.fixed, resources.host.modes(), options),
+          states_(submissions.size()), evidence_(submissions.size()) {}
 
     std::vector<Evidence> run() {
         const std::vector<Task> tasks = lay_out_tasks(suite_, submissions_.size(), scheduler_);
@@ -268,7 +268,8 @@ private:
             return;
         }
         const auto stage_for = [&](const StageRequest& request) { return resources_.stages.get(request); };
-        own.plan.emplace(make_plan(suite_, entry, std::move(builds), resources_.own_builds, stage_for));
+        own.plan.emplace(
+            make_plan(suite_, entry, resources_.fixed, std::move(builds), resources_.own_builds, stage_for));
         own.plan->does_nothing = submission.role == Role::do_nothing;
         own.key = cache_.key_for(submission, *own.plan);
     }

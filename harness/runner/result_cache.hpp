@@ -15,8 +15,8 @@ public:
         std::string key;
     };
 
-    ResultCache(const Suite& suite, Modes modes, const RunOptions& options)
-        : options_(options), keys_(suite, modes) {}
+    ResultCache(const Suite& suite, const FixedFiles& fixed, Modes modes, const RunOptions& options)
+        : options_(options), keys_(suite, fixed, modes) {}
 
     // What all the tests of a plan share. Empty if their results are not to be stored.
     std::string key_for(const Submission& submission, const Plan& plan);

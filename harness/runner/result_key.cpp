@@ -11,12 +11,14 @@ namespace usbox {
 namespace {
 
 // Raise it with any change that could give the same test another result.
-constexpr std::string_view rules_version = "2";
+constexpr std::string_view rules_version = "3";
 
 // Each structure is taken apart by name, so that a new member does not compile until it is added here.
 class Describer {
 public:
     std::string finish() { return digest_.finish(); }
+
+    void add_contents(std::string_view bytes) { digest_.add_trusted_bytes(bytes); }
 
     template <typename... Values>
     void all(const Values&... values) {
@@ -143,13 +145,30 @@ void add_program_names(const Suite& suite, const Step& step, Describer& describe
     describer.all(step.interactor ? suite.programs[step.interactor->program].name : "");
 }
 
+std::string case_name(const Case& data) {
+    return std::filesystem::path(data.input).filename();
+}
+
+// Like data_digest, of the bytes that the test is run on.
+std::string fixed_data_digest(const Suite& suite, const Test& test, const FixedFiles& fixed) {
+    Describer describer;
+    for (const std::string& file : data_files_of(suite, test)) {
+        describer.add_contents(fixed.bytes_of(file, InputForm::raw));
+    }
+    if (test.data) {
+        describer.all(case_name(*test.data),
+                      fixed.copies_of(test.data->files, suite.entries[test.entry].input_form));
+    }
+    return describer.finish();
+}
+
 } // namespace
 
 std::string rules_digest(const Suite& suite) {
     Describer describer;
     describer.all(rules_version);
     for (const Entry& entry : suite.entries) {
-        describer.all(entry.steps, entry.files, entry.hidden, entry.needs);
+        describer.all(entry.steps, entry.files, entry.hidden, entry.needs, entry.input_form);
     }
     for (const Program& program : suite.programs) {
         describer.all(program.sources, program.files, program.included);
@@ -158,29 +177,12 @@ std::string rules_digest(const Suite& suite) {
 }
 
 std::string data_digest(const Suite& suite, const Test& test) {
-    const Bindings bindings = bindings_for(suite.folder, test.data);
     Describer describer;
-    const auto add = [&](const Source& source) {
-        const std::string file = file_of(source, test.data, bindings);
-        std::optional<Placement> contents;
-        if (!file.empty()) {
-            contents = Placement{.source = file};
-        }
-        describer.all(contents);
-    };
-    const auto add_whole = [&](const std::optional<TextExpectation>& text) {
-        add(text && text->whole ? *text->whole : Source());
-    };
-    for (const Step& step : suite.entries[test.entry].steps) {
-        add(step.input);
-        add_whole(step.expect.output);
-        add_whole(step.expect.errors);
-        for (const auto& [name, expected] : step.expect.files) {
-            add_whole(expected);
-        }
+    for (const std::string& file : data_files_of(suite, test)) {
+        describer.all(Placement{.source = file});
     }
     if (test.data) {
-        describer.all(bindings.at(Slot::case_file), test.data->files);
+        describer.all(case_name(*test.data), test.data->files);
     }
     return describer.finish();
 }
@@ -190,24 +192,24 @@ std::string ResultKeys::for_plan(const Plan& plan) {
     if (plan.obstacle || entry.steps.empty()) {
         return {};
     }
-    const std::string_view fixed =
+    const std::string_view settled =
         remembered(entries_[static_cast<std::size_t>(&entry - suite_.entries.data())], [&] {
             Describer describer;
             describer.all(rules_version, modes_.isolation, modes_.accounting, modes_.has_fixed_addresses,
-                          entry.verdicts, entry.files);
+                          entry.verdicts, entry.input_form, fixed_.copies_of(entry.files, entry.input_form));
             return describer.finish();
         });
     try {
         Describer describer;
         // A package's limits, and a report's cases, are settled only after its first runs.
-        describer.all(fixed, entry.steps, entry.report, plan.builds, plan.stage->identity());
+        describer.all(settled, entry.steps, entry.report, plan.builds, plan.stage->identity());
         for (const Step& step : entry.steps) {
             add_program_names(suite_, step, describer);
         }
         for (const auto& [program, judge] : plan.judges) {
             describer.all(judge.build, judge.stage->identity());
         }
-        return fixed.empty() ? "" : describer.finish();
+        return settled.empty() ? "" : describer.finish();
     } catch (const std::system_error&) {
         return {};
     }
@@ -215,7 +217,7 @@ std::string ResultKeys::for_plan(const Plan& plan) {
 
 std::string ResultKeys::for_test(const std::string& plan_key, const Test& test) {
     const std::string_view data = remembered(tests_[static_cast<std::size_t>(&test - suite_.tests.data())],
-                                             [&] { return data_digest(suite_, test); });
+                                             [&] { return fixed_data_digest(suite_, test, fixed_); });
     if (data.empty()) {
         return {};
     }

@@ -8,8 +8,9 @@ namespace usbox {
 // Thread-safe.
 class ResultKeys {
 public:
-    ResultKeys(const Suite& suite, Modes modes)
-        : suite_(suite), modes_(modes), entries_(suite.entries.size()), tests_(suite.tests.size()) {}
+    ResultKeys(const Suite& suite, const FixedFiles& fixed, Modes modes)
+        : suite_(suite), fixed_(fixed), modes_(modes), entries_(suite.entries.size()),
+          tests_(suite.tests.size()) {}
 
     // Each is empty if there is nothing worth storing, or if a file cannot be read.
     std::string for_plan(const Plan& plan);
@@ -23,6 +24,7 @@ private:
     };
 
     const Suite& suite_;
+    const FixedFiles& fixed_;
     Modes modes_;
     std::vector<Memo> entries_;
     std::vector<Memo> tests_;
@@ -30,7 +32,7 @@ private:
 
 // Of how the suite runs its entries. Two hosts with the same files get the same.
 std::string rules_digest(const Suite& suite);
-// Of a test's input, answers and own files.
+// Of a test's input, answers and own files, as they are now.
 std::string data_digest(const Suite& suite, const Test& test);
 
 } // namespace usbox

@@ -7,12 +7,18 @@ namespace usbox {
 
 Session::Session(const Suite& suite, Host& host, const PathSet& secrets, std::filesystem::path cache_folder,
                  std::stop_token interrupt)
-    : resources_{.suite = suite,
+    : resources_{.fixed = FixedFiles(host.folder()),
+                 .suite = {.folder = suite.folder, .languages = suite.languages},
                  .host = host,
                  .interrupt = std::move(interrupt),
                  .stages = Stages(host, ViewBuilder(secrets, suite.folder)),
                  .builder = Builder(host, resources_.stages, suite.folder, std::move(cache_folder)),
-                 .own_builds = std::vector<std::unique_ptr<Build>>(suite.programs.size())} {}
+                 .own_builds = std::vector<std::unique_ptr<Build>>(suite.programs.size())} {
+    resources_.fixed.add(suite);
+    for (const Program& program : suite.programs) {
+        resources_.suite.programs.push_back(resources_.fixed.copy_of(program));
+    }
+}
 
 std::vector<Evidence> Session::run(const Suite& suite, std::span<const Submission> submissions,
                                    const RunOptions& options, const EventSink& events) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "harness/build/builder.hpp"
+#include "harness/judge/fixed_files.hpp"
 #include "harness/judge/sandbox_executor.hpp"
 #include "harness/model/event.hpp"
 #include "harness/runner/run_options.hpp"
@@ -34,9 +35,13 @@ public:
     // Whether the sandbox has the tools that a language needs.
     bool can_build(const Language& language);
 
+    [[nodiscard]] const FixedFiles& fixed_files() const { return resources_.fixed; }
+
     // What outlasts a call of `run`.
     struct Resources {
-        const Suite& suite; // Every build is made from its programs and languages.
+        FixedFiles fixed;
+        Suite suite; // Only its programs, with their fixed files, and its languages. Every build is made from
+                     // it.
         Host& host;
         std::stop_token interrupt;
         Stages stages;

@@ -35,7 +35,13 @@ void members(Is<DiffRow> auto& v, auto& visit) { visit("expected", v.expected); 
 void members(Is<Diff> auto& v, auto& visit) {
     visit("subject", v.subject); visit("line", v.line); visit("column", v.column); visit("rows", v.rows);
 }
-void members(Is<Explanation> auto& v, auto& visit) { visit("hint", v.hint); visit("diff", v.diff); visit("answer", v.answer); }
+void members(Is<SourceLine> auto& v, auto& visit) { visit("file", v.file); visit("line", v.line); }
+void members(Is<Mistake> auto& v, auto& visit) { visit("place", v.place); visit("text", v.text); }
+void members(Is<Question> auto& v, auto& visit) { visit("command", v.command); visit("input", v.input); visit("expected", v.expected); }
+void members(Is<Explanation> auto& v, auto& visit) {
+    visit("hint", v.hint); visit("diff", v.diff); visit("answer", v.answer); visit("question", v.question);
+    visit("mistake", v.mistake);
+}
 void members(Is<TestEvidence> auto& v, auto& visit) {
     visit("name", v.name); visit("entry", v.entry); visit("test", v.test); visit("status", v.status);
     visit("verdict", v.verdict); visit("exit", v.exit); visit("usage", v.usage);
@@ -47,20 +53,24 @@ void members(Is<TestEvidence> auto& v, auto& visit) {
 }
 void members(Is<BuildResult> auto& v, auto& visit) {
     visit("program", v.program); visit("verdict", v.verdict); visit("cached", v.cached); visit("hidden", v.hidden);
-    visit("wall", v.wall); visit("message", v.message); visit("log", v.log);
+    visit("wall", v.wall); visit("message", v.message); visit("log", v.log); visit("mistake", v.mistake);
 }
 void members(Is<Finding> auto& v, auto& visit) {
     visit("kind", v.kind); visit("audience", v.audience); visit("holds_grade", v.holds_grade); visit("text", v.text);
 }
-void members(Is<SubmittedFile> auto& v, auto& visit) { visit("path", v.path); visit("fate", v.fate); visit("name", v.name); }
+void members(Is<SubmittedFile> auto& v, auto& visit) {
+    visit("path", v.path); visit("fate", v.fate); visit("name", v.name); visit("text", v.text);
+}
 void members(Is<Evidence> auto& v, auto& visit) {
     visit("id", v.id); visit("name", v.name); visit("files", v.files); visit("findings", v.findings);
     visit("complete", v.complete); visit("builds", v.builds); visit("tests", v.tests);
 }
+void members(Is<TestInfo> auto& v, auto& visit) { visit("description", v.description); visit("hint", v.hint); visit("input", v.input); }
 void members(Is<Report> auto& v, auto& visit) {
     visit("suite", v.suite); visit("file", v.file); visit("entries", v.entries); visit("entry_lines", v.entry_lines);
     visit("replay", v.replay); visit("partial", v.partial); visit("scored", v.scored); visit("kind", v.kind);
     visit("modes", v.modes); visit("started", v.started); visit("elapsed", v.elapsed); visit("notes", v.notes);
+    visit("test_info", v.test_info);
 }
 void members(Is<PatternPoints> auto& v, auto& visit) { visit("pattern", v.pattern); visit("points", v.points); }
 void members(Is<EntryPoints> auto& v, auto& visit) {

@@ -16,9 +16,9 @@ constexpr const char* results_table =
 Database open_database(const std::filesystem::path& file, bool writable) {
     Database database(file, writable);
     const std::string version = database.run("PRAGMA user_version").value_or("");
-    // A killed process loses nothing that was written. Only a power cut could, and then a test is run again.
-    database.run("PRAGMA synchronous = OFF");
     if (version == "0" && writable) {
+        // An empty database has nothing to lose.
+        database.run("PRAGMA synchronous = OFF");
         for (const char* sql : {"PRAGMA journal_mode = WAL", "BEGIN", results_table,
                                 "CREATE TABLE shard (value BLOB)", "PRAGMA user_version = 2", "COMMIT"}) {
             database.run(sql);
@@ -30,6 +30,8 @@ Database open_database(const std::filesystem::path& file, bool writable) {
         throw std::runtime_error(
             fmt::format("{} has format {}, which this release cannot read", file.native(), version));
     }
+    // With a write-ahead log, a power cut may then cost the latest results, but cannot damage the file.
+    database.run("PRAGMA synchronous = NORMAL");
     return database;
 }
 

@@ -12,6 +12,7 @@ struct CommandLine {
     Environment environment;        // Carries the slots of a shell command.
     std::vector<std::string> tools; // What a shell command looks up on the PATH, where that is plain to see.
     bool takes_arguments = true;
+    Template script; // Of a shell command, as it was written.
 
     [[nodiscard]] bool uses(Slot slot) const;
 };

@@ -62,6 +62,34 @@ std::string file_of(const Source& source, const std::optional<Case>& data, const
         [&](CaseAnswer) { return data ? data->answer : ""; });
 }
 
+std::vector<std::string> data_files_of(const Suite& suite, const Test& test) {
+    const Bindings bindings = bindings_for(suite.folder, test.data);
+    std::vector<std::string> files;
+    const auto add = [&](const Source& source) {
+        if (std::string file = file_of(source, test.data, bindings); !file.empty()) {
+            files.push_back(std::move(file));
+        }
+    };
+    const auto add_whole = [&](const TextExpectation& text) {
+        if (text.whole) {
+            add(*text.whole);
+        }
+    };
+    for (const Step& step : suite.entries[test.entry].steps) {
+        add(step.input);
+        if (step.expect.output) {
+            add_whole(*step.expect.output);
+        }
+        if (step.expect.errors) {
+            add_whole(*step.expect.errors);
+        }
+        for (const auto& [name, expected] : step.expect.files) {
+            add_whole(expected);
+        }
+    }
+    return files;
+}
+
 Rubric rubric_of(std::span<const Entry> entries) {
     Rubric whole{.passes = Rubric::Passes::always};
     for (std::size_t index = 0; index < entries.size(); ++index) {

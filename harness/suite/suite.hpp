@@ -85,6 +85,12 @@ constexpr auto names_of(Scoring /*tag*/) {
     return name_list("sum", "all", "min");
 }
 
+// How an input file reaches the program. A clean text has no byte order mark, and its lines end in LF.
+enum class InputForm : std::uint8_t { raw, clean };
+constexpr auto names_of(InputForm /*tag*/) {
+    return name_list("raw", "clean");
+}
+
 // One item of `tests`, which `cases` turns into many tests.
 struct Entry {
     std::string name;
@@ -102,6 +108,9 @@ struct Entry {
     bool has_own_score_scale = false; // A judge's scores are bounded by a package's groups, not by `points`.
     std::size_t test_count = 1;
     std::size_t line = 0;
+    InputForm input_form = InputForm::raw;
+    Source description;
+    Source hint;
 
     // With its checkers and interactors.
     [[nodiscard]] std::set<std::size_t> all_programs() const;
@@ -158,5 +167,7 @@ Rubric rubric_of(std::span<const Entry> entries);
 Bindings bindings_for(const std::filesystem::path& suite_folder, const std::optional<Case>& data);
 // Empty for text that stands in the suite.
 std::string file_of(const Source& source, const std::optional<Case>& data, const Bindings& bindings);
+// The files that a test's steps read their inputs and answers from.
+std::vector<std::string> data_files_of(const Suite& suite, const Test& test);
 
 } // namespace usbox

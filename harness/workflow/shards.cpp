@@ -151,6 +151,16 @@ std::vector<Evidence> join_submissions(std::span<Shard> shards) {
     return evidence;
 }
 
+// Where shards divide the tests, each describes only its own.
+void add_test_info(std::span<const TestInfo> own, std::vector<TestInfo>& all) {
+    all.resize(std::max(all.size(), own.size()));
+    for (std::size_t place = 0; place < own.size(); ++place) {
+        if (!own[place].description.empty() || !own[place].hint.empty()) {
+            all[place] = own[place];
+        }
+    }
+}
+
 } // namespace
 
 Suite tests_of_shard(Suite suite, ShardNumber number) {
@@ -209,6 +219,7 @@ Shard join_shards(std::vector<Shard> shards, std::span<const std::string> folder
     for (Shard& shard : std::span(shards).subspan(1)) {
         whole.heading.started = std::min(whole.heading.started, shard.record.heading.started);
         whole.heading.elapsed = std::max(whole.heading.elapsed, shard.record.heading.elapsed);
+        add_test_info(shard.record.heading.test_info, whole.heading.test_info);
         if (whole.heading.modes && shard.record.heading.modes &&
             !shard.record.heading.modes->has_fixed_addresses) {
             whole.heading.modes->has_fixed_addresses = false;

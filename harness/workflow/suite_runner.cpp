@@ -3,6 +3,7 @@
 #include "harness/runner/evidence.hpp"
 #include "harness/score/sheet.hpp"
 #include "harness/text/strings.hpp"
+#include "harness/workflow/test_info.hpp"
 
 namespace usbox {
 namespace {
@@ -105,6 +106,12 @@ std::vector<Evidence> SuiteRunner::run_in_session(const Suite& suite, std::span<
 RunRecord SuiteRunner::record(Report::Kind kind, std::vector<Evidence> evidence) const {
     RunRecord record{.heading = heading_, .rubric = suite_.rubric, .evidence = std::move(evidence)};
     record.heading.kind = kind;
+    if (session_) {
+        record.heading.test_info = describe_tests(suite_, session_->fixed_files(), kind);
+        if (auto note = note_on_cleaning(suite_, session_->fixed_files())) {
+            record.heading.notes.push_back(std::move(*note));
+        }
+    }
     record.heading.elapsed = Clock::now() - started_;
     return record;
 }

@@ -5,9 +5,10 @@
 
 namespace usbox::testing {
 
-PlannedSuite::PlannedSuite(const Workspace& files, std::string_view yaml) {
+PlannedSuite::PlannedSuite(const Workspace& files, std::string_view yaml) : fixed(files / "") {
     files.write("suite.yaml", yaml);
     suite = load_suite(files / "suite.yaml");
+    fixed.add(suite);
     for (const Program& program : suite.programs) {
         auto build = std::make_unique<Build>(Build{.recipe = make_recipe(program, suite.languages, {})});
         build->result.program = program.name;
@@ -22,7 +23,7 @@ Plan PlannedSuite::plan(std::size_t entry) const {
     for (const std::size_t program : suite.entries[entry].programs) {
         used.push_back(builds[program].get());
     }
-    return make_plan(suite, suite.entries[entry], used, builds, [&](const StageRequest& /*request*/) {
+    return make_plan(suite, suite.entries[entry], fixed, used, builds, [&](const StageRequest& /*request*/) {
         return std::make_shared<const Stage>(View(), "", std::vector<Exposure>(), toolchain);
     });
 }

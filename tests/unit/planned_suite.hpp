@@ -13,6 +13,7 @@ public:
 
     [[nodiscard]] Plan plan(std::size_t entry = 0) const;
 
+    FixedFiles fixed;
     Suite suite;
     std::vector<std::unique_ptr<Build>> builds;
     std::string toolchain = "some toolchain";

@@ -17,7 +17,7 @@ protected:
         PlannedSuite planned(files, "programs: {p: {source: p.sh}, c: {source: check.sh}}\ntests:\n" +
                                         before + "- {name: t, program: p, cases: data/*.in, " + keys + "}\n");
         planned.toolchain = toolchain;
-        ResultKeys result_keys(planned.suite, modes);
+        ResultKeys result_keys(planned.suite, planned.fixed, modes);
         const std::string plan_key = result_keys.for_plan(planned.plan(planned.suite.entries.size() - 1));
         return result_keys.for_test(plan_key, planned.suite.tests.back());
     }
@@ -65,7 +65,7 @@ TEST_F(Keys, FollowTheContentsOfEachFileAndTheHost) {
 TEST_F(Keys, AreEmptyForAFailedBuildOrAFileThatIsGone) {
     const PlannedSuite planned(
         files, "programs: {p: {source: p.sh}}\ntests: [{name: t, program: p, cases: data/*.in}]");
-    ResultKeys keys(planned.suite, modes);
+    ResultKeys keys(planned.suite, planned.fixed, modes);
     const std::string plan_key = keys.for_plan(planned.plan());
     std::filesystem::remove(files / "data/1.ans");
     EXPECT_EQ(keys.for_test(plan_key, planned.suite.tests.front()), "");

@@ -1,0 +1,67 @@
+#include "harness/workflow/test_info.hpp"
+
+#include "harness/text/clean_text.hpp"
+#include "harness/text/strings.hpp"
+
+#include <fmt/core.h>
+
+namespace usbox {
+namespace {
+
+bool is_given(const Source& source) {
+    const auto* text = std::get_if<Template>(&source);
+    return text == nullptr || !text->pieces().empty();
+}
+
+std::string prose(const SourceText& source) {
+    const std::optional<std::string> clean = clean_text(source.bytes());
+    return excerpt(trim(clean ? *clean : source.bytes()), question_size);
+}
+
+TestInfo describe(const Suite& suite, const Test& test, const FixedFiles& files, bool keeps_input) {
+    const Entry& entry = suite.entries[test.entry];
+    const Bindings bindings = bindings_for(suite.folder, test.data);
+    const auto text_of = [&](const Source& source) {
+        return SourceText(source, test.data, bindings, files, entry.input_form);
+    };
+    TestInfo info{.description = prose(text_of(entry.description)), .hint = prose(text_of(entry.hint))};
+    if (keeps_input && !entry.steps.empty()) {
+        info.input = excerpt(text_of(entry.steps.front().input).bytes(), question_size);
+    }
+    return info;
+}
+
+} // namespace
+
+std::vector<TestInfo> describe_tests(const Suite& suite, const FixedFiles& files, Report::Kind kind) {
+    const bool keeps_inputs = kind != Report::Kind::run;
+    std::vector<TestInfo> all;
+    for (const Test& test : suite.tests) {
+        const Entry& entry = suite.entries[test.entry];
+        if (!keeps_inputs && !is_given(entry.description) && !is_given(entry.hint)) {
+            continue;
+        }
+        all.resize(std::max(all.size(), test.place + 1));
+        try {
+            all[test.place] = describe(suite, test, files, keeps_inputs);
+        } catch (const std::system_error&) { // NOLINT(bugprone-empty-catch): a lost input is the test's error
+        }
+    }
+    return all;
+}
+
+std::optional<std::string> note_on_cleaning(const Suite& suite, const FixedFiles& files) {
+    const std::set<std::string>& cleaned = files.cleaned();
+    if (cleaned.empty()) {
+        return std::nullopt;
+    }
+    std::string names =
+        visible_line(std::filesystem::path(*cleaned.begin()).lexically_proximate(suite.folder).native());
+    if (cleaned.size() > 1) {
+        names += " and " + counted(cleaned.size() - 1, "other input");
+    }
+    return fmt::format("programs got {} without CRLF or a byte order mark; `raw: true` keeps the bytes",
+                       names);
+}
+
+} // namespace usbox
