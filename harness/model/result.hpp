@@ -18,8 +18,18 @@ struct Grade {
     std::optional<double> score;     // Empty while it needs review.
     std::optional<double> raw_score; // Before the penalty, and before any override.
     double penalty = 0;
-    double max_score = 0;
+    double max_score = 0; // Also 0 if scores have no bound.
     std::optional<double> scaled_score; // Out of the gradebook's points possible.
+};
+
+// One thing that is promised of a package's example submission. Cases are places in Sheet::tests.
+struct PromiseTerm {
+    std::string words;  // Such as "It gives a wrong answer on at least one case".
+    std::string breach; // What happened instead. Empty if it was kept, or if the example was not judged.
+    std::vector<std::size_t> broken_by;
+    std::vector<std::size_t> fulfilled_by; // The cases that catch the submission, as promised.
+
+    [[nodiscard]] bool is_kept() const { return breach.empty(); }
 };
 
 // How an example submission of a package compares with what its folder promises.
@@ -28,7 +38,8 @@ struct PromiseKept {
     std::string promised;
     std::string actual;
     std::optional<Duration> slowest; // CPU time. Empty if it was ended at a time limit.
-    Duration time_limit{};
+    Duration time_limit{}; // Also in each result's allowance.
+    std::vector<PromiseTerm> terms;
 };
 
 // One submission's results. A suite that is only run has one sheet, with no id.
