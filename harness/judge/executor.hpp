@@ -72,6 +72,8 @@ public:
 
     // Adds the slots that follow from the sandbox and the limits.
     virtual void bind(Side side, Bindings& bindings, const Limits& limits) const = 0;
+    // The program's working folder, as the program sees it.
+    [[nodiscard]] virtual std::string working_path() const = 0;
     // Where an Execution keeps a long stream.
     [[nodiscard]] virtual const std::filesystem::path& spool_folder() const = 0;
 

@@ -1,5 +1,6 @@
 #include "harness/judge/plan.hpp"
 
+#include "harness/text/glob.hpp"
 #include "harness/text/strings.hpp"
 
 #include <algorithm>
@@ -58,8 +59,12 @@ std::vector<Placement> working_files(const Plan& plan) {
     }
     files = overlay(std::move(files), plan.fixed.copies_of(entry.files, entry.input_form));
     if (entry.report) {
-        // Only the run may write the report.
-        std::erase_if(files, [&](const Placement& file) { return file.name == entry.report->file; });
+        // Only the run may write a report. A glob may take in other files of the entry's, such as pom.xml.
+        const std::string& report = entry.report->file;
+        std::erase_if(files, [&](const Placement& file) {
+            return file.name == report || (glob_matches(report, file.name.native()) &&
+                                           std::ranges::count(entry.files, file.name, &Placement::name) == 0);
+        });
     }
     return files;
 }

@@ -15,6 +15,7 @@ public:
     void prepare_judge(const Stage& stage, std::span<const Placement> files, const Limits& limits) override;
 
     void bind(Side side, Bindings& bindings, const Limits& limits) const override;
+    [[nodiscard]] std::string working_path() const override { return program_.box().paths().work; }
     [[nodiscard]] const std::filesystem::path& spool_folder() const override;
 
     void run(Side side, const Participant& participant, std::string_view input) override;

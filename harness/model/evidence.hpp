@@ -70,6 +70,14 @@ struct Explanation {
     std::optional<Mistake> mistake;
 };
 
+// What a test framework says of one of its cases, whoever's code is tested.
+struct CaseTraits {
+    std::string group; // Its class or module.
+    std::optional<Points> weight;
+    bool is_hidden = false;
+    bool hides_errors = false; // Its author gave a message to show in place of the framework's.
+};
+
 struct TestEvidence {
     std::string name;
     std::size_t entry = 0; // In Report::entries.
@@ -79,6 +87,7 @@ struct TestEvidence {
     Usage usage;
     Allowance allowance;
     std::optional<Credit> credit;
+    std::shared_ptr<const CaseTraits> traits; // Null but for a test framework's case.
     std::optional<FirstTry> first_try;
     std::optional<Limit> near_limit; // That it passed with less than a fifth to spare.
     std::size_t test = 0;            // Its test's place in the whole suite.

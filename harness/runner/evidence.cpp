@@ -1,8 +1,24 @@
 #include "harness/runner/evidence.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace usbox {
+namespace {
+
+// A case is what the reference's run says it is. A student's run may die before it says, or may lie.
+void settle_traits(const Entry& entry, Submission::Role role, TestEvidence& result) {
+    const std::string name = result.name.substr(std::min(entry.name.size() + 1, result.name.size()));
+    if (const auto known = entry.report->reference.find(name); known != entry.report->reference.end()) {
+        result.traits = known->second.traits;
+    } else if (result.traits && role != Submission::Role::reference) {
+        CaseTraits unweighted = *result.traits;
+        unweighted.weight.reset();
+        result.traits = std::make_shared<CaseTraits>(std::move(unweighted));
+    }
+}
+
+} // namespace
 
 Evidence collect_evidence(const Suite& suite, const Submission& submission, ResultsByTest results,
                           const TestEvidence& unfinished) {
@@ -23,7 +39,10 @@ Evidence collect_evidence(const Suite& suite, const Submission& submission, Resu
         for (TestEvidence& result : own) {
             result.entry = test.entry;
             result.test = test.place;
-            result.hidden = entry.hidden;
+            if (entry.report) {
+                settle_traits(entry, submission.role, result);
+            }
+            result.hidden = entry.hidden || (result.traits && result.traits->is_hidden);
             evidence.tests.push_back(std::move(result));
         }
     }

@@ -67,18 +67,46 @@ private:
     std::unordered_map<std::string_view, std::size_t> by_name_;
 };
 
-Points worth_of(const Rubric& node, const std::string& result_name, std::size_t results_that_count) {
+Points weight_of(const TestEvidence& result) {
+    constexpr Points one{.numerator = 1};
+    return result.traits ? result.traits->weight.value_or(one) : one;
+}
+
+// The results of one entry that count.
+struct EntrySize {
+    std::size_t count = 0;
+    Exact weight; // Zero unless a test framework weighs some of them.
+};
+
+EntrySize size_of(const Evidence& evidence, std::span<const std::size_t> results) {
+    const auto has_weight = [&](std::size_t result) {
+        const TestEvidence& test = evidence.tests[result];
+        return test.traits && test.traits->weight;
+    };
+    EntrySize size{.count = results.size()};
+    if (std::ranges::any_of(results, has_weight)) {
+        for (const std::size_t result : results) {
+            size.weight += exact(weight_of(evidence.tests[result]));
+        }
+    }
+    return size;
+}
+
+Points worth_of(const Rubric& node, const TestEvidence& result, const EntrySize& size) {
     const EntryPoints& entry = *node.entry;
+    if (entry.total && size.weight > 0) {
+        return to_points(exact(*entry.total) * exact(weight_of(result)) / size.weight);
+    }
     if (entry.total) {
-        return entry.total->shared_by(entry.shares.value_or(results_that_count));
+        return entry.total->shared_by(entry.shares.value_or(size.count));
     }
     for (const PatternPoints& rule : entry.by_pattern) {
-        const std::string case_name = result_name.substr(std::min(node.name.size() + 1, result_name.size()));
+        const std::string case_name = result.name.substr(std::min(node.name.size() + 1, result.name.size()));
         if (names_case(rule.pattern, case_name)) {
             return rule.points;
         }
     }
-    return {.numerator = 1};
+    return weight_of(result);
 }
 
 Exact earned_with(const Credit& credit, Points worth) {
@@ -175,9 +203,10 @@ private:
 
     Tally score_entry(const Rubric& node) {
         const std::vector<std::size_t>& results = index_.of_entry(node.entry->entry);
+        const EntrySize size = size_of(evidence_, results);
         GroupTally group;
         for (const std::size_t result : results) {
-            const Points worth = worth_of(node, evidence_.tests[result].name, results.size());
+            const Points worth = worth_of(node, evidence_.tests[result], size);
             Tally tally = score_case(result, worth, {});
             // A judge may have rounded its score up.
             if (evidence_.tests[result].credit && tally.score > exact(worth)) {

@@ -42,10 +42,13 @@ void members(Is<Explanation> auto& v, auto& visit) {
     visit("hint", v.hint); visit("diff", v.diff); visit("answer", v.answer); visit("question", v.question);
     visit("mistake", v.mistake);
 }
+void members(Is<CaseTraits> auto& v, auto& visit) {
+    visit("group", v.group); visit("weight", v.weight); visit("is_hidden", v.is_hidden); visit("hides_errors", v.hides_errors);
+}
 void members(Is<TestEvidence> auto& v, auto& visit) {
     visit("name", v.name); visit("entry", v.entry); visit("test", v.test); visit("status", v.status);
     visit("verdict", v.verdict); visit("exit", v.exit); visit("usage", v.usage);
-    visit("credit", v.credit); visit("first_try", v.first_try);
+    visit("credit", v.credit); visit("traits", v.traits); visit("first_try", v.first_try);
     visit("near_limit", v.near_limit); visit("reused", v.reused); visit("flaky", v.flaky); visit("hidden", v.hidden);
     visit("counts", v.counts); visit("message", v.message); visit("staff_message", v.staff_message);
     visit("details", v.details); visit("output", v.output); visit("errors", v.errors);

@@ -19,9 +19,9 @@ struct PatternPoints {
 // What each result of one entry is worth. They cannot be listed beforehand: a framework names its own.
 struct EntryPoints {
     std::size_t entry = 0;
-    std::optional<Points> total;           // Shared equally. Without it, each result has points of its own.
+    std::optional<Points> total;           // Shared by weight. Without it, each result has points of its own.
     std::optional<std::size_t> shares;     // Of the total. Without it, one for each result that counts.
-    std::vector<PatternPoints> by_pattern; // The first that matches decides. Otherwise a result is worth 1.
+    std::vector<PatternPoints> by_pattern; // The first that matches decides. Otherwise its weight, or 1.
 };
 
 // A node is a group of `parts`, or the group of an `entry`'s results, or else the one case called `name`.

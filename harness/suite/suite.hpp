@@ -73,11 +73,18 @@ struct Step {
     std::optional<Judge> interactor;
 };
 
-// The JUnit file that a test framework leaves in the working folder.
+// A test framework's case, as the reference ran it.
+struct ReferenceCase {
+    std::shared_ptr<const CaseTraits> traits;
+    Duration time{};
+};
+
+// The files that a test framework leaves in the working folder.
 struct UnitReport {
-    std::string file;
+    std::string file;               // Or a glob.
     std::vector<std::string> cases; // If empty, those that the reference reports.
     std::vector<PatternPoints> points_by_pattern;
+    std::map<std::string, ReferenceCase> reference; // By name. Empty until the suite is calibrated.
 };
 
 enum class Scoring : std::uint8_t { sum, all, min };

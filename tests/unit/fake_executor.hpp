@@ -29,6 +29,7 @@ public:
                          const std::function<void()>& work) override;
     void prepare_judge(const Stage& stage, std::span<const Placement> files, const Limits& limits) override;
     void bind(Side side, Bindings& bindings, const Limits& limits) const override;
+    [[nodiscard]] std::string working_path() const override { return "/box"; }
     [[nodiscard]] const std::filesystem::path& spool_folder() const override { return spool_folder_; }
     void run(Side side, const Participant& participant, std::string_view input) override;
     // The program's act comes before the interactor's.
