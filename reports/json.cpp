@@ -45,6 +45,22 @@ std::string word_or_null(std::string_view word) {
     return word.empty() ? "null" : '"' + std::string(word) + '"';
 }
 
+Json to_json(const Mistake& mistake) {
+    return {{"file", mistake.place ? Json(mistake.place->file) : Json()},
+            {"line", mistake.place ? Json(mistake.place->line) : Json()},
+            {"text", mistake.text}};
+}
+
+void add_question(Json& test, const Question& question) {
+    test["command"] = question.command;
+    if (question.input) {
+        test["input"] = *question.input;
+    }
+    if (question.expected) {
+        test["expected"] = *question.expected;
+    }
+}
+
 // What only some results have.
 Json particulars_of(const TestResult& result, const Sheet& sheet, const Report& report) {
     Json test;
@@ -65,6 +81,17 @@ Json particulars_of(const TestResult& result, const Sheet& sheet, const Report& 
     add_unless_empty(test, "replay", replay_command(report, sheet, result));
     if (result.hidden) {
         test["hidden"] = true;
+    }
+    const TestInfo& info = report.info_of(result);
+    add_unless_empty(test, "description", info.description);
+    if (result.status == Status::failed) {
+        add_unless_empty(test, "instructor_hint", info.hint);
+    }
+    if (const auto& question = result.why().question) {
+        add_question(test, *question);
+    }
+    if (const auto& mistake = result.why().mistake) {
+        test["mistake"] = to_json(*mistake);
     }
     add_unless_empty(test, "hint", result.why().hint);
     add_unless_empty(test, "diff", diff_text(result));
@@ -134,6 +161,7 @@ Json to_json(const BuildResult& build, const Sheet& sheet) {
             {"cached", build.cached},
             {"wall_s", seconds(build.wall)},
             {"message", build.message},
+            {"mistake", build.mistake ? to_json(*build.mistake) : Json()},
             {"log", build.log}};
 }
 

@@ -1,5 +1,7 @@
 #include "harness/runner/evidence.hpp"
 
+#include "harness/runner/text_budget.hpp"
+
 #include <algorithm>
 #include <utility>
 
@@ -45,6 +47,9 @@ Evidence collect_evidence(const Suite& suite, const Submission& submission, Resu
             result.hidden = entry.hidden || (result.traits && result.traits->is_hidden);
             evidence.tests.push_back(std::move(result));
         }
+    }
+    if (submission.is_one_of_many()) {
+        keep_within_budget(evidence.tests);
     }
     return evidence;
 }

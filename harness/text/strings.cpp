@@ -51,6 +51,23 @@ std::string escape(std::string_view bytes, Spelling spelling) {
     return text;
 }
 
+struct Shown {
+    std::string text;
+    std::size_t byte_count = 0; // That it stands for.
+};
+
+// The visible text of as many bytes as fit in about `limit`. `take` gives so many bytes.
+Shown show_within(std::size_t limit, auto take) {
+    for (std::size_t count = limit;;) {
+        const std::string_view bytes = take(count);
+        std::string text = visible(bytes);
+        if (text.size() <= limit || count == 0) {
+            return {.text = std::move(text), .byte_count = bytes.size()};
+        }
+        count = std::min(count, bytes.size()) * limit / text.size();
+    }
+}
+
 } // namespace
 
 std::string visible(std::string_view bytes) {
@@ -142,13 +159,31 @@ std::string excerpt(std::string_view bytes, std::size_t limit) {
 
 std::string excerpt(std::string_view head, std::string_view tail, std::uint64_t size, std::size_t limit) {
     if (size <= limit && head.size() == size) {
-        return visible(head);
+        if (std::string whole = visible(head); whole.size() <= limit) {
+            return whole;
+        }
     }
-    head = head.substr(0, character_start(head, limit / 2));
-    tail = tail.substr(character_start(tail, tail.size() - std::min(tail.size(), limit / 2)));
-    const std::uint64_t shown = head.size() + tail.size();
-    return fmt::format("{}\n[{} left out]\n{}", visible(head), counted(size - std::min(size, shown), "byte"),
-                       visible(tail));
+    const Shown start = show_within(
+        limit / 2, [&](std::size_t count) { return head.substr(0, character_start(head, count)); });
+    const Shown end = show_within(limit / 2, [&](std::size_t count) {
+        return tail.substr(character_start(tail, tail.size() - std::min(tail.size(), count)));
+    });
+    const std::uint64_t shown = start.byte_count + end.byte_count;
+    return fmt::format("{}\n[{} left out]\n{}", start.text, counted(size - std::min(size, shown), "byte"),
+                       end.text);
+}
+
+std::string shortened(std::string_view text, std::size_t limit) {
+    constexpr std::string_view gap = "\n[the middle is left out]\n";
+    if (text.size() <= std::max(limit, gap.size())) {
+        return std::string(text);
+    }
+    const std::size_t half = (limit - std::min(limit, gap.size())) / 2;
+    std::size_t end_start = text.size() - half;
+    while (end_start < text.size() && !starts_character(text[end_start])) {
+        ++end_start;
+    }
+    return fmt::format("{}{}{}", text.substr(0, character_start(text, half)), gap, text.substr(end_start));
 }
 
 std::string ascii_lower(std::string_view text) {

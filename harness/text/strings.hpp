@@ -40,10 +40,12 @@ constexpr bool starts_character(char byte) {
 }
 // The nearest position at or before `offset` that does not split a UTF-8 sequence.
 std::size_t character_start(std::string_view bytes, std::size_t offset);
-// Visible text of at most `limit` of the bytes: the head and the tail, and how much lay between.
+// About `limit` bytes of visible text at most: the head and the tail, and how much lay between.
 std::string excerpt(std::string_view bytes, std::size_t limit);
 // The same for a stream of `size` bytes of which only the two ends were kept.
 std::string excerpt(std::string_view head, std::string_view tail, std::uint64_t size, std::size_t limit);
+// The two ends of a text that is visible already, and may be an excerpt.
+std::string shortened(std::string_view text, std::size_t limit);
 
 constexpr char ascii_lower(char character) {
     return character >= 'A' && character <= 'Z' ? static_cast<char>(character - 'A' + 'a') : character;

@@ -25,7 +25,7 @@ TEST(Text, VisibleTextHasNoControlByteAndStaysAsItIs) {
 }
 
 TEST(Text, AnExcerptKeepsBothEndsAndWholeCharacters) {
-    EXPECT_EQ(excerpt("ééééé middle ééééé", 10), "éé\n[18 bytes left out]\nééé");
+    EXPECT_EQ(excerpt("ééééé middle ééééé", 10), "éé\n[20 bytes left out]\néé");
 }
 
 TEST(Points, SharesAddUpExactly) {

@@ -62,13 +62,16 @@ TEST_F(Keys, FollowTheContentsOfEachFileAndTheHost) {
     EXPECT_TRUE(seen.insert(key(keys)).second);
 }
 
-TEST_F(Keys, AreEmptyForAFailedBuildOrAFileThatIsGone) {
+TEST_F(Keys, OutlastAFileThatIsGoneAndAreEmptyForAFailedBuild) {
     const PlannedSuite planned(
         files, "programs: {p: {source: p.sh}}\ntests: [{name: t, program: p, cases: data/*.in}]");
     ResultKeys keys(planned.suite, planned.fixed, modes);
     const std::string plan_key = keys.for_plan(planned.plan());
+    const usbox::Test& test = planned.suite.tests.front();
+    const std::string before = ResultKeys(planned.suite, planned.fixed, modes).for_test(plan_key, test);
     std::filesystem::remove(files / "data/1.ans");
-    EXPECT_EQ(keys.for_test(plan_key, planned.suite.tests.front()), "");
+    EXPECT_NE(before, "");
+    EXPECT_EQ(keys.for_test(plan_key, test), before);
     planned.builds.front()->result.verdict = Verdict::build_error;
     EXPECT_EQ(keys.for_plan(planned.plan()), "");
 }

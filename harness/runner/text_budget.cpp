@@ -1,0 +1,43 @@
+#include "harness/runner/text_budget.hpp"
+
+#include "harness/text/strings.hpp"
+
+#include <algorithm>
+
+namespace usbox {
+
+std::size_t fair_size(std::vector<std::size_t> sizes, std::size_t budget) {
+    std::ranges::sort(sizes);
+    std::size_t longer_count = sizes.size();
+    for (const std::size_t size : sizes) {
+        const std::size_t share = budget / longer_count;
+        if (size > share) {
+            return share;
+        }
+        budget -= size;
+        --longer_count;
+    }
+    return SIZE_MAX;
+}
+
+void keep_within_budget(std::deque<TestEvidence>& tests) {
+    std::vector<std::string*> texts;
+    std::vector<std::size_t> sizes;
+    for (TestEvidence& test : tests) {
+        for (std::string* text : {&test.output, &test.errors, &test.details, &test.staff_message}) {
+            if (!text->empty()) {
+                texts.push_back(text);
+                sizes.push_back(text->size());
+            }
+        }
+    }
+    const std::size_t limit = std::max(fair_size(std::move(sizes), submission_text_budget), least_text_size);
+    for (std::string* text : texts) {
+        if (text->size() > limit) {
+            // Assigning would keep the longer text's memory.
+            shortened(*text, limit).swap(*text);
+        }
+    }
+}
+
+} // namespace usbox
