@@ -3,6 +3,7 @@
 #include "harness/model/overloaded.hpp"
 #include "harness/text/strings.hpp"
 #include "reports/summary.hpp"
+#include "reports/wording.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -49,8 +50,7 @@ void TerminalReporter::start(const SuiteStarted& started) {
 void TerminalReporter::show(const Sheet& sheet) {
     if (is_class_ && !style_.interactive) {
         const std::string points =
-            sheet.grade.raw_score ? fmt::format("{} of {}", *sheet.grade.raw_score, sheet.grade.max_score)
-                                  : "to review";
+            sheet.grade.raw_score ? out_of(*sheet.grade.raw_score, sheet.grade.max_score) : "to review";
         print(item(style_, Colour::green, "TESTED", fmt::format("{}: {}", sheet.label(), points)));
     }
 }

@@ -35,7 +35,7 @@ std::string tally_tests(const Report& report) {
         text += fmt::format(" ({} reused)", reused);
     }
     if (report.scored && sheet.grade.score) {
-        text += fmt::format("; {} of {} points", *sheet.grade.score, sheet.grade.max_score);
+        text += fmt::format("; {} points", out_of(*sheet.grade.score, sheet.grade.max_score));
     }
     return text;
 }
@@ -49,15 +49,15 @@ std::string tally_grades(const Report& report) {
     }
     std::ranges::sort(scores);
     const std::size_t waiting = report.sheets.size() - scores.size();
-    return fmt::format(
-        "{}: {} graded{}{}", counted(report.sheets.size(), "student"), scores.size(),
-        waiting > 0 ? fmt::format(", {} to review", waiting) : "",
-        scores.empty()
-            ? ""
-            : fmt::format("; median {} of {}",
-                          std::round(50 * (scores[(scores.size() - 1) / 2] + scores[scores.size() / 2])) /
-                              100,
-                          report.sheets.front().grade.max_score));
+    std::string text = fmt::format("{}: {} graded", counted(report.sheets.size(), "student"), scores.size());
+    if (waiting > 0) {
+        text += fmt::format(", {} to review", waiting);
+    }
+    if (!scores.empty()) {
+        const double median = (scores[(scores.size() - 1) / 2] + scores[scores.size() / 2]) / 2;
+        text += "; median " + out_of(std::round(100 * median) / 100, report.sheets.front().grade.max_score);
+    }
+    return text;
 }
 
 std::string tally_promises(const Report& report) {
@@ -122,10 +122,19 @@ std::string remarks_on(const TestEvidence& result) {
     return result.reused ? text + " (reused)" : text;
 }
 
+std::string out_of(double points, double most) {
+    if (most == 0) {
+        return fmt::format("{}", points);
+    }
+    return fmt::format("{} of {}", points, most);
+}
+
 std::string points_of(const TestResult& result) {
-    return fmt::format("{} of {}",
-                       result.status == Status::error ? "?" : fmt::format("{}", rounded(result.points)),
-                       rounded(result.max_points));
+    const double most = rounded(result.max_points);
+    if (result.status != Status::error) {
+        return out_of(rounded(result.points), most);
+    }
+    return most == 0 ? "?" : fmt::format("? of {}", most);
 }
 
 std::string totals_of(const Report& report) {

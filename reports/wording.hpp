@@ -18,5 +18,7 @@ std::string remarks_on(const TestEvidence& result);
 std::string points_of(const TestResult& result);
 // "14 tests: 13 passed, 1 failed", or "7 students: 6 graded, 1 to review"
 std::string totals_of(const Report& report);
+// "37 of 50", or just "37" if the most is 0, as it is where scores have no bound.
+std::string out_of(double points, double most);
 
 } // namespace usbox

@@ -116,6 +116,20 @@ Exact earned_with(const Credit& credit, Points worth) {
     return exact(credit.value);
 }
 
+// Why the score that a judge gave a case that passed, or the lack of one, cannot stand.
+std::optional<std::string> fault_in(const std::optional<Credit>& credit, Rubric::Credits rule) {
+    const bool is_in_points = credit && !credit->is_fraction;
+    if (rule == Rubric::Credits::required && !is_in_points) {
+        return "the validator wrote no score.txt for a case whose group has no max_score; have it write one, "
+               "or set max_score";
+    }
+    if (rule == Rubric::Credits::refused && credit) {
+        return "the validator gave a score to a case of a pass-fail group; have it give none, or set "
+               "score_aggregation to sum or min";
+    }
+    return std::nullopt;
+}
+
 bool passes(const Rubric& group, const GroupTally& tally) {
     return tally.whole.passed || group.passes == Passes::always ||
            (group.passes == Passes::if_any_does && tally.any_passed);
@@ -177,12 +191,13 @@ private:
         }
     }
 
-    Tally score_case(std::size_t result, Points accepted, Points rejected) {
+    Tally score_case(std::size_t result, Points accepted, Points rejected, Rubric::Credits credits) {
         const TestEvidence& test = evidence_.tests[result];
         const bool passed = pass_ == Pass::maximum || test.status == Status::passed;
         Tally tally{.passed = passed, .flawless = passed, .least_share = passed ? 1 : 0, .results = {result}};
         points_of(result) = passed ? accepted : rejected;
-        if (passed && test.credit && pass_ == Pass::earned) {
+        const bool takes_credit = passed && pass_ == Pass::earned && credits != Rubric::Credits::ignored;
+        if (takes_credit && test.credit) {
             const Exact earned = earned_with(*test.credit, accepted);
             points_of(result) = to_points(earned);
             if (accepted.numerator > 0) {
@@ -198,7 +213,11 @@ private:
         if (!result) {
             return {};
         }
-        return score_case(*result, node.accepted, node.rejected);
+        const TestEvidence& test = evidence_.tests[*result];
+        if (auto fault = fault_in(test.credit, node.credits); fault && test.status == Status::passed) {
+            score_.faults[*result] = std::move(*fault);
+        }
+        return score_case(*result, node.accepted, node.rejected, node.credits);
     }
 
     Tally score_entry(const Rubric& node) {
@@ -207,7 +226,7 @@ private:
         GroupTally group;
         for (const std::size_t result : results) {
             const Points worth = worth_of(node, evidence_.tests[result], size);
-            Tally tally = score_case(result, worth, {});
+            Tally tally = score_case(result, worth, {}, node.credits);
             // A judge may have rounded its score up.
             if (evidence_.tests[result].credit && tally.score > exact(worth)) {
                 scale_to(exact(worth), tally);
@@ -320,6 +339,11 @@ Score score(const Rubric& rubric, const Evidence& evidence, const Marks& marks) 
     ResultIndex index(evidence);
     for (const Scorer::Pass pass : {Scorer::Pass::maximum, Scorer::Pass::earned}) {
         Scorer(pass, evidence, index, result).score_node(rubric);
+    }
+    if (!rubric.has_maximum) {
+        for (Award& award : result.awards) {
+            award.max_points = {};
+        }
     }
     for (const auto& [name, award] : marks) {
         if (const auto marked = index.named(name)) {

@@ -6,7 +6,8 @@
 // - A group's score is spread back over its results, in proportion to what each earned by itself, so the
 //   results' points always add up to the whole.
 // - A result's maximum is what it would get if every case passed in full.
-// - A score above a node's bound is the judge's fault, and so a harness error in each of its results.
+// - A score above a node's bound is the judge's fault, and so a harness error in each of its results. So is a
+//   case's score that is missing where it is required, or given where it is refused.
 
 #include "harness/model/result.hpp"
 #include "harness/suite/rubric.hpp"

@@ -83,6 +83,7 @@ void members(Is<Rubric> auto& v, auto& visit) {
     visit("name", v.name); visit("parts", v.parts); visit("entry", v.entry); visit("aggregate", v.aggregate);
     visit("passes", v.passes); visit("stops_at_failure", v.stops_at_failure); visit("is_ignored", v.is_ignored);
     visit("needs", v.needs); visit("accepted", v.accepted); visit("rejected", v.rejected); visit("most", v.most);
+    visit("credits", v.credits); visit("has_maximum", v.has_maximum);
 }
 void members(Is<Award> auto& v, auto& visit) { visit("points", v.points); visit("max_points", v.max_points); }
 void members(Is<RunRecord> auto& v, auto& visit) {

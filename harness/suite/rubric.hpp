@@ -41,6 +41,11 @@ struct Rubric {
     friend constexpr auto names_of(Passes /*tag*/) -> std::array<std::string_view, 3> {
         return {"if_all_do", "if_any_does", "always"};
     }
+    // What a case that passes makes of a judge's score. A score that does not fit is the judge's fault.
+    enum class Credits : std::uint8_t { optional, required, refused, ignored };
+    friend constexpr auto names_of(Credits /*tag*/) -> std::array<std::string_view, 4> {
+        return {"optional", "required", "refused", "ignored"};
+    }
 
     std::string name;
     std::vector<Rubric> parts;
@@ -53,6 +58,8 @@ struct Rubric {
     Points accepted;                // What a case earns if it passes.
     Points rejected;                // What a case earns if it does not.
     std::optional<Points> most;     // The greatest score that the node may have.
+    Credits credits = Credits::optional;
+    bool has_maximum = true; // Of the whole tree. Without one, every result's maximum is 0.
 };
 
 } // namespace usbox
