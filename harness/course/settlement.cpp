@@ -49,6 +49,17 @@ bool is_timed(const Handin& handin) {
     return handin.origin.time || handin.origin.marked_late || !handin.origin.unread_time.empty();
 }
 
+CsvLayout layout_of(const std::optional<Table>& table) {
+    CsvLayout layout;
+    if (table) {
+        layout.separator = table->separator();
+        for (const Cell& heading : table->header()) {
+            layout.columns.push_back(squeezed(heading.text));
+        }
+    }
+    return layout;
+}
+
 } // namespace
 
 Settlement::Settlement(const Terms& terms, std::span<const Origin> submissions, std::string_view suite)
@@ -176,6 +187,7 @@ void Settlement::refuse(const Override& ruling, const std::string& reason) const
 }
 
 std::optional<std::string> Settlement::settle(Report& report) const {
+    report.overrides = layout_of(overrides_table_);
     if (holds_if_suspect_) {
         hold_if_suspect(report, own_files_);
     }
@@ -192,6 +204,7 @@ std::optional<std::string> Settlement::settle(Report& report) const {
 }
 
 void Settlement::settle_part(std::span<const std::size_t> submissions, Report& report) const {
+    report.overrides = layout_of(overrides_table_);
     for (std::size_t index = 0; index < submissions.size(); ++index) {
         settle_alone(enrolment_, policy_, submissions[index], report.sheets[index]);
     }

@@ -67,6 +67,12 @@ struct TestInfo {
     std::optional<std::string> input; // Both ends of its stdin. Kept only where there are many submissions.
 };
 
+// How the rows of a CSV file are laid out.
+struct CsvLayout {
+    std::vector<std::string> columns; // In lower case, with letters and digits only.
+    char separator = ',';
+};
+
 struct Report {
     // Whose the sheets are: the suite's own, a class's, or those of a package's example submissions.
     enum class Kind : std::uint8_t { run, grade, verify };
@@ -88,6 +94,7 @@ struct Report {
     Duration elapsed{};
     std::vector<std::string> notes; // For staff.
     std::vector<Sheet> sheets;
+    CsvLayout overrides; // It has no columns unless the grades were settled with such a file.
 
     [[nodiscard]] bool complete() const;
     [[nodiscard]] std::size_t count(Status status) const;
