@@ -1,8 +1,10 @@
 #include "harness/load/read_cases.hpp"
 
 #include "harness/text/glob.hpp"
+#include "harness/text/repeats.hpp"
 
 #include <algorithm>
+#include <map>
 #include <unordered_set>
 
 #include <fmt/core.h>
@@ -48,18 +50,26 @@ std::vector<Match> find_inputs(Reader& reader, const Node& globs) {
     return matches;
 }
 
+// Reports the matches that are answers, and removes them so that they cause no other error.
+void refuse_answers(Reader& reader, std::vector<Match>& matches) {
+    const auto is_answer = [](const Match& match) {
+        return std::ranges::count(answer_extensions, fs::path(match.path).extension().native()) > 0;
+    };
+    for (const Match& match : matches) {
+        if (is_answer(match)) {
+            reader.error(*match.origin, fmt::format("{} is an answer, not a case; match only the inputs",
+                                                    quote(match.path)));
+        }
+    }
+    std::erase_if(matches, is_answer);
+}
+
 // The path of the answer beside `input`, or empty text.
-std::string find_answer(Reader& reader, Files& files, const Match& match, const std::string& input,
-                        bool compared) {
+std::string find_answer(Files& files, const Match& match, const std::string& input, bool compared) {
     const std::string stem = input.substr(0, input.size() - fs::path(match.path).extension().native().size());
     std::string answer;
     for (const std::string_view extension : answer_extensions) {
         const std::string candidate = stem + std::string(extension);
-        if (candidate == input && compared) {
-            reader.error(*match.origin, fmt::format("{} is an answer, not a case; match only the inputs",
-                                                    quote(match.path)));
-            return input;
-        }
         // Both are looked for, compared or not, since either would give the answer away.
         const bool exists = candidate != input && files.offer_answer(candidate);
         if (exists && compared && answer.empty()) {
@@ -92,7 +102,24 @@ std::vector<std::string> case_names(Reader& reader, const Node& globs, std::span
     return stems;
 }
 
-// Reports each case that lacks the answer that it needs, unless that is about to be written.
+std::string lack_of_answers(std::span<const std::string> inputs) {
+    constexpr std::string_view remedy = "or have `run --update-expected` write";
+    if (inputs.size() > 1) {
+        std::vector<std::string> names;
+        names.reserve(inputs.size());
+        for (const std::string& input : inputs) {
+            names.push_back(quote(input));
+        }
+        return fmt::format("{} cases have no answer: {}; put a .ans or .out file beside each, {} them",
+                           inputs.size(), first_few(names), remedy);
+    }
+    const std::string stem = fs::path(inputs.front()).stem();
+    return fmt::format("the case {} has no answer; put {} or {} beside it, {} it", quote(inputs.front()),
+                       quote(stem + ".ans"), quote(stem + ".out"), remedy);
+}
+
+// Reports the cases that lack the answer that they need, once for each glob, unless those are about to be
+// written.
 void name_missing_answers(Reader& reader, std::span<const Match> matches, Answers answers,
                           std::span<Case> cases) {
     const auto answered = std::ranges::find_if(cases, [](const Case& data) { return !data.answer.empty(); });
@@ -101,18 +128,18 @@ void name_missing_answers(Reader& reader, std::span<const Match> matches, Answer
         return;
     }
     const fs::path extension = has_any ? fs::path(answered->answer).extension() : answer_extensions[0];
+    std::map<const Node*, std::vector<std::string>> unanswered;
     for (std::size_t index = 0; index < cases.size(); ++index) {
-        if (!cases[index].answer.empty()) {
-            continue;
+        if (cases[index].answer.empty()) {
+            cases[index].answer = fs::path(cases[index].input).replace_extension(extension);
+            unanswered[matches[index].origin].push_back(matches[index].path);
         }
-        cases[index].answer = fs::path(cases[index].input).replace_extension(extension);
-        if (answers != Answers::to_be_written) {
-            const Match& match = matches[index];
-            const std::string stem = fs::path(match.path).stem();
-            reader.error(*match.origin,
-                         fmt::format("the case {} has no answer: neither {}.ans nor {}.out is beside it",
-                                     quote(match.path), stem, stem));
-        }
+    }
+    if (answers == Answers::to_be_written) {
+        return;
+    }
+    for (const auto& [glob, inputs] : unanswered) {
+        reader.error(*glob, lack_of_answers(inputs));
     }
 }
 
@@ -123,7 +150,7 @@ std::vector<Case> find_cases(Reader& reader, Files& files, std::span<const Match
         const bool is_absolute = match.path.starts_with('/');
         Case data{.input = is_absolute ? match.path : reader.folder().native() + "/" + match.path};
         files.require_input(*match.origin, data.input);
-        data.answer = find_answer(reader, files, match, data.input, answers != Answers::unused);
+        data.answer = find_answer(files, match, data.input, answers != Answers::unused);
         cases.push_back(std::move(data));
     }
     name_missing_answers(reader, matches, answers, cases);
@@ -187,7 +214,10 @@ std::vector<Test> read_cases(Reader& reader, Files& files, const Node& own, cons
     const Answers answers =
         answers_for(last, own_value(own, test, Which::last_step, "expect"), answers_may_be_missing);
     const Node& globs = *test.find("cases");
-    const std::vector<Match> matches = find_inputs(reader, globs);
+    std::vector<Match> matches = find_inputs(reader, globs);
+    if (answers != Answers::unused) {
+        refuse_answers(reader, matches);
+    }
     std::vector<Case> cases = find_cases(reader, files, matches, answers);
     if (!cases.empty() && !cases.front().answer.empty()) {
         last.expect.output = last.expect.output.value_or(TextExpectation{});

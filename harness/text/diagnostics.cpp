@@ -83,7 +83,8 @@ std::string Diagnostics::render() const {
     std::string_view rest = source_;
     std::string_view line;
     std::size_t lines_taken = 0;
-    for (const auto& [mark, message] : errors_) {
+    const std::vector<FoldedMessage> mistakes = fold_repeats(errors_);
+    for (const auto& [mark, message, repeats] : mistakes) {
         for (; lines_taken <= mark.line; ++lines_taken) {
             line = os::take_field(rest, '\n');
             line.remove_suffix(line.ends_with('\r') ? 1 : 0);
@@ -95,8 +96,11 @@ std::string Diagnostics::render() const {
         if (!line.empty() && mark.column < far) {
             text += point_at(line, mark.column);
         }
+        if (!repeats.empty()) {
+            text += fmt::format("    {}\n", visible_line(repeats));
+        }
     }
-    return text + fmt::format("{} in {}", counted(errors_.size(), "error"), visible_line(file_));
+    return text + fmt::format("{} in {}", counted(mistakes.size(), "error"), visible_line(file_));
 }
 
 std::string suggestion(std::string_view word, std::span<const std::string_view> choices) {

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "harness/text/repeats.hpp"
+
 #include <cstdint>
-#include <set>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -9,21 +10,13 @@
 
 namespace usbox {
 
-// A place in a file. Both count from 0, and a column counts characters.
-struct Mark {
-    std::size_t line = 0;
-    std::size_t column = 0;
-
-    auto operator<=>(const Mark&) const = default;
-};
-
 // A file of the user's that cannot be used. The text is ready for the terminal.
 class InputError : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;
 };
 
-// Collects a file's errors, so that its author sees them all at once.
+// Collects a file's errors, so that its author sees them all at once, and each mistake once.
 class Diagnostics {
 public:
     Diagnostics(std::string file, std::string_view source);
@@ -45,7 +38,7 @@ private:
 
     std::string file_;
     std::string_view source_;
-    std::set<std::pair<Mark, std::string>> errors_;
+    MarkedMessages errors_;
     std::size_t count_ = 0;
 };
 
