@@ -1,12 +1,15 @@
 #include "reports/summary.hpp"
 
+#include "harness/text/repeats.hpp"
 #include "harness/text/strings.hpp"
 #include "reports/class_patterns.hpp"
 #include "reports/wording.hpp"
 
 #include <algorithm>
 #include <functional>
+#include <map>
 #include <set>
+#include <tuple>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -18,8 +21,58 @@ constexpr std::size_t most_detailed = 20;
 constexpr std::size_t most_repeated = 100;
 constexpr std::size_t most_patterns = 3;
 
+// The first of several items that have one cause, and the names of the others.
+template <typename Item>
+struct Folded {
+    const Item* first = nullptr;
+    std::vector<std::string> others;
+};
+
+// Keeps the order. Only three or more items with the same cause are folded, and none without a cause.
+template <typename Item, typename CauseOf, typename NameOf>
+std::vector<Folded<Item>> fold_by_cause(const std::vector<const Item*>& items, CauseOf cause_of,
+                                        NameOf name_of) {
+    constexpr std::size_t least = 3;
+    using Cause = std::invoke_result_t<CauseOf, const Item&>;
+    std::map<Cause, std::size_t> counts;
+    for (const Item* item : items) {
+        ++counts[cause_of(*item)];
+    }
+    std::vector<Folded<Item>> folded;
+    std::map<Cause, std::size_t> places;
+    for (const Item* item : items) {
+        const Cause cause = cause_of(*item);
+        const auto [place, is_first] = places.try_emplace(cause, folded.size());
+        if (is_first || !cause || counts[cause] < least) {
+            folded.push_back({.first = item});
+        } else {
+            folded[place->second].others.push_back(name_of(*item));
+        }
+    }
+    return folded;
+}
+
+// All that the summary says of a failure. A diff is about one test's own answer, so it is shared with none.
+auto words_of(const TestResult& result) {
+    std::optional words = std::tie(result.verdict, result.message, result.why().hint, result.details,
+                                   result.staff_message, result.output, result.errors);
+    if (result.why().diff) {
+        words.reset();
+    }
+    return words;
+}
+
+const TestResult* first_error(const Sheet& sheet) {
+    const auto error = std::ranges::find(sheet.tests, Status::error, &TestResult::status);
+    return error != sheet.tests.end() ? &*error : nullptr;
+}
+
 std::string line(const TerminalStyle& style, std::string_view text) {
     return text.empty() ? "" : std::string(margin) + wrapped(style, text);
+}
+
+std::string likewise_line(const TerminalStyle& style, std::span<const std::string> others) {
+    return others.empty() ? "" : line(style, "likewise: " + first_few(others));
 }
 
 // Never broken, so that it can be copied.
@@ -75,18 +128,29 @@ std::string patterns_text(const TerminalStyle& style, const Report& report) {
 }
 
 std::string reviews_text(const TerminalStyle& style, const Report& report) {
-    std::string text;
+    std::vector<const Sheet*> held;
     for (const Sheet& sheet : report.sheets) {
-        const Sheet& work = report.work_of(sheet);
-        if (sheet.grade.score || !work.complete) {
-            continue;
+        if (!sheet.grade.score && report.work_of(sheet).complete) {
+            held.push_back(&sheet);
         }
+    }
+    // A fault of the suite or the host is mended once for all, but any other review is a student's own.
+    const auto shared_fault = [&](const Sheet& sheet) {
+        std::optional<std::pair<std::vector<std::string>, std::string>> fault;
+        if (const TestResult* error = first_error(report.work_of(sheet))) {
+            fault.emplace(sheet.findings.reviews(), error->message);
+        }
+        return fault;
+    };
+    std::string text;
+    for (const auto& [sheet, others] : fold_by_cause(held, shared_fault, std::mem_fn(&Sheet::label))) {
+        const Sheet& work = report.work_of(*sheet);
         text += item(style, Colour::magenta, "REVIEW",
-                     fmt::format("{}: {}", sheet.label(), fmt::join(sheet.findings.reviews(), "; ")));
-        if (const auto error = std::ranges::find(work.tests, Status::error, &TestResult::status);
-            error != work.tests.end()) {
+                     fmt::format("{}: {}", sheet->label(), fmt::join(sheet->findings.reviews(), "; ")));
+        if (const TestResult* error = first_error(work)) {
             text += line(style, error->message) + replay_line(report, work, *error);
         }
+        text += likewise_line(style, others);
     }
     if (!text.empty()) {
         text += item(
@@ -119,11 +183,21 @@ std::string result_line(const TerminalStyle& style, const TestEvidence& result, 
 }
 
 std::string failures_text(const TerminalStyle& style, const Report& report, const Sheet& sheet) {
+    std::vector<const TestResult*> failures;
+    for (const TestResult& result : sheet.tests) {
+        if (result.went_wrong()) {
+            failures.push_back(&result);
+        }
+    }
+    const auto name_of_test = [](const TestResult& result) { return visible_line(result.name); };
     std::string text;
     std::size_t count = 0;
+    std::size_t left_out = 0;
     std::set<std::string_view> details_shown;
-    for (const TestResult& result : sheet.tests) {
-        if (!result.went_wrong() || ++count > most_repeated) {
+    for (const auto& [first, others] : fold_by_cause(failures, words_of, name_of_test)) {
+        const TestResult& result = *first;
+        if (++count > most_repeated) {
+            left_out += 1 + others.size();
             continue;
         }
         if (count <= most_detailed) {
@@ -141,10 +215,10 @@ std::string failures_text(const TerminalStyle& style, const Report& report, cons
         } else {
             text += result_line(style, result, 0, true);
         }
-        text += replay_line(report, sheet, result);
+        text += replay_line(report, sheet, result) + likewise_line(style, others);
     }
-    if (count > most_repeated) {
-        text += line(style, fmt::format("and {} more", count - most_repeated));
+    if (left_out > 0) {
+        text += line(style, fmt::format("and {} more", left_out));
     }
     return text;
 }
