@@ -65,7 +65,7 @@ std::string score_line(const Feedback& feedback) {
     const std::string late = grade.penalty > 0 ? fmt::format(" ({} earned, less {} for lateness)",
                                                              grade.raw_score.value_or(0), grade.penalty)
                                                : "";
-    return fmt::format("Score: {} of {}{}", *grade.score, grade.max_score, late);
+    return fmt::format("Score: {}{}", out_of(*grade.score, grade.max_score), late);
 }
 
 Feedback feedback_for(std::string_view suite, const Sheet& sheet, const Sheet& work) {

@@ -1,7 +1,6 @@
 #include "harness/package/config.hpp"
 
 #include "harness/load/load.hpp"
-#include "harness/os/directory.hpp"
 #include "harness/os/split.hpp"
 
 #include <algorithm>
@@ -38,29 +37,6 @@ std::vector<std::string> Config::words(const Node* node) {
 
 void refuse_path(const fs::path& path, std::string_view reason) {
     throw InputError(fmt::format("{}: error: {}", visible_line(path.native()), visible_line(reason)));
-}
-
-std::vector<std::string> names_in(const fs::path& folder) {
-    std::vector<std::string> names = os::list_directory(folder);
-    std::erase_if(names, [](const std::string& name) { return name.starts_with('.'); });
-    std::ranges::sort(names);
-    return names;
-}
-
-std::vector<Placement> files_of(const fs::path& path) {
-    if (!fs::is_directory(path)) {
-        return {{.name = path.filename(), .source = path}};
-    }
-    std::vector<Placement> files;
-    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path)) {
-        const fs::path name = entry.path().lexically_relative(path);
-        const bool is_ignored = ("/" + name.native()).find("/.") != std::string::npos;
-        if (entry.is_regular_file() && !is_ignored) {
-            files.push_back({.name = name, .source = entry.path()});
-        }
-    }
-    std::ranges::sort(files, {}, &Placement::name);
-    return files;
 }
 
 } // namespace usbox

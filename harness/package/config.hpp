@@ -2,7 +2,6 @@
 
 #include "harness/load/reader.hpp"
 #include "harness/load/shell_command.hpp"
-#include "harness/model/placement.hpp"
 
 namespace usbox {
 
@@ -31,9 +30,5 @@ private:
 };
 
 [[noreturn]] void refuse_path(const std::filesystem::path& path, std::string_view reason);
-// In the order of their bytes, without dot files.
-std::vector<std::string> names_in(const std::filesystem::path& folder);
-// A file under its own name, or all that is beneath a folder.
-std::vector<Placement> files_of(const std::filesystem::path& path);
 
 } // namespace usbox

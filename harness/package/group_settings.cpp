@@ -19,6 +19,10 @@ constexpr auto group_keys = name_list(
     "output_validator_args", "input_visualizer_args", "output_visualizer_args", "full_feedback", "hint",
     "description", "static_validation_score", "static_validator_args");
 
+constexpr auto score_modes = name_list("sum", "avg", "min", "max");
+constexpr auto verdict_modes = name_list("worst_error", "no_errors", "first_error", "always_accept");
+constexpr auto other_grader_flags = name_list("ignore_sample", "accept_if_any_accepted");
+
 enum class Aggregation : std::uint8_t { pass_fail, sum, min };
 constexpr auto aggregation_names = name_list("pass-fail", "sum", "min");
 
@@ -31,12 +35,30 @@ Points read_score(Config& config, const Node& node, std::string_view text) {
     return score.value_or(Points{});
 }
 
+std::vector<std::string> read_grader_flags(Config& config, const Node& node) {
+    std::vector<std::string> flags = config.words(&node);
+    for (const std::string& flag : flags) {
+        const auto is_in = [&](Words known) { return std::ranges::count(known, flag) > 0; };
+        if (!is_in(score_modes) && !is_in(verdict_modes) && !is_in(other_grader_flags)) {
+            config.reader().error(node, fmt::format("unknown grader flag {}", quote(flag)));
+        }
+    }
+    return flags;
+}
+
 Aggregation read_aggregation(Config& config, bool is_secret) {
     if (const Node* node = config.find("score_aggregation")) {
         return static_cast<Aggregation>(
             config.reader().choose(*node, "score_aggregation", aggregation_names));
     }
     return is_secret ? Aggregation::sum : Aggregation::pass_fail;
+}
+
+Rubric::Credits credits_for(Aggregation aggregation, bool is_bounded) {
+    if (aggregation == Aggregation::pass_fail) {
+        return Rubric::Credits::refused;
+    }
+    return is_bounded ? Rubric::Credits::optional : Rubric::Credits::required;
 }
 
 } // namespace
@@ -51,7 +73,7 @@ void read_settings(Config& config, GroupSettings& settings) {
         } else if (name == "output_validator_args" || name == "output_validator_flags") {
             settings.validator_arguments = config.words(value->is_map() ? value->find("flags") : value);
         } else if (name == "grader_flags") {
-            settings.grader_flags = config.words(value);
+            settings.grader_flags = read_grader_flags(config, *value);
         } else if (name == "full_feedback") {
             settings.is_open = reader.flag(*value);
         } else if (name == "on_reject") {
@@ -68,19 +90,27 @@ void read_settings(Config& config, GroupSettings& settings) {
     }
 }
 
+std::string_view verdict_mode(const GroupSettings& settings) {
+    std::string_view mode = verdict_modes.front();
+    for (const std::string& flag : settings.grader_flags) {
+        if (const auto* const found = std::ranges::find(verdict_modes, flag); found != verdict_modes.end()) {
+            mode = *found;
+        }
+    }
+    return mode;
+}
+
 void apply_grader_flags(Config& config, const GroupSettings& settings, Rubric& group) {
-    constexpr auto aggregates = name_list("sum", "avg", "min", "max");
     group.stops_at_failure = settings.stops_at_failure;
     for (const std::string& flag : settings.grader_flags) {
-        if (const auto* const found = std::ranges::find(aggregates, flag); found != aggregates.end()) {
-            group.aggregate = static_cast<Aggregate>(found - aggregates.begin());
-        } else if (flag == "always_accept") {
-            group.passes = std::max(group.passes, Passes::always);
+        if (const auto* const found = std::ranges::find(score_modes, flag); found != score_modes.end()) {
+            group.aggregate = static_cast<Aggregate>(found - score_modes.begin());
         } else if (flag == "accept_if_any_accepted") {
-            group.passes = std::max(group.passes, Passes::if_any_does);
-        } else if (flag != "first_error" && flag != "worst_error" && flag != "ignore_sample") {
-            config.reader().error(config.root(), fmt::format("unknown grader flag {}", quote(flag)));
+            group.passes = Passes::if_any_does;
         }
+    }
+    if (verdict_mode(settings) == "always_accept") {
+        group.passes = Passes::always;
     }
     if (const auto range = config.words(config.find("range"));
         range.size() == 2 && !range[1].ends_with("inf")) {
@@ -122,8 +152,20 @@ void apply_aggregation(Config& config, bool has_groups, Rubric& group) {
         for (Rubric& leaf : group.parts) {
             leaf.accepted = group.most.value_or(Points{}).shared_by(is_sum ? group.parts.size() : 1);
             leaf.most = group.most ? std::optional(leaf.accepted) : std::nullopt;
+            leaf.credits = credits_for(aggregation, group.most.has_value());
         }
     }
+}
+
+bool is_unbounded(const Rubric& node, bool has_custom_scores) {
+    if (node.most || node.is_ignored) {
+        return false;
+    }
+    if (node.parts.empty()) {
+        return has_custom_scores || node.credits == Rubric::Credits::required;
+    }
+    return std::ranges::any_of(node.parts,
+                               [&](const Rubric& part) { return is_unbounded(part, has_custom_scores); });
 }
 
 } // namespace usbox

@@ -4,10 +4,12 @@
 #include "harness/os/file.hpp"
 #include "harness/package/config.hpp"
 #include "harness/package/language_codes.hpp"
+#include "harness/package/names.hpp"
 #include "harness/package/read_data.hpp"
 #include "harness/package/read_examples.hpp"
 #include "harness/suite/recipe.hpp"
 #include "harness/text/glob.hpp"
+#include "harness/text/repeats.hpp"
 
 #include <algorithm>
 
@@ -72,6 +74,12 @@ public:
         check_constants();
         config_.finish();
         suite_.reference.programs.resize(suite_.programs.size());
+        if (const std::vector<std::string> misnamed = misnamed_in(folder_); !misnamed.empty()) {
+            package_.notes.push_back(
+                fmt::format("ignored {}, since the format allows only letters, digits and "
+                            "_.- in a name, and no dash at its start",
+                            first_few(misnamed)));
+        }
         read_data(package_, model, flags);
         read_examples(package_);
         return std::move(package_);
@@ -101,6 +109,7 @@ private:
             for (const std::string& word : config_.words(config_.find(key))) {
                 package_.is_scoring = package_.is_scoring || word == "scoring";
                 is_interactive_ = is_interactive_ || word == "interactive";
+                package_.has_custom_scores = package_.has_custom_scores || word == "score";
                 is_custom_ = is_custom_ || word == "custom";
                 if (std::ranges::count(
                         name_list("pass-fail", "scoring", "interactive", "default", "custom", "score"),
@@ -238,11 +247,14 @@ Package load_package(const fs::path& folder) {
     return ProblemReader(fs::canonical(folder)).read();
 }
 
+Duration wall_limit_for(Duration limit) {
+    return limit + limit / 2 + std::chrono::seconds(1);
+}
+
 Suite with_time_limit(Suite suite, Duration limit) {
     for (Entry& entry : suite.entries) {
-        // The wall limit is only for programs that sleep or deadlock.
         entry.steps.front().limits.cpu = limit;
-        entry.steps.front().limits.wall = limit + limit / 2 + std::chrono::seconds(1);
+        entry.steps.front().limits.wall = wall_limit_for(limit);
     }
     return suite;
 }

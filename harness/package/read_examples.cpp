@@ -4,6 +4,7 @@
 #include "harness/os/split.hpp"
 #include "harness/package/config.hpp"
 #include "harness/package/language_codes.hpp"
+#include "harness/package/names.hpp"
 #include "harness/text/glob.hpp"
 
 #include <algorithm>
@@ -62,6 +63,14 @@ std::optional<Promise> folder_promise(const Package& package, const std::string&
         {"brute_force",
          {.permitted = {accepted, time_limit, run_time_error}, .required = {time_limit, run_time_error}}}};
     return promises.contains(folder) ? std::optional(promises.at(folder)) : std::nullopt;
+}
+
+// The folders for which problemtools asks one failing verdict of the whole submission.
+std::optional<PackageVerdict> legacy_verdict_of(const std::string& folder) {
+    const std::map<std::string, PackageVerdict> verdicts{{"wrong_answer", wrong_answer},
+                                                         {"time_limit_exceeded", time_limit},
+                                                         {"run_time_error", run_time_error}};
+    return verdicts.contains(folder) ? std::optional(verdicts.at(folder)) : std::nullopt;
 }
 
 std::vector<std::string> expand_braces(const std::string& pattern) {
@@ -161,6 +170,9 @@ private:
         if (const auto promise = folder_promise(package_, folder)) {
             example.promises.push_back(read_promise(reader, config_.find(folder), *promise));
             example.promises.back().bounds_below &= !package_.is_legacy || folder == "accepted";
+            if (package_.is_legacy && config_.find(folder) == nullptr) {
+                example.promises.back().legacy_verdict = legacy_verdict_of(folder);
+            }
         }
         for (const auto& [key, value] : config_.root().members) {
             if (std::ranges::none_of(expand_braces(key->text), [&](const std::string& pattern) {

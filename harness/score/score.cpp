@@ -185,8 +185,9 @@ private:
         // A judge can only round a share such as a third.
         if (tally.score > exact(most) + Exact(1, 1'000'000)) {
             for (const std::size_t result : tally.results) {
-                score_.faults[result] = fmt::format("the judge's scores come to {}, where the most is {}",
-                                                    rounded(tally.score), rounded(most));
+                score_.faults.try_emplace(result,
+                                          fmt::format("the judge's scores come to {}, where the most is {}",
+                                                      rounded(tally.score), rounded(most)));
             }
         }
     }

@@ -1,41 +1,20 @@
 #include "harness/workflow/promises.hpp"
 
+#include "harness/package/promise_words.hpp"
 #include "harness/score/sheet.hpp"
-#include "harness/text/strings.hpp"
+#include "harness/workflow/example_results.hpp"
+#include "harness/workflow/promise_terms.hpp"
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
+#include <fmt/core.h>
 
 namespace usbox {
 namespace {
 
 constexpr const char* summary_name = "promise";
-
-// Nothing for a case that did not run.
-std::optional<PackageVerdict> package_verdict(const TestEvidence& result) {
-    if (!result.verdict || result.verdict == Verdict::build_error ||
-        result.verdict == Verdict::harness_error) {
-        return std::nullopt;
-    }
-    if (result.verdict == Verdict::ok) {
-        return PackageVerdict::accepted;
-    }
-    if (result.verdict == Verdict::wrong_answer) {
-        return PackageVerdict::wrong_answer;
-    }
-    return is_time_limit(result.verdict) ? PackageVerdict::time_limit : PackageVerdict::run_time_error;
-}
-
-std::string listed(const PackageVerdicts& verdicts, std::string_view separator) {
-    std::vector<std::string_view> words;
-    for (const PackageVerdict verdict : verdicts) {
-        words.push_back(name_of(verdict));
-    }
-    return fmt::format("{}", fmt::join(words, separator));
-}
 
 std::string promised_by(const Example& example) {
     const Promise& first = example.promises.front();
@@ -43,247 +22,152 @@ std::string promised_by(const Example& example) {
         return "partial";
     }
     if (first.required != any_package_verdict) {
-        return listed(first.required, "/");
+        return codes_of(first.required, "/");
     }
     if (first.permitted != any_package_verdict) {
-        return listed(first.permitted, "/");
+        return codes_of(first.permitted, "/");
     }
     return "custom";
 }
 
-// The evidence as it would be had each case been ended at the limit.
-Evidence at_time_limit(Evidence evidence, Duration limit) {
-    for (TestEvidence& result : evidence.tests) {
-        if (package_verdict(result) && !is_time_limit(result.verdict) && result.usage.cpu > limit) {
+std::string actual_verdicts(const Package& package, const ExampleRun& run) {
+    PackageVerdicts failures;
+    for (const auto& [name, verdict] : package_verdicts(run.at_limit)) {
+        failures.insert(verdict);
+    }
+    failures.erase(PackageVerdict::accepted);
+    std::string text = failures.empty() ? "AC" : codes_of(failures, "+");
+    if (package.is_scoring) {
+        text += fmt::format(" {:g}", run.score.groups.at("").score);
+    }
+    return text;
+}
+
+CheckedPromise check_promises(const Package& package, const Example& example, const ExampleRun& run) {
+    CheckedPromise all;
+    for (const Promise& promise : example.promises) {
+        CheckedPromise one = check_promise(package, promise, run);
+        std::ranges::move(one.terms, std::back_inserter(all.terms));
+        std::ranges::move(one.notes, std::back_inserter(all.notes));
+    }
+    return all;
+}
+
+// For an example that could not be judged, of whose terms nothing is known.
+std::vector<PromiseTerm> only_words_of(std::vector<PromiseTerm> terms) {
+    for (PromiseTerm& term : terms) {
+        term = {.words = term.words};
+    }
+    return terms;
+}
+
+// A case that ran fails only by breaking a term.
+void set_statuses(std::span<const PromiseTerm> terms, Sheet& sheet) {
+    for (TestResult& result : sheet.tests) {
+        if (package_verdict(result)) {
+            result.status = Status::passed;
+        }
+    }
+    for (const PromiseTerm& term : terms) {
+        for (const std::size_t place : term.broken_by) {
+            TestResult& result = sheet.tests[place];
             result.status = Status::failed;
-            result.verdict = Verdict::cpu_limit;
-            result.message =
-                to_string(Cause(Violation{.limit = Limit::cpu, .allowed = limit, .used = result.usage.cpu}));
+            if (result.message.empty()) {
+                result.message = term.breach;
+            }
         }
     }
-    return evidence;
 }
 
-// Whether the promise names this very group, and not one that it lies in.
-bool is_about_group(const Promise& promise, const std::string& group) {
-    if (promise.cases.empty()) {
-        return group.empty();
+TestEvidence summary_of_unjudged(const Sheet& sheet, const TestResult& first) {
+    TestEvidence whole{.name = summary_name, .status = first.status, .verdict = first.verdict};
+    // A finished run skips a case only if the example's files make no program.
+    if (sheet.complete && !first.verdict) {
+        whole.verdict = Verdict::build_error;
     }
-    const std::size_t slash = group.rfind('/');
-    const std::string parent = slash == std::string::npos ? "" : group.substr(0, slash);
-    return promise.covers(group) && !promise.covers(parent);
-}
-
-bool was_ended_at_a_limit(const Promise& promise, const Evidence& as_run) {
-    return std::ranges::any_of(as_run.tests, [&](const TestEvidence& result) {
-        return is_time_limit(result.verdict) && promise.covers(result.name);
-    });
-}
-
-// Holds one example to its promises.
-class Inspection {
-public:
-    Inspection(const Package& package, Duration time_limit, Evidence as_run)
-        : package_(package), limit_(time_limit), as_run_(std::move(as_run)) {
-        Evidence at_limit = at_time_limit(as_run_, limit_);
-        score_ = score(package.suite.rubric, at_limit);
-        sheet_ = make_sheet(std::move(at_limit), score_);
-        // From here on, a result fails only by breaking a promise.
-        for (TestResult& result : sheet_.tests) {
-            if (package_verdict(result)) {
-                result.status = Status::passed;
-            }
-        }
-    }
-
-    void check(const Promise& promise) {
-        const bool has_required_verdict = check_cases(promise);
-        check_score(promise);
-        check_margins(promise, has_required_verdict && !was_ended_at_a_limit(promise, as_run_));
-    }
-
-    Sheet conclude(const Example& example) && {
-        PromiseKept kept{.promised = promised_by(example), .actual = actual_verdicts(), .time_limit = limit_};
-        if (!was_ended_at_a_limit({}, as_run_)) {
-            kept.slowest = slowest_finished({}, as_run_);
-        }
-        TestEvidence whole{.name = summary_name,
-                           .entry = sheet_.tests.back().entry,
-                           .status = Status::passed,
-                           .verdict = Verdict::ok};
-        const auto unjudged = std::ranges::find_if(
-            sheet_.tests, [](const TestResult& result) { return result.counts && !package_verdict(result); });
-        if (unjudged != sheet_.tests.end()) {
-            describe_unjudged(*unjudged, whole);
-            kept.actual = whole.verdict == Verdict::build_error ? "CE" : "?";
-            sheet_.grade.score.reset();
-        } else {
-            describe_breaches(whole);
-            sheet_.grade.score = std::round(whole_score().score * 100) / 100;
-        }
-        sheet_.grade.raw_score = sheet_.grade.score;
-
-        sheet_.findings.release();
-        if (!whole.message.empty()) {
-            sheet_.findings.note(Finding::Kind::promise, whole.message);
-        }
-        for (const std::string& warning : warnings_) {
-            sheet_.findings.note(Finding::Kind::promise, warning);
-        }
-        kept.status = whole.status;
-        sheet_.promise = std::move(kept);
-        sheet_.tests.push_back({std::move(whole)});
-        return std::move(sheet_);
-    }
-
-private:
-    [[nodiscard]] const GroupScore& whole_score() const { return score_.groups.at(""); }
-
-    // Returns whether some case has a verdict that the promise requires.
-    bool check_cases(const Promise& promise) {
-        bool has_required_verdict = false;
-        bool has_message = promise.message.empty();
-        for (TestResult& result : sheet_.tests) {
-            const auto verdict = package_verdict(result);
-            if (!verdict || !promise.covers(result.name)) {
-                continue;
-            }
-            has_required_verdict = has_required_verdict || promise.required.contains(*verdict);
-            has_message = has_message || result.staff_message.find(promise.message) != std::string::npos;
-            if (!promise.permitted.contains(*verdict) && result.status != Status::failed) {
-                result.status = Status::failed;
-                breaches_.push_back(fmt::format("{} is {}: {}", visible_line(result.name), name_of(*verdict),
-                                                result.message));
-            }
-        }
-        const std::string where = promise.cases.empty() ? "" : " in " + visible_line(promise.cases.front());
-        if (!has_required_verdict) {
-            breaches_.push_back(fmt::format("no case{} is {}", where, listed(promise.required, " or ")));
-        }
-        if (!has_message) {
-            breaches_.push_back(fmt::format("no judge's message{} has {}", where, quote(promise.message)));
-        }
-        return has_required_verdict;
-    }
-
-    void check_score(const Promise& promise) {
-        constexpr double slack = 1e-6;
-        if (promise.partial && !whole_score().passed) {
-            breaches_.emplace_back("it is not accepted");
-        } else if (promise.partial && whole_score().score > sheet_.grade.max_score - slack) {
-            breaches_.emplace_back("it has the full score");
-        }
-        if (!promise.score) {
-            return;
-        }
-        const auto [least, most] = *promise.score;
-        for (const auto& [name, group] : score_.groups) {
-            const bool is_outside = group.score < least - slack || group.score > most + slack;
-            if (is_outside && is_about_group(promise, name)) {
-                breaches_.push_back(fmt::format("the score{} is {:g}, not from {:g} to {:g}",
-                                                name.empty() ? "" : " of " + visible_line(name), group.score,
-                                                least, most));
-            }
-        }
-    }
-
-    void check_margins(const Promise& promise, bool all_finished) {
-        const Timing& timing = package_.timing;
-        const auto slowest = slowest_finished(promise, as_run_);
-        if (!slowest) {
-            return;
-        }
-        if (promise.bounds_above && all_finished && *slowest < limit_ * timing.above) {
-            // The legacy tools only warn about a margin.
-            std::vector<std::string>& list = package_.is_legacy ? warnings_ : breaches_;
-            list.push_back(fmt::format("it takes {}, less than {:g} times the limit", to_string(*slowest),
-                                       timing.above));
-        }
-        const bool is_too_close = *slowest <= limit_ && *slowest * timing.below > limit_;
-        if (promise.bounds_below && is_too_close && !package_.is_legacy) {
-            breaches_.push_back(fmt::format("it takes {}, and the limit is less than {:g} times that",
-                                            to_string(*slowest), timing.below));
-        }
-    }
-
-    [[nodiscard]] std::string actual_verdicts() const {
-        PackageVerdicts seen;
-        for (const TestResult& result : sheet_.tests) {
-            if (const auto verdict = package_verdict(result);
-                verdict && verdict != PackageVerdict::accepted) {
-                seen.insert(*verdict);
-            }
-        }
-        std::string text = seen.empty() ? "AC" : listed(seen, "+");
-        if (package_.is_scoring) {
-            text += fmt::format(" {:g}", whole_score().score);
-        }
-        return text;
-    }
-
-    void describe_unjudged(const TestResult& first, TestEvidence& whole) const {
-        whole.verdict = first.verdict;
-        // A finished run skips a case only if the example's files make no program.
-        if (sheet_.complete && !first.verdict) {
-            whole.verdict = Verdict::build_error;
-        }
-        whole.status = whole.verdict == Verdict::build_error ? Status::failed : first.status;
-        whole.message = sheet_.findings.holds_grade() ? sheet_.findings.reviews().front() : first.message;
-    }
-
-    void describe_breaches(TestEvidence& whole) const {
-        if (breaches_.empty()) {
-            return;
-        }
+    if (whole.verdict == Verdict::build_error) {
         whole.status = Status::failed;
-        whole.verdict = Verdict::wrong_answer;
-        whole.message = breaches_.front();
-        if (breaches_.size() > 1) {
-            whole.message += fmt::format("; and {} more", breaches_.size() - 1);
-        }
     }
+    whole.message = sheet.findings.holds_grade() ? sheet.findings.reviews().front() : first.message;
+    return whole;
+}
 
-    const Package& package_;
-    Duration limit_;
-    Evidence as_run_;
-    Score score_;
-    Sheet sheet_;
-    std::vector<std::string> breaches_;
-    std::vector<std::string> warnings_;
-};
+TestEvidence summary_of_terms(std::span<const PromiseTerm> terms) {
+    const auto is_broken = std::not_fn(&PromiseTerm::is_kept);
+    const auto first = std::ranges::find_if(terms, is_broken);
+    if (first == terms.end()) {
+        return {.name = summary_name, .status = Status::passed, .verdict = Verdict::ok};
+    }
+    std::string message = first->breach;
+    if (const auto count = std::ranges::count_if(terms, is_broken); count > 1) {
+        message += fmt::format("; and {} more", count - 1);
+    }
+    return {
+        .name = summary_name, .status = Status::failed, .verdict = Verdict::wrong_answer, .message = message};
+}
 
-Sheet sheet_of_skipped(const Example& example, const Evidence& evidence) {
+Sheet sheet_of_skipped(const Evidence& evidence, PromiseKept kept) {
     const TestEvidence whole{
         .name = summary_name, .counts = false, .message = evidence.findings.notes().at(0)};
-    return {.id = evidence.id,
-            .findings = evidence.findings,
-            .tests = {{whole}},
-            .promise = PromiseKept{.promised = promised_by(example), .actual = "-"}};
+    return {.id = evidence.id, .findings = evidence.findings, .tests = {{whole}}, .promise = std::move(kept)};
 }
 
 } // namespace
 
-std::optional<Duration> slowest_finished(const Promise& promise, const Evidence& evidence) {
-    std::optional<Duration> slowest;
-    for (const TestEvidence& result : evidence.tests) {
-        const bool was_ended = is_time_limit(result.verdict) && result.exit != Exit(Exited{0});
-        if (package_verdict(result) && !was_ended && promise.covers(result.name)) {
-            slowest = std::max(slowest, std::optional(result.usage.cpu));
-        }
-    }
-    return slowest;
-}
-
 Sheet hold_to_promises(const Package& package, const Example& example, Duration time_limit,
                        Evidence evidence) {
-    if (evidence.tests.empty()) {
-        return sheet_of_skipped(example, evidence);
+    constexpr double slack = 1e-6;
+    const Rubric& rubric = package.suite.rubric;
+    ExampleRun run{.time_limit = time_limit, .as_run = std::move(evidence)};
+    run.at_limit = at_time_limit(run.as_run, time_limit);
+    run.score = score(rubric, run.at_limit);
+    Sheet sheet = make_sheet(run.at_limit, run.score);
+    const double whole_score = run.score.groups.at("").score;
+    run.has_full_score = rubric.has_maximum && whole_score > sheet.grade.max_score - slack;
+
+    const CheckedPromise checked = check_promises(package, example, run);
+    PromiseKept kept{.promised = promised_by(example),
+                     .actual = "-",
+                     .time_limit = time_limit,
+                     .terms = only_words_of(checked.terms)};
+    if (sheet.tests.empty()) {
+        return sheet_of_skipped(run.as_run, std::move(kept));
     }
-    Inspection inspection(package, time_limit, std::move(evidence));
-    for (const Promise& promise : example.promises) {
-        inspection.check(promise);
+    if (!was_ended_for_time({}, run.as_run)) {
+        kept.slowest = slowest_finished({}, run.as_run);
     }
-    return std::move(inspection).conclude(example);
+
+    TestEvidence whole;
+    std::vector<std::string> notes;
+    const auto unjudged = std::ranges::find_if(
+        sheet.tests, [](const TestResult& result) { return result.counts && !package_verdict(result); });
+    if (unjudged != sheet.tests.end()) {
+        whole = summary_of_unjudged(sheet, *unjudged);
+        kept.actual = whole.verdict == Verdict::build_error ? "CE" : "?";
+        sheet.grade.score.reset();
+    } else {
+        whole = summary_of_terms(checked.terms);
+        kept.actual = actual_verdicts(package, run);
+        kept.terms = checked.terms;
+        notes = checked.notes;
+        sheet.grade.score = std::round(whole_score * 100) / 100;
+    }
+    sheet.grade.raw_score = sheet.grade.score;
+    set_statuses(kept.terms, sheet);
+
+    sheet.findings.release();
+    if (!whole.message.empty()) {
+        sheet.findings.note(Finding::Kind::promise, whole.message);
+    }
+    for (const std::string& note : notes) {
+        sheet.findings.note(Finding::Kind::promise, note);
+    }
+    kept.status = whole.status;
+    sheet.promise = std::move(kept);
+    whole.entry = sheet.tests.back().entry;
+    whole.test = package.suite.tests.size();
+    sheet.tests.push_back({std::move(whole)});
+    return sheet;
 }
 
 } // namespace usbox

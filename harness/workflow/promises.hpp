@@ -7,9 +7,6 @@
 
 namespace usbox {
 
-// The most CPU time of the promise's cases that ran to their end.
-std::optional<Duration> slowest_finished(const Promise& promise, const Evidence& evidence);
-
 // Scores an example that was run with room beyond `time_limit`. In the sheet a result has failed only if it
 // breaks a promise, and a last one, called "promise", stands for the whole. Evidence without tests is of an
 // example that could not be run.

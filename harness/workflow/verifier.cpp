@@ -1,7 +1,9 @@
 #include "harness/workflow/verifier.hpp"
 
+#include "harness/package/legacy_verdict.hpp"
+#include "harness/score/score.hpp"
 #include "harness/text/strings.hpp"
-#include "harness/workflow/promises.hpp"
+#include "harness/workflow/example_results.hpp"
 
 #include <algorithm>
 
@@ -76,12 +78,15 @@ void Verifier::run(const std::function<bool(const Example&)>& is_chosen, Duratio
     }
     const Suite suite = with_time_limit(suite_, limit);
     RunOptions options = runner_.options();
-    // The legacy format stops at the first failure, where nothing is scored.
-    options.stops_at_time_limit = package_.is_legacy && !package_.is_scoring;
+    options.stops_at_time_limit =
+        package_.is_legacy && !package_.is_scoring && first_failure_decides(package_.legacy_groups.tree);
     std::vector<Evidence> evidence = events_ == Events::shown
                                          ? runner_.run(suite, submissions, options)
                                          : runner_.run_quietly(suite, submissions, options);
     for (std::size_t index = 0; index < evidence.size(); ++index) {
+        if (options.stops_at_time_limit) {
+            stop_at_time_limit(evidence[index]);
+        }
         evidence_[places[index]] = std::move(evidence[index]);
     }
 }
@@ -113,7 +118,9 @@ std::optional<Duration> Verifier::find_time_limit() {
 
 bool Verifier::is_solved() {
     run(must_pass_every_case, limit_.value());
-    return std::ranges::any_of(evidence_, passes_every_case);
+    return std::ranges::any_of(evidence_, [&](const std::optional<Evidence>& evidence) {
+        return passes_every_case(evidence) && score(suite_.rubric, *evidence).faults.empty();
+    });
 }
 
 std::vector<Evidence> Verifier::run_all() {
