@@ -234,26 +234,29 @@ std::string results_json(const Report& report) {
     return text;
 }
 
-std::string gradescope_json(const Feedback& feedback) {
+std::string gradescope_json(const Feedback& feedback, double score) {
     Json tests = Json::array();
     for (const TestResult& result : feedback.tests) {
         Json& test = tests.emplace_back(Json{{"name", visible_line(result.name)},
-                                             {"score", number(rounded(result.points))},
-                                             {"max_score", number(rounded(result.max_points))},
                                              {"output", account_of(result)},
                                              {"output_format", "text"},
                                              {"visibility", "visible"}});
         if (result.status == Status::passed || result.status == Status::failed) {
             test["status"] = name_of(result.status);
+        } else if (!feedback.grade.score) {
+            // With a score of 0, the platform would show a test that was not judged as failed.
+            continue;
+        }
+        test["score"] = number(rounded(result.points));
+        if (result.max_points.numerator > 0) {
+            test["max_score"] = number(rounded(result.max_points));
         }
     }
     Json results{{"output", score_line(feedback) + "\n" + notes_of(feedback)},
                  {"output_format", "text"},
                  {"tests", std::move(tests)}};
     // Exact, where the platform's own sum of rounded shares is not.
-    if (feedback.grade.score) {
-        results["score"] = number(*feedback.grade.score);
-    }
+    results["score"] = number(score);
     return results.dump(1) + "\n";
 }
 

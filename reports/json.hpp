@@ -8,7 +8,8 @@ namespace usbox {
 // The text of results.json, with one test on each line.
 std::string results_json(const Report& report);
 // The text of the file that Gradescope reads.
-std::string gradescope_json(const Feedback& feedback);
+// The platform takes `score` for the grade, even if the feedback has none yet.
+std::string gradescope_json(const Feedback& feedback, double score);
 std::string diagnosis_json(const Diagnosis& diagnosis);
 
 } // namespace usbox

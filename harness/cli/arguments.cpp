@@ -144,6 +144,11 @@ void add_grade(CLI::App& grade, Request& request) {
     grade.add_option("--gradescope", command.gradescope, "Write Gradescope's results.json here")
         ->type_name("FILE")
         ->needs(single);
+    grade
+        .add_option("--gradescope-metadata", command.gradescope_metadata,
+                    "Take the time and any extension from this")
+        ->type_name("JSON")
+        ->needs("--gradescope");
     grade.add_flag("--trust-suite", command.trust_suite,
                    "Give grades even if the whole class fails a test alike");
 }
@@ -169,6 +174,8 @@ void add_pack(CLI::App& pack, Request& request) {
     pack.add_option("SUITE", command.suite, "A YAML file")->required()->type_name("");
     pack.add_option("--setup", command.setup, "A Bash script that installs what the suite needs")
         ->type_name("FILE");
+    pack.add_option("--timeout", command.timeout, "The assignment's timeout on Gradescope (default: 10m)")
+        ->type_name("TIME");
     pack.add_option("--out", command.out, "The zip to write (default: autograder.zip)")->type_name("FILE");
 }
 

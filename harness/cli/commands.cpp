@@ -74,7 +74,7 @@ ExitCode perform(const MergeRequest& request) {
 }
 
 ExitCode perform(const PackRequest& request) {
-    write_autograder(request.suite, request.setup, request.out);
+    write_autograder(request.suite, request.setup, request.timeout, request.out);
     print(fmt::format("Wrote {}. It holds the answers: upload it to Gradescope, and keep it from students.\n",
                       visible_line(request.out)));
     return ExitCode::success;

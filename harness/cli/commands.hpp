@@ -14,6 +14,7 @@ struct PackRequest {
     std::string suite;
     std::optional<std::string> setup;
     std::string out = "autograder.zip";
+    std::string timeout = "10m"; // Gradescope's default.
 };
 
 struct DoctorRequest {

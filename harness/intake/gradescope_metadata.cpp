@@ -64,30 +64,19 @@ Partner read_submitter(const yaml::Node& node) {
 }
 
 void read_time(const std::string& written, const TimeZone& zone, Origin& origin) {
-    static const BytePattern timestamp(
-        R"((?P<clock>\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d)(?:\.\d+)? ?)"
-        R"((?P<zone>Z|UTC|(?P<sign>[-+])(?P<hours>\d\d):?(?P<minutes>\d\d))?)");
-    auto parts = timestamp.match(written);
-    origin.time = parts ? parse_local_time(parts->at("clock")) : std::nullopt;
-    if (!origin.time) {
+    const std::optional<Timestamp> time = parse_timestamp(written);
+    if (!time) {
         origin.unread_time = written;
         return;
     }
-    if (parts->at("zone").empty()) {
+    origin.time = time->clock;
+    if (!time->offset) {
         return;
     }
-    std::chrono::seconds offset{};
-    if (!parts->at("sign").empty()) {
-        offset = 1h * std::stoi(parts->at("hours")) + 1min * std::stoi(parts->at("minutes"));
-    }
-    if (parts->at("sign") == "-") {
-        offset = -offset;
-    }
-    const std::chrono::sys_seconds moment(origin.time->time_since_epoch() - offset);
-    if (const std::optional<std::chrono::seconds> course_offset = zone(moment)) {
-        origin.time = LocalTime(moment.time_since_epoch() + *course_offset);
+    if (const std::optional<std::chrono::seconds> course_offset = zone(time->moment())) {
+        origin.time = LocalTime(time->moment().time_since_epoch() + *course_offset);
     } else {
-        origin.time_is_utc = offset == 0s;
+        origin.time_is_utc = time->offset == 0s;
     }
 }
 
@@ -134,6 +123,28 @@ bool has_chosen_zone() {
 }
 
 } // namespace
+
+std::optional<Timestamp> parse_timestamp(const std::string& text) {
+    static const BytePattern timestamp(
+        R"((?P<clock>\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d)(?:\.\d+)? ?)"
+        R"((?P<zone>Z|UTC|(?P<sign>[-+])(?P<hours>\d\d):?(?P<minutes>\d\d))?)");
+    auto parts = timestamp.match(text);
+    const std::optional<LocalTime> clock = parts ? parse_local_time(parts->at("clock")) : std::nullopt;
+    if (!clock) {
+        return std::nullopt;
+    }
+    if (parts->at("zone").empty()) {
+        return Timestamp{.clock = *clock};
+    }
+    std::chrono::seconds offset{};
+    if (!parts->at("sign").empty()) {
+        offset = 1h * std::stoi(parts->at("hours")) + 1min * std::stoi(parts->at("minutes"));
+    }
+    if (parts->at("sign") == "-") {
+        offset = -offset;
+    }
+    return Timestamp{.clock = *clock, .offset = offset};
+}
 
 bool names_a_zone(std::string_view name, const std::filesystem::path& zones) {
     // POSIX's own form, as in CST6CDT. UTC needs no file either.

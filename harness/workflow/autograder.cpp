@@ -1,8 +1,10 @@
 #include "harness/workflow/autograder.hpp"
 
+#include "harness/intake/gradescope_metadata.hpp"
 #include "harness/load/load.hpp"
 #include "harness/os/file.hpp"
 #include "harness/text/diagnostics.hpp"
+#include "harness/text/durations.hpp"
 #include "harness/text/strings.hpp"
 #include "harness/workflow/requests.hpp"
 
@@ -147,7 +149,32 @@ std::string packages_for(const Suite& suite) {
     return lines;
 }
 
-std::string pack_autograder(const Suite& suite, const std::optional<fs::path>& setup) {
+// The seconds after which the harness is told to stop, and then those after which it is killed.
+std::string schedule_for(std::chrono::seconds timeout) {
+    const std::chrono::seconds margin = std::min<std::chrono::seconds>(timeout / 4, std::chrono::minutes(1));
+    return fmt::format("{} {}\n", (timeout - margin).count(), (margin / 2).count());
+}
+
+// A value for TZ with the course's offset at the due date, since the platform's image may know no zone by
+// name. Empty if this host does not know the offset.
+std::string zone_for(const Suite& suite) {
+    if (!suite.due) {
+        return {};
+    }
+    const std::chrono::sys_seconds roughly(suite.due->time_since_epoch());
+    const std::optional<std::chrono::seconds> rough_offset = host_time_zone(roughly);
+    if (!rough_offset) {
+        return {};
+    }
+    const std::chrono::seconds offset = host_time_zone(roughly - *rough_offset).value_or(*rough_offset);
+    const std::chrono::hh_mm_ss<std::chrono::seconds> parts(offset);
+    // POSIX counts westwards.
+    return fmt::format("COURSE{}{}:{:02}", parts.is_negative() ? '+' : '-', parts.hours().count(),
+                       parts.minutes().count());
+}
+
+std::string pack_autograder(const Suite& suite, const std::optional<fs::path>& setup,
+                            std::chrono::seconds timeout) {
     constexpr mode_t program = S_IFREG | S_IRWXU;
     constexpr mode_t data = S_IFREG | S_IRUSR | S_IWUSR;
     Zip zip;
@@ -155,6 +182,8 @@ std::string pack_autograder(const Suite& suite, const std::optional<fs::path>& s
     zip.add("run_autograder", gradescope_run_sh, program);
     zip.add("suite-name", suite.file.filename().native(), data);
     zip.add("packages", packages_for(suite), data);
+    zip.add("schedule", schedule_for(timeout), data);
+    zip.add("time-zone", zone_for(suite), data);
     if (setup) {
         zip.add("instructor-setup.sh", os::Contents::of(*setup).bytes(), data);
     }
@@ -180,11 +209,17 @@ std::string pack_autograder(const Suite& suite, const std::optional<fs::path>& s
 } // namespace
 
 void write_autograder(const fs::path& suite_file, const std::optional<fs::path>& setup,
-                      const fs::path& zip_file) {
+                      std::string_view timeout, const fs::path& zip_file) {
+    const std::optional<std::chrono::seconds> period = parse_period(timeout);
+    if (!period || *period < std::chrono::seconds(10)) {
+        throw UsageError(fmt::format(
+            "--timeout takes a time of 10s or more with its unit, such as 20m, not {}", quote(timeout)));
+    }
     if (setup && !fs::is_regular_file(*setup)) {
         throw UsageError(fmt::format("--setup: {} is not a file", setup->native()));
     }
-    os::replace_file(zip_file, pack_autograder(load_suite(suite_file, {.for_grading = true}), setup));
+    os::replace_file(zip_file,
+                     pack_autograder(load_suite(suite_file, {.for_grading = true}), setup, *period));
 }
 
 } // namespace usbox

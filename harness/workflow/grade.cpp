@@ -1,9 +1,11 @@
 // The grade command: one suite on each submission of a class.
 
+#include "harness/course/lateness.hpp"
 #include "harness/course/settlement.hpp"
 #include "harness/digest/digest.hpp"
 #include "harness/intake/intake.hpp"
 #include "harness/load/load.hpp"
+#include "harness/os/file.hpp"
 #include "harness/runner/evidence.hpp"
 #include "harness/runner/skipping.hpp"
 #include "harness/score/sheet.hpp"
@@ -14,8 +16,12 @@
 #include "harness/workflow/class_intake.hpp"
 #include "harness/workflow/class_listing.hpp"
 #include "harness/workflow/gradescope_file.hpp"
+#include "harness/workflow/gradescope_submission.hpp"
 #include "harness/workflow/secrets.hpp"
 #include "harness/workflow/shards.hpp"
+
+#include <algorithm>
+#include <iterator>
 
 #include <fmt/core.h>
 
@@ -40,6 +46,10 @@ Assignment load_assignment(const GradeRequest& request) {
     assignment.suite = select_tests(std::move(assignment.suite), test_filters(request));
     if (assignment.suite.tests.empty()) {
         throw UsageError("no test has that name");
+    }
+    if (request.gradebook_scale && !assignment.suite.rubric.has_maximum) {
+        throw UsageError(
+            "the package's scores have no bound, so --gradebook-scale has nothing to scale from");
     }
     return assignment;
 }
@@ -66,9 +76,40 @@ std::vector<std::string> files_built_with_submissions(const Suite& suite) {
     return names;
 }
 
-Terms terms_for(const GradeRequest& request, const Assignment& assignment) {
+std::optional<GradescopeTimes> times_on_gradescope(const GradeRequest& request, const Suite& suite) {
+    if (!request.gradescope_metadata || !suite.due) {
+        return std::nullopt;
+    }
+    const std::string& file = *request.gradescope_metadata;
+    if (!std::filesystem::is_regular_file(file)) {
+        throw UsageError(fmt::format("--gradescope-metadata: {} is not a file", quote(file)));
+    }
+    return read_gradescope_times(file, os::Contents::of(file).bytes(), *suite.due, host_time_zone);
+}
+
+std::vector<Origin> origins_with(const Downloads& downloads, const std::optional<GradescopeTimes>& times) {
+    std::vector<Origin> origins = origins_of(downloads.uploads());
+    if (times) {
+        origins.front().time = times->submitted;
+        origins.front().time_is_utc = times->is_utc;
+    }
+    return origins;
+}
+
+void note_due_date(const GradescopeTimes& times, Findings& findings) {
+    if (times.is_extended) {
+        findings.note(Finding::Kind::lateness, "the due date was extended to " + to_string(times.due));
+    } else if (times.platform_due) {
+        findings.note(Finding::Kind::lateness,
+                      fmt::format("lateness counts from {}, though Gradescope's due date is {}",
+                                  to_string(times.due), to_string(*times.platform_due)));
+    }
+}
+
+Terms terms_for(const GradeRequest& request, const Assignment& assignment,
+                const std::optional<GradescopeTimes>& times) {
     const bool is_checked = assignment.suite.has_reference || assignment.package;
-    return {.due = assignment.suite.due,
+    return {.due = times ? times->due : assignment.suite.due,
             .late = assignment.suite.late,
             .holds_if_suspect = !is_checked && !request.trust_suite,
             .own_files = files_built_with_submissions(assignment.suite),
@@ -95,11 +136,15 @@ public:
     // Resolves the students, and opens the work of those that the request chooses.
     GradeWorkflow(const GradeRequest& request, Assignment assignment, std::unique_ptr<Downloads> downloads)
         : request_(request), assignment_(std::move(assignment)), downloads_(std::move(downloads)),
-          terms_(terms_for(request, assignment_)),
-          settlement_(terms_, origins_of(downloads_->uploads()), assignment_.suite.name),
+          times_(times_on_gradescope(request, assignment_.suite)),
+          origins_(origins_with(*downloads_, times_)), terms_(terms_for(request, assignment_, times_)),
+          settlement_(terms_, origins_, assignment_.suite.name),
           chosen_(choose_submissions(request, settlement_)) {
         settlement_.check_column(assignment_.suite.name);
         students_ = open_class(assignment_.suite, *downloads_, settlement_, chosen_);
+        if (times_ && !students_.submissions.empty()) {
+            note_due_date(*times_, students_.submissions.front().findings);
+        }
     }
 
     [[nodiscard]] std::string listing() const { return class_listing(assignment_.suite, students_); }
@@ -110,12 +155,12 @@ public:
 
     RunRecord gather(const Context& context) override {
         if (request_.gradescope) {
-            gradescope_.emplace(*request_.gradescope, assignment_.suite);
+            gradescope_.emplace(*request_.gradescope, assignment_.suite, late_share());
         }
         SuiteRunner runner(request_, assignment_.suite, context,
                            secrets_of(request_, assignment_.suite, downloads_->unpacked_folder()));
         calibration_ = calibrate_or_give_up(runner, context.interrupt);
-        if (runner.modes() && test_filters(request_).empty()) {
+        if (runner.modes() && test_filters(request_).empty() && assignment_.suite.rubric.has_maximum) {
             settlement_.check_maximum(max_score_of(calibration_.suite, runner.modes()->isolation));
         }
         EventSink listener;
@@ -130,6 +175,9 @@ public:
         Report& heading = record.heading;
         heading.notes = students_.notes;
         heading.notes.insert(heading.notes.end(), calibration_.notes.begin(), calibration_.notes.end());
+        if (assignment_.package) {
+            std::ranges::copy(assignment_.package->notes, std::back_inserter(heading.notes));
+        }
         heading.partial = heading.partial || request_.only || request_.single;
         heading.replay = replay_prefix(request_, replay_words());
         return record;
@@ -141,7 +189,7 @@ public:
         }
         // The other shards' work is not opened here, so the downloads stand for it.
         Shard shard = describe_shard(request_, calibration_.suite, terms_);
-        shard.submissions = origins_of(downloads_->uploads());
+        shard.submissions = origins_;
         Digest fingerprint;
         fingerprint.add(shard.fingerprint)
             .add(encode(Shard{.submissions = shard.submissions}))
@@ -164,6 +212,12 @@ public:
     }
 
 private:
+    // Of the one submission that Gradescope hands over.
+    [[nodiscard]] Exact late_share() const {
+        const Deadline deadline{.due = terms_.due, .policy = terms_.late.value_or(LatePolicy{})};
+        return lateness_of(origins_.front(), deadline).share;
+    }
+
     Calibration calibrate_or_give_up(SuiteRunner& runner, const std::stop_token& interrupt) const {
         if (!runner.modes()) {
             return {.suite = assignment_.suite};
@@ -211,6 +265,8 @@ private:
     const GradeRequest& request_;
     Assignment assignment_;
     std::unique_ptr<Downloads> downloads_;
+    std::optional<GradescopeTimes> times_;
+    std::vector<Origin> origins_;
     Terms terms_;
     Settlement settlement_;
     std::vector<std::size_t> chosen_;

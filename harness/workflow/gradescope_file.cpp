@@ -2,13 +2,17 @@
 
 #include "harness/os/file.hpp"
 #include "harness/score/sheet.hpp"
+#include "harness/text/strings.hpp"
 #include "harness/workflow/output_folder.hpp"
 #include "reports/json.hpp"
 
+#include <fmt/core.h>
+
 namespace usbox {
 
-GradescopeFile::GradescopeFile(std::filesystem::path path, const Suite& suite)
-    : path_(std::move(path)), suite_(&suite), results_(suite.tests.size()) {
+GradescopeFile::GradescopeFile(std::filesystem::path path, const Suite& suite, Exact late_share)
+    : path_(std::move(path)), suite_(&suite), late_share_(std::move(late_share)),
+      results_(suite.tests.size()) {
     require_writable(path_);
     write_progress();
 }
@@ -19,17 +23,56 @@ void GradescopeFile::on_event(const Event& event) {
         return;
     }
     results_[test->test].assign(test->results.begin(), test->results.end());
-    ++finished_;
+    finished_.insert(suite_->tests[test->test].place);
     // Each write takes as long as there are tests, so very many are written in batches.
     constexpr std::size_t most_writes = 500;
     const std::size_t batch_size = results_.size() / most_writes + 1;
-    if (finished_ % batch_size == 0) {
+    if (finished_.size() % batch_size == 0) {
         write_progress();
     }
 }
 
-void GradescopeFile::write(const Sheet& sheet) const {
-    os::replace_file(path_, gradescope_json(feedback_for(suite_->name, sheet, sheet)));
+void GradescopeFile::write(Sheet sheet) const {
+    if (!sheet.complete) {
+        account_for_unfinished(sheet);
+    }
+    // Gradescope has no blank grade. Without the penalty, a late submission would gain by not finishing.
+    const Exact earned = exact_sum(sheet.tests, &TestResult::points);
+    const double shown = sheet.grade.score.value_or(rounded(earned - earned * late_share_));
+    if (!sheet.grade.score) {
+        sheet.findings.note(
+            Finding::Kind::harness,
+            fmt::format("the score that Gradescope shows, {}, is not final: it is what has been "
+                        "earned so far, less any penalty for lateness",
+                        shown));
+    }
+    os::replace_file(path_, gradescope_json(feedback_for(suite_->name, sheet, sheet), shown));
+}
+
+void GradescopeFile::account_for_unfinished(Sheet& sheet) const {
+    std::size_t count = 0;
+    for (TestResult& result : sheet.tests) {
+        if (result.status == Status::skipped && !finished_.contains(result.test)) {
+            result.message = "did not finish in the time allowed, so it was not judged";
+            ++count;
+        }
+    }
+    if (count == 0) {
+        return;
+    }
+    // What the harness advises staff at a terminal does not apply on the platform.
+    Findings findings;
+    for (const Finding& finding : sheet.findings.all()) {
+        if (finding.kind != Finding::Kind::harness) {
+            findings.add(finding);
+        }
+    }
+    findings.hold(
+        Finding::Kind::harness,
+        fmt::format("the autograder's time ran out with {} of {} not run to the end; mend any test that "
+                    "ran out of time and submit again, or ask staff to allow more time",
+                    count, counted(sheet.tests.size(), "test")));
+    sheet.findings = std::move(findings);
 }
 
 void GradescopeFile::give_up(const std::string& reason) const {
@@ -39,8 +82,7 @@ void GradescopeFile::give_up(const std::string& reason) const {
 }
 
 void GradescopeFile::write_progress() const {
-    const TestEvidence unfinished{.message = "did not finish in the time allowed"};
-    write(make_sheet(suite_->rubric, collect_evidence(*suite_, {}, results_, unfinished)));
+    write(make_sheet(suite_->rubric, collect_evidence(*suite_, {}, results_, {})));
 }
 
 } // namespace usbox

@@ -54,6 +54,7 @@ struct GradeRequest : SuiteRequest {
     std::optional<std::string> gradebook_column;
     bool gradebook_scale = false;
     std::optional<std::string> gradescope;
+    std::optional<std::string> gradescope_metadata;
 };
 
 struct VerifyRequest : SuiteRequest {
