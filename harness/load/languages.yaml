@@ -97,6 +97,7 @@ python:
   env: { PYTHONHASHSEED: "0" }
   time_multiplier: 3
   crash: '^Traceback \(most recent call last\):$'
+  traceback: { frame: '^[ |]+File "(.+)", line (\d+)', innermost: last }
   missing_module: '\A\S*python[\d.]*: No module named (\w+)\n\z'
   last_words:
     '^RecursionError': &overflow "a stack overflow: recursion that is too deep, or never ends"
@@ -117,6 +118,7 @@ java:
   entry: '\bvoid\s+main\s*\('
   time_multiplier: 2
   crash: '^Exception in thread "'
+  traceback: { frame: '^\tat [^\s/(]+\((.+):(\d+)\)$' }
   out_of_memory: { exit_code: 3, text: "Terminating due to java.lang.OutOfMemoryError" }
   last_words:
     'java\.lang\.StackOverflowError': *overflow
@@ -135,6 +137,7 @@ javascript:
   entry: 'require\.main\s*==='
   time_multiplier: 2
   crash: '^Node\.js v\d'
+  traceback: { frame: '^ +at (?:.*?\(|async )?(?:file://)?(/.+):(\d+):\d+\)?(?: \{)?$' }
   out_of_memory: { signal: SIGABRT, text: "JavaScript heap out of memory" }
   last_words:
     'Maximum call stack size exceeded': *overflow

@@ -13,7 +13,7 @@ constexpr auto language_keys = name_list(
     "package_codes", "extensions", "headers", "companions", "products", "libraries", "litter", "reserved",
     "shebang", "repairs", "build", "run", "tools", "debian_packages", "mechanisms", "env", "mounts",
     "imports", "declared_package", "declared_name", "index_file", "main_names", "entry", "find_entry",
-    "run_module", "time_multiplier", "crash", "missing_module", "out_of_memory", "last_words");
+    "run_module", "time_multiplier", "crash", "missing_module", "out_of_memory", "last_words", "traceback");
 
 std::vector<std::string> read_extensions(Reader& reader, const Node* node) {
     std::vector<std::string> extensions = reader.names(node);
@@ -89,7 +89,27 @@ void read_entry_keys(Reader& reader, const Node& node, Language& language) {
     }
 }
 
+std::optional<TracebackForm> read_traceback(Reader& reader, const Node* node) {
+    if (node == nullptr) {
+        return std::nullopt;
+    }
+    reader.check_keys(*node, name_list("frame", "innermost"));
+    if (node->find("frame") == nullptr) {
+        reader.error(*node, "expected frame: a regex whose groups are a file and a line's number");
+    }
+    auto frame = read_optional_pattern(reader, node->find("frame"));
+    if (!frame) {
+        return std::nullopt;
+    }
+    TracebackForm form{.frame = std::move(*frame)};
+    if (const Node* innermost = node->find("innermost")) {
+        form.innermost = reader.choice<Innermost>(*innermost, "place of the innermost frame");
+    }
+    return form;
+}
+
 void read_runtime_keys(Reader& reader, const Node& node, Language& language) {
+    language.traceback = read_traceback(reader, node.find("traceback"));
     language.crash = read_optional_pattern(reader, node.find("crash"));
     language.missing_module = read_optional_pattern(reader, node.find("missing_module"));
     if (const Node* multiplier = node.find("time_multiplier")) {

@@ -66,6 +66,7 @@ struct Language {
     std::optional<Pattern> missing_module;
     std::optional<OutOfMemorySign> out_of_memory;
     std::vector<LastWords> last_words;
+    std::optional<TracebackForm> traceback;
 
     // Whether it says nothing of how to build or run, and only serves to tell whose a file is.
     [[nodiscard]] bool is_only_named() const;

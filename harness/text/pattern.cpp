@@ -57,6 +57,19 @@ std::optional<std::string> Pattern::capture(std::string_view text) const {
     return group;
 }
 
+std::vector<std::string_view> Pattern::groups(std::string_view text) const {
+    const RE2& compiled = expression_->compiled();
+    std::vector<re2::StringPiece> pieces(static_cast<std::size_t>(compiled.NumberOfCapturingGroups()) + 1);
+    std::vector<std::string_view> groups;
+    if (compiled.Match(as_piece(text), 0, text.size(), RE2::UNANCHORED, pieces.data(),
+                       static_cast<int>(pieces.size()))) {
+        for (std::size_t index = 1; index < pieces.size(); ++index) {
+            groups.emplace_back(pieces[index].data(), pieces[index].size());
+        }
+    }
+    return groups;
+}
+
 const std::string& Pattern::source() const {
     return expression_->source();
 }

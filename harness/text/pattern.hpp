@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace re2 {
 class RE2;
@@ -23,6 +24,8 @@ public:
     [[nodiscard]] bool found_in(std::string_view text) const;
     // What the first group of the first match took.
     [[nodiscard]] std::optional<std::string> capture(std::string_view text) const;
+    // What each group of the first match took, as parts of `text`. Empty if nothing matches.
+    [[nodiscard]] std::vector<std::string_view> groups(std::string_view text) const;
     [[nodiscard]] const std::string& source() const;
 
 private:
