@@ -6,6 +6,9 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 namespace usbox {
 namespace {
 
@@ -30,7 +33,7 @@ std::optional<StepVerdict> judge_exit(const Expectation& expect, const EndedRun&
         return std::nullopt;
     }
     std::string message = "ended with " + to_string(exit);
-    if (!matches(wanted, Exited{0})) {
+    if (!matches(wanted, Exited{0}) || std::holds_alternative<ExitCodes>(wanted)) {
         message += ", not " + to_string(wanted);
     }
     return StepVerdict{.verdict = Verdict::runtime_error, .message = std::move(message)};
@@ -41,12 +44,19 @@ std::optional<StepVerdict> judge_exit(const Expectation& expect, const EndedRun&
 bool matches(const Ending& ending, const Exit& exit) {
     return match(
         ending, [&](NonZeroExit) { return std::holds_alternative<Exited>(exit) && exit != Exit(Exited{0}); },
+        [&](AnyExit) { return std::holds_alternative<Exited>(exit); },
+        [&](const ExitCodes& exits) {
+            const auto* exited = std::get_if<Exited>(&exit);
+            return exited != nullptr && exits.codes.contains(exited->code);
+        },
         [&](auto exact) { return exit == Exit(exact); });
 }
 
 std::string to_string(const Ending& ending) {
     return match(
         ending, [](NonZeroExit) { return std::string("a nonzero exit code"); },
+        [](AnyExit) { return std::string("an exit code"); },
+        [](const ExitCodes& exits) { return fmt::format("exit code {}", fmt::join(exits.codes, " or ")); },
         [](auto exact) { return to_string(Exit(exact)); });
 }
 

@@ -17,7 +17,7 @@ namespace usbox {
 inline constexpr std::size_t last_words_size = std::size_t{16} << 10;
 
 bool matches(const Ending& ending, const Exit& exit);
-// "exit code 3", "a nonzero exit code", "SIGSEGV"
+// "exit code 3", "exit code 1 or 2", "a nonzero exit code", "SIGSEGV"
 std::string to_string(const Ending& ending);
 
 // Whether the output decides between a pass and a failure. If not, the test is about how the program ends.

@@ -173,8 +173,8 @@ SourceText::SourceText(const Source& source, const std::optional<Case>& data, co
                        const FixedFiles& files, InputForm form) {
     if (const auto* text = std::get_if<Template>(&source)) {
         written_ = text->fill(bindings);
-    } else {
-        file_ = files.bytes_of(file_of(source, data, bindings), form);
+    } else if (const std::string file = file_of(source, data, bindings); !file.empty()) {
+        file_ = files.bytes_of(file, form);
     }
 }
 

@@ -119,6 +119,9 @@ bool OutputCheck::may_be_rewritten(const Source& source) const {
 }
 
 std::optional<StepVerdict> OutputCheck::check_whole(const Source& source, const Text& actual) const {
+    if (std::holds_alternative<CaseErrors>(source) && file_of(source, data_, bindings_).empty()) {
+        return std::nullopt;
+    }
     if (proposals_ != nullptr && may_be_rewritten(source)) {
         proposals_->push_back({.file = file_of(source, data_, bindings_),
                                .text = std::string(actual.bytes),

@@ -3,6 +3,7 @@
 #include "harness/compare/post_mortem.hpp"
 #include "harness/judge/credit.hpp"
 #include "harness/judge/ending.hpp"
+#include "harness/judge/expected_ending.hpp"
 #include "harness/text/strings.hpp"
 
 #include <fmt/core.h>
@@ -30,8 +31,11 @@ StepVerdict StepRun::run(std::vector<Proposal>* proposals) {
         objection = heed(interaction->decision, "interactor");
     }
     const bool was_rejected_first = objection && interaction->was_first;
+    const bool writes_exit_code = proposals != nullptr && step_.expect.verdicts == std::set{Verdict::ok} &&
+                                  !exit_code_file(plan_, step_, test_).empty();
     if (!was_rejected_first) {
-        if (auto failure = check_ending()) {
+        if (auto failure =
+                check_ending(writes_exit_code ? AnyExit{} : expected_ending(plan_, step_, test_))) {
             return std::move(*failure);
         }
     }
@@ -46,6 +50,11 @@ StepVerdict StepRun::run(std::vector<Proposal>* proposals) {
                                        std::holds_alternative<Exited>(execution_.outcome.exit.value());
     if (auto fault = check_output(is_fit_to_be_expected ? proposals : nullptr)) {
         return std::move(*fault);
+    }
+    if (writes_exit_code) {
+        const int code = std::get<Exited>(execution_.outcome.exit.value()).code;
+        proposals->push_back(
+            {.file = exit_code_file(plan_, step_, test_), .text = fmt::format("{}\n", code)});
     }
     return {.message = result_.message};
 }
@@ -75,7 +84,7 @@ StepVerdict StepRun::explain(const CannotStart& failure) const {
     throw std::runtime_error(reason);
 }
 
-std::optional<StepVerdict> StepRun::check_ending() {
+std::optional<StepVerdict> StepRun::check_ending(const std::optional<Ending>& ending) {
     const Outcome& outcome = execution_.outcome;
     EndedRun run{.outcome = outcome,
                  .limits = limits(),
@@ -89,7 +98,8 @@ std::optional<StepVerdict> StepRun::check_ending() {
     if (invocation_.get().is_sanitized && !outcome.cause) {
         run.sanitizer_report = executor_.take_sanitizer_report();
     }
-    std::optional<StepVerdict> failure = judge_ending(step_.expect, run);
+    std::optional<StepVerdict> failure =
+        judge_ending({.verdicts = step_.expect.verdicts, .ending = ending}, run);
     if (failure && (failure->verdict == Verdict::runtime_error || outcome.cause)) {
         failure->explanation.hint = post_mortem(outcome, limits(), execution_.errors.excerpt(last_words_size),
                                                 last_words_of(plan_.suite.languages));

@@ -29,7 +29,7 @@ public:
 private:
     std::optional<JudgeRun::Interaction> execute();
     [[nodiscard]] StepVerdict explain(const CannotStart& failure) const;
-    std::optional<StepVerdict> check_ending();
+    std::optional<StepVerdict> check_ending(const std::optional<Ending>& ending);
     // These return a judge's objection, if it has one.
     std::optional<std::string> heed(const JudgeDecision& decision, std::string_view role);
     std::optional<std::string> ask_checker(std::string_view expected, std::string_view actual);

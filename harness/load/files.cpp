@@ -2,6 +2,8 @@
 
 #include "harness/os/directory.hpp"
 #include "harness/os/error.hpp"
+#include "harness/os/file.hpp"
+#include "harness/suite/exit_code.hpp"
 
 #include <algorithm>
 
@@ -15,11 +17,6 @@ namespace fs = std::filesystem;
 
 // Links can make a small tree endless.
 constexpr std::size_t max_files = 100'000;
-
-fs::path last_name(const fs::path& path) {
-    const fs::path normal = path.lexically_normal();
-    return normal.has_filename() ? normal.filename() : normal.parent_path().filename();
-}
 
 } // namespace
 
@@ -75,6 +72,31 @@ bool Files::offer_answer(const std::string& path) {
     return true;
 }
 
+void Files::withhold(const fs::path& path) {
+    std::error_code gone;
+    if (offer_answer(path) || !fs::is_directory(path, gone)) {
+        return;
+    }
+    for (fs::recursive_directory_iterator inner(path, gone), end; inner != end; inner.increment(gone)) {
+        offer_answer(inner->path());
+    }
+}
+
+void Files::check_exit_code(const Node& origin, const std::string& path) {
+    std::error_code missing;
+    if (!fs::is_regular_file(path, missing) || ::access(path.c_str(), R_OK) == -1) {
+        return;
+    }
+    const os::Contents contents = os::Contents::of(path);
+    if (!parse_exit_code(contents.bytes())) {
+        constexpr std::size_t shown = 40;
+        reader_.error(origin,
+                      fmt::format("{} must hold one exit code, from 0 to {}, but holds {}",
+                                  quote(fs::path(path).lexically_proximate(reader_.folder()).native()),
+                                  greatest_exit_code, quote(contents.bytes(), shown)));
+    }
+}
+
 fs::path Files::require_executable(const Node& origin, const fs::path& path) {
     if (!require(origin, path, F_OK)) {
         return path;
@@ -91,7 +113,7 @@ fs::path Files::require_executable(const Node& origin, const fs::path& path) {
 
 fs::path Files::inner_name(const Node& origin, const fs::path& name) {
     fs::path normal = (name / "").lexically_normal().parent_path();
-    if (name.empty() || name.is_absolute() || (!normal.empty() && *normal.begin() == "..")) {
+    if (name.empty() || name.is_absolute() || *name.lexically_normal().begin() == "..") {
         reader_.error(origin,
                       fmt::format("{} is not a name inside the working folder", quote(name.native())));
         return "misnamed";
@@ -101,6 +123,16 @@ fs::path Files::inner_name(const Node& origin, const fs::path& name) {
 
 void Files::add(std::vector<Placement>& files, const Node& origin, const fs::path& name,
                 const fs::path& source) {
+    add_tree(files, origin, name, source, Answers::refuse);
+}
+
+void Files::add_case(std::vector<Placement>& files, const Node& origin, const fs::path& name,
+                     const Case& data) {
+    add_tree(files, origin, name, data.path(), data.folder ? Answers::leave_out : Answers::refuse);
+}
+
+void Files::add_tree(std::vector<Placement>& files, const Node& origin, const fs::path& name,
+                     const fs::path& source, Answers answers) {
     if (files.size() >= max_files || std::distance(name.begin(), name.end()) > os::max_depth) {
         reader_.error(origin, fmt::format("more than {} files, or folders more than {} deep", max_files,
                                           os::max_depth));
@@ -116,10 +148,13 @@ void Files::add(std::vector<Placement>& files, const Node& origin, const fs::pat
         for (const std::string& child : children) {
             // A repository and an output folder hold copies of the answers.
             if (child != ".git" && child != "usbox-out") {
-                add(files, origin, name / child, source / child);
+                add_tree(files, origin, name / child, source / child, answers);
             }
         }
     } else if (const auto status = require(origin, source, R_OK)) {
+        if (answers == Answers::leave_out && answers_.contains({status->st_dev, status->st_ino})) {
+            return;
+        }
         files.push_back({.name = name.empty() ? source.filename() : name, .source = source});
         others_.push_back(source);
         const Placed placed{.origin = &origin, .source = source, .hidden = hidden_};
@@ -131,73 +166,12 @@ void Files::add(std::vector<Placement>& files, const Node& origin, const fs::pat
     }
 }
 
-void Files::add_matches(std::vector<Placement>& files, const Node& origin, const fs::path& pattern) {
-    const std::vector<fs::path> matches = globber_.glob(reader_.folder(), pattern);
-    if (matches.empty()) {
-        reader_.error(origin, fmt::format("no file matches {}", quote(pattern.native())));
-    }
-    for (const fs::path& match : matches) {
-        const fs::path root = glob_root(pattern);
-        add(files, origin, inner_name(origin, root.empty() ? match : match.lexically_relative(root)),
-            reader_.folder() / match);
-    }
-}
-
-void Files::check_distinct(std::vector<Placement>& files, const Node& origin) {
-    std::ranges::sort(files, {}, [](const Placement& file) { return std::tie(file.name, file.source); });
-    const auto twins = std::ranges::unique(files, [](const Placement& left, const Placement& right) {
-        return left.name == right.name && left.source == right.source;
-    });
-    files.erase(twins.begin(), twins.end());
-    for (std::size_t index = 1; index < files.size(); ++index) {
-        const Placement& previous = files[index - 1];
-        const std::string& name = files[index].name.native();
-        const bool is_beneath_a_file =
-            previous.kind != Placement::Kind::folder && name.starts_with(previous.name.native() + "/");
-        if (name == previous.name || is_beneath_a_file) {
-            reader_.error(
-                origin, fmt::format("two files would both be {} in the working folder; name them with a map "
-                                    "of NAME: PATH",
-                                    quote(previous.name.native())));
-        }
-    }
-}
-
-std::vector<Placement> Files::read(const Node* node, Slots slots, const std::optional<Case>& data) {
-    std::vector<Placement> files;
-    if (node == nullptr) {
-        return files;
-    }
-    const Bindings bindings = bindings_for(reader_.folder(), data);
-    const auto add_item = [&](const Node* key, const Node& item) {
-        const std::size_t errors = reader_.error_count();
-        const Template name = key != nullptr ? reader_.word(*key, slots) : Template();
-        const Template written = reader_.word(item, slots);
-        const fs::path path =
-            data && is_the_case(item, slots) ? data->input : reader_.path(item, slots).fill(bindings);
-        const bool depends_on_case = !name.is_fixed() || !written.is_fixed();
-        if (depends_on_case != data.has_value() || errors != reader_.error_count()) {
-            return;
-        }
-        if (key != nullptr) {
-            add(files, item, inner_name(*key, name.fill(bindings)), path);
-        } else if (std::error_code missing; is_glob(written.fill()) && !fs::exists(path, missing)) {
-            add_matches(files, item, written.fill(bindings));
-        } else {
-            add(files, item, last_name(path), path);
-        }
-    };
-    for (const auto& [key, value] : node->members) {
-        add_item(key, *value);
-    }
-    for (const Node* item : reader_.one_or_list(node->is_map() ? nullptr : node)) {
-        add_item(nullptr, *item);
-    }
-    check_distinct(files, *node);
-    return files;
-}
-
 PathSet Files::finish() {
+    for (const auto& [glob, has_matched] : case_globs_) {
+        if (!has_matched) {
+            reader_.error(*glob, fmt::format("no file matches {}, for any case", quote(glob->text)));
+        }
+    }
     for (const auto& [identity, placed] : placed_) {
         const auto name = [&source = placed.source, this] {
             return quote(source.lexically_proximate(reader_.folder()).native());

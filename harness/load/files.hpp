@@ -8,17 +8,23 @@
 
 namespace usbox {
 
+// A path that starts with ${case}/ leads into a case that is a folder, wherever that lies.
+FileSource read_path(Reader& reader, const Node& node, Slots slots);
+
 // Checks the host files that a suite names, and keeps its answers out of every working folder.
 class Files {
 public:
     explicit Files(Reader& reader) : reader_(reader) {}
 
-    // Reads a `files` value: a list of files, folders and globs, or a map of names to paths. With
-    // `data`, only the items that depend on the case; without, only the others.
+    // Reads a `files` value: files, folders and globs, and maps of names to those. With `data`,
+    // only the items that depend on the case; without, only the others.
     std::vector<Placement> read(const Node* node, Slots slots = {}, const std::optional<Case>& data = {});
     // Adds a file, or a folder with all beneath it.
     void add(std::vector<Placement>& files, const Node& origin, const std::filesystem::path& name,
              const std::filesystem::path& source);
+    // Adds a case under `name`. The expected files in a folder are left out.
+    void add_case(std::vector<Placement>& files, const Node& origin, const std::filesystem::path& name,
+                  const Case& data);
     // A relative path that stays inside the working folder.
     std::filesystem::path inner_name(const Node& origin, const std::filesystem::path& name);
 
@@ -28,6 +34,10 @@ public:
     std::filesystem::path require_executable(const Node& origin, const std::filesystem::path& path);
     // False, and no error, if there is no such file.
     bool offer_answer(const std::string& path);
+    // Takes a file, or each file beneath a folder, as an answer.
+    void withhold(const std::filesystem::path& path);
+    // Reports a file that is there, but holds no exit code.
+    void check_exit_code(const Node& origin, const std::string& path);
 
     // Whether what follows is for a hidden test.
     void set_hidden(bool hidden) { hidden_ = hidden; }
@@ -46,9 +56,24 @@ private:
         bool hidden;
     };
 
+    // One path or glob of a `files` value.
+    struct Item {
+        const Node* key; // Null unless it stands in a map.
+        const Node* path;
+        bool is_in_list = false; // Under its key.
+    };
+    enum class Answers : std::uint8_t { refuse, leave_out };
+
+    std::vector<Item> items_of(const Node& node);
+    void add_item(std::vector<Placement>& files, const Item& item, Slots slots,
+                  const std::optional<Case>& data);
+    void add_tree(std::vector<Placement>& files, const Node& origin, const std::filesystem::path& name,
+                  const std::filesystem::path& source, Answers answers);
     std::optional<struct stat> require(const Node& origin, const std::string& path, int access);
     void report_missing(const Node& origin, const std::filesystem::path& path, int error);
-    void add_matches(std::vector<Placement>& files, const Node& origin, const std::filesystem::path& pattern);
+    // Into `folder`. False if nothing beneath `base` matches.
+    bool add_matches(std::vector<Placement>& files, const Node& origin, const std::filesystem::path& folder,
+                     const std::filesystem::path& base, const std::filesystem::path& pattern);
     void check_distinct(std::vector<Placement>& files, const Node& origin);
 
     Reader& reader_;
@@ -56,7 +81,8 @@ private:
     std::vector<std::filesystem::path> others_;
     std::set<Identity> answers_;
     std::map<Identity, Placed> placed_;
-    std::map<Identity, bool> inputs_; // And whether only hidden tests read each.
+    std::map<Identity, bool> inputs_;        // And whether only hidden tests read each.
+    std::map<const Node*, bool> case_globs_; // And whether each has matched, for any case.
     Globber globber_;
     bool hidden_ = false;
     std::size_t hints_ = 0;

@@ -10,6 +10,24 @@ namespace {
 
 constexpr auto ending_keys = name_list("exit_code", "signal");
 constexpr auto tolerance_keys = name_list("tolerance", "absolute_tolerance", "relative_tolerance");
+// The keys that mean as much for a test that runs nothing.
+constexpr auto runless_keys =
+    name_list("name", "uses", "points", "scoring", "needs", "hidden", "release", "only_in", "description",
+              "hint", "extra", "penalty", "tags", "skip", "known_failure", "retries");
+
+bool is_runless_key(std::string_view key) {
+    return std::ranges::count(runless_keys, key) > 0;
+}
+
+bool is_about_a_run(const yaml::Member& member) {
+    if (member.key->text != "expect") {
+        return !is_runless_key(member.key->text);
+    }
+    const Node* verdict = member.value->find("verdict");
+    const bool expects_only_a_build_error = member.value->members.size() == 1 && verdict != nullptr &&
+                                            verdict->text == name_of(Verdict::build_error);
+    return !expects_only_a_build_error;
+}
 
 // NOLINTBEGIN(bugprone-return-const-ref-from-parameter): the tree owns every node, so none is a temporary
 const Node& without(yaml::Tree& tree, const Node& map, Words keys) {
@@ -93,6 +111,15 @@ const Node& inherit(yaml::Tree& tree, const Node& base, const Node& top) {
     kept = &yield_ending(tree, *kept, top);
     kept = &yield_comparison(tree, *kept, top);
     return tree.overlay(*kept, top);
+}
+
+const Node& inherit_defaults(yaml::Tree& tree, const Node& defaults, const Node& test) {
+    const bool only_builds =
+        test.find("uses") != nullptr && std::ranges::none_of(test.members, is_about_a_run);
+    if (only_builds && defaults.find("program") != nullptr) {
+        return tree.overlay(tree.filter(defaults, is_runless_key), test);
+    }
+    return inherit(tree, defaults, test);
 }
 
 } // namespace usbox

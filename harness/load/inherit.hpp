@@ -15,4 +15,8 @@ bool has_any(const Node* map, Words keys);
 // `binary` and `run`, the one in `top` wins.
 const Node& inherit(yaml::Tree& tree, const Node& base, const Node& top);
 
+// The same for a test and the suite's defaults. A test that has `uses`, and says nothing about a run, only
+// builds: it does not run the default `program`.
+const Node& inherit_defaults(yaml::Tree& tree, const Node& defaults, const Node& test);
+
 } // namespace usbox

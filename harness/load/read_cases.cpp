@@ -1,11 +1,12 @@
 #include "harness/load/read_cases.hpp"
 
-#include "harness/text/glob.hpp"
+#include "harness/load/case_folder.hpp"
+#include "harness/load/case_matches.hpp"
+#include "harness/load/inherit.hpp"
 #include "harness/text/repeats.hpp"
 
 #include <algorithm>
 #include <map>
-#include <unordered_set>
 
 #include <fmt/core.h>
 
@@ -23,39 +24,13 @@ enum class Answers : std::uint8_t {
     to_be_written,
 };
 
-struct Match {
-    const Node* origin;
-    std::string path; // As written.
-};
-
-std::vector<Match> find_inputs(Reader& reader, const Node& globs) {
-    std::vector<Match> matches;
-    const std::vector<const Node*> patterns = reader.one_or_list(&globs);
-    if (patterns.empty()) {
-        reader.error(globs, "expected a glob such as data/*.in");
-    }
-    for (const Node* node : patterns) {
-        const std::size_t errors = reader.error_count();
-        const fs::path pattern = reader.word(*node).fill();
-        const std::vector<fs::path> paths = Globber().glob(reader.folder(), pattern);
-        if (paths.empty() && errors == reader.error_count()) {
-            const bool backslash = pattern.native().find('\\') != std::string::npos;
-            reader.error(*node, fmt::format("no file matches {}{}", quote(pattern.native()),
-                                            backslash ? "; separate folders with /" : ""));
-        }
-        for (const fs::path& path : paths) {
-            matches.push_back({.origin = node, .path = path});
-        }
-    }
-    return matches;
-}
-
 // Reports the matches that are answers, and removes them so that they cause no other error.
-void refuse_answers(Reader& reader, std::vector<Match>& matches) {
-    const auto is_answer = [](const Match& match) {
-        return std::ranges::count(answer_extensions, fs::path(match.path).extension().native()) > 0;
+void refuse_answers(Reader& reader, std::vector<CaseMatch>& matches) {
+    const auto is_answer = [](const CaseMatch& match) {
+        return !match.is_folder &&
+               std::ranges::count(answer_extensions, fs::path(match.path).extension().native()) > 0;
     };
-    for (const Match& match : matches) {
+    for (const CaseMatch& match : matches) {
         if (is_answer(match)) {
             reader.error(*match.origin, fmt::format("{} is an answer, not a case; match only the inputs",
                                                     quote(match.path)));
@@ -65,7 +40,8 @@ void refuse_answers(Reader& reader, std::vector<Match>& matches) {
 }
 
 // The path of the answer beside `input`, or empty text.
-std::string find_answer(Files& files, const Match& match, const std::string& input, bool compared) {
+std::string find_answer(Files& files, const CaseMatch& match, bool compared) {
+    const std::string& input = match.absolute_path;
     const std::string stem = input.substr(0, input.size() - fs::path(match.path).extension().native().size());
     std::string answer;
     for (const std::string_view extension : answer_extensions) {
@@ -79,81 +55,78 @@ std::string find_answer(Files& files, const Match& match, const std::string& inp
     return answer;
 }
 
-// Each case's stem, or if two stems are equal, each stem with its folders.
-std::vector<std::string> case_names(Reader& reader, const Node& globs, std::span<const Match> matches) {
-    std::vector<std::string> stems;
-    stems.reserve(matches.size());
-    for (const Match& match : matches) {
-        stems.push_back(fs::path(match.path).stem());
+// `matches` are those of one glob.
+std::string lack_of_answers(std::span<const CaseMatch> matches) {
+    constexpr std::string_view remedy = "or have `run --update-expected` write";
+    const bool are_folders = matches.front().is_folder;
+    if (matches.size() > 1) {
+        std::vector<std::string> names;
+        names.reserve(matches.size());
+        for (const CaseMatch& match : matches) {
+            names.push_back(quote(match.path));
+        }
+        return fmt::format("{} cases have no answer: {}; put {} each, {} them", matches.size(),
+                           first_few(names),
+                           are_folders ? "an expected.txt in" : "a .ans or .out file beside", remedy);
     }
-    if (std::unordered_set<std::string_view>(stems.begin(), stems.end()).size() == stems.size()) {
-        return stems;
+    const std::string& path = matches.front().path;
+    if (are_folders) {
+        return fmt::format("the case {} has no answer; put an expected.txt in it, {} it", quote(path),
+                           remedy);
     }
-    // With one glob, the folders before its first wildcard tell no cases apart.
-    fs::path root;
-    if (reader.one_or_list(&globs).size() == 1) {
-        root = glob_root(reader.word(*matches.front().origin).fill());
-    }
-    for (std::size_t index = 0; index < matches.size(); ++index) {
-        const fs::path path = matches[index].path;
-        const fs::path inner = root.empty() ? path : path.lexically_relative(root);
-        stems[index] = inner.parent_path() / inner.stem();
-    }
-    return stems;
+    const std::string stem = fs::path(path).stem();
+    return fmt::format("the case {} has no answer; put {} or {} beside it, {} it", quote(path),
+                       quote(stem + ".ans"), quote(stem + ".out"), remedy);
 }
 
-std::string lack_of_answers(std::span<const std::string> inputs) {
-    constexpr std::string_view remedy = "or have `run --update-expected` write";
-    if (inputs.size() > 1) {
-        std::vector<std::string> names;
-        names.reserve(inputs.size());
-        for (const std::string& input : inputs) {
-            names.push_back(quote(input));
-        }
-        return fmt::format("{} cases have no answer: {}; put a .ans or .out file beside each, {} them",
-                           inputs.size(), first_few(names), remedy);
+// Where the answer of `data` would be, going by another case that has one. That may be null.
+std::string place_of_answer(const Case& data, const Case* answered) {
+    const bool is_alike = answered != nullptr && (answered->folder != nullptr) == (data.folder != nullptr);
+    if (data.folder) {
+        return fs::path(data.folder->path) /
+               (is_alike ? fs::path(answered->answer).filename() : "expected.txt");
     }
-    const std::string stem = fs::path(inputs.front()).stem();
-    return fmt::format("the case {} has no answer; put {} or {} beside it, {} it", quote(inputs.front()),
-                       quote(stem + ".ans"), quote(stem + ".out"), remedy);
+    const fs::path extension = is_alike ? fs::path(answered->answer).extension() : answer_extensions[0];
+    return fs::path(data.input).replace_extension(extension);
 }
 
 // Reports the cases that lack the answer that they need, once for each glob, unless those are about to be
 // written.
-void name_missing_answers(Reader& reader, std::span<const Match> matches, Answers answers,
+void name_missing_answers(Reader& reader, std::span<const CaseMatch> matches, Answers answers,
                           std::span<Case> cases) {
     const auto answered = std::ranges::find_if(cases, [](const Case& data) { return !data.answer.empty(); });
     const bool has_any = answered != cases.end();
     if (answers == Answers::unused || (answers == Answers::all_or_none && !has_any)) {
         return;
     }
-    const fs::path extension = has_any ? fs::path(answered->answer).extension() : answer_extensions[0];
-    std::map<const Node*, std::vector<std::string>> unanswered;
+    std::map<const Node*, std::vector<CaseMatch>> unanswered;
     for (std::size_t index = 0; index < cases.size(); ++index) {
         if (cases[index].answer.empty()) {
-            cases[index].answer = fs::path(cases[index].input).replace_extension(extension);
-            unanswered[matches[index].origin].push_back(matches[index].path);
+            cases[index].answer = place_of_answer(cases[index], has_any ? &*answered : nullptr);
+            unanswered[matches[index].origin].push_back(matches[index]);
         }
     }
     if (answers == Answers::to_be_written) {
         return;
     }
-    for (const auto& [glob, inputs] : unanswered) {
-        reader.error(*glob, lack_of_answers(inputs));
+    for (const auto& [glob, lacking] : unanswered) {
+        reader.error(*glob, lack_of_answers(lacking));
     }
 }
 
-std::vector<Case> find_cases(Reader& reader, Files& files, std::span<const Match> matches, Answers answers) {
+std::vector<Case> find_cases(Reader& reader, Files& files, std::span<const CaseMatch> matches,
+                             ImpliedFiles implied) {
     std::vector<Case> cases;
     cases.reserve(matches.size());
-    for (const Match& match : matches) {
-        const bool is_absolute = match.path.starts_with('/');
-        Case data{.input = is_absolute ? match.path : reader.folder().native() + "/" + match.path};
-        files.require_input(*match.origin, data.input);
-        data.answer = find_answer(files, match, data.input, answers != Answers::unused);
-        cases.push_back(std::move(data));
+    for (const CaseMatch& match : matches) {
+        if (match.is_folder) {
+            cases.push_back(read_case_folder(reader, files, *match.origin, match.absolute_path, implied));
+        } else {
+            files.require_input(*match.origin, match.absolute_path);
+            cases.push_back(
+                {.input = match.absolute_path, .answer = find_answer(files, match, implied.answer)});
+        }
     }
-    name_missing_answers(reader, matches, answers, cases);
     return cases;
 }
 
@@ -200,29 +173,70 @@ bool names_the_case(const Step& step) {
     return CommandLine{.words = step.arguments, .environment = step.environment}.uses(Slot::case_file);
 }
 
+ImpliedFiles implied_files(const Step& last, const Node* own_stdin, const Node* own_expect, Answers answers) {
+    const bool ends_normally = last.expect.verdicts == std::set{Verdict::ok};
+    const Node* stdin_file = own_stdin != nullptr ? own_stdin->find("file") : nullptr;
+    return {.input = own_stdin == nullptr || (stdin_file != nullptr && is_the_case(*stdin_file, case_slots)),
+            .answer = answers != Answers::unused,
+            .errors = ends_normally && !has_any(own_expect, name_list("stderr")),
+            .exit_code = ends_normally && !has_any(own_expect, name_list("exit_code", "signal"))};
+}
+
+void expect_whole(std::optional<TextExpectation>& text, Source source) {
+    text = text.value_or(TextExpectation{});
+    text->whole = std::move(source);
+}
+
+// Makes the step expect what the cases come with.
+void expect_implied(std::span<const Case> cases, Expectation& expect) {
+    const auto any_folder_has = [&](std::string CaseFolder::* file) {
+        return std::ranges::any_of(
+            cases, [&](const Case& data) { return data.folder && !(*data.folder.*file).empty(); });
+    };
+    if (!cases.empty() && !cases.front().answer.empty()) {
+        expect_whole(expect.output, CaseAnswer{});
+    }
+    if (any_folder_has(&CaseFolder::errors)) {
+        expect_whole(expect.errors, CaseErrors{});
+    }
+    if (any_folder_has(&CaseFolder::exit_code)) {
+        expect.exit_code_file = CaseExitCode{};
+    }
+}
+
+// The expected files that a test names in a folder must be known before the rest of it is placed.
+void withhold_named(Reader& reader, Files& files, std::span<const NamedFile> named,
+                    const std::optional<Case>& data) {
+    for (const NamedFile& file : named) {
+        if (file.role == NamedFile::Role::answer || file.role == NamedFile::Role::exit_code) {
+            files.offer_answer(file_of(file.source, data, bindings_for(reader.folder(), data)));
+        }
+    }
+}
+
 } // namespace
 
 std::vector<Test> read_cases(Reader& reader, Files& files, const Node& own, const Node& test,
-                             bool answers_may_be_missing, Entry& entry) {
+                             bool answers_may_be_missing, std::span<const NamedFile> named, Entry& entry) {
     if (entry.steps.empty()) {
         return {};
     }
-    if (own_value(own, test, Which::first_step, "stdin") == nullptr) {
+    const Node* own_stdin = own_value(own, test, Which::first_step, "stdin");
+    if (own_stdin == nullptr) {
         entry.steps.front().input = CaseInput{};
     }
     Step& last = entry.steps.back();
-    const Answers answers =
-        answers_for(last, own_value(own, test, Which::last_step, "expect"), answers_may_be_missing);
+    const Node* own_expect = own_value(own, test, Which::last_step, "expect");
+    const Answers answers = answers_for(last, own_expect, answers_may_be_missing);
     const Node& globs = *test.find("cases");
-    std::vector<Match> matches = find_inputs(reader, globs);
+    std::vector<CaseMatch> matches = match_cases(reader, globs);
     if (answers != Answers::unused) {
         refuse_answers(reader, matches);
     }
-    std::vector<Case> cases = find_cases(reader, files, matches, answers);
-    if (!cases.empty() && !cases.front().answer.empty()) {
-        last.expect.output = last.expect.output.value_or(TextExpectation{});
-        last.expect.output->whole = CaseAnswer{};
-    }
+    std::vector<Case> cases =
+        find_cases(reader, files, matches, implied_files(last, own_stdin, own_expect, answers));
+    name_missing_answers(reader, matches, answers, cases);
+    expect_implied(cases, last.expect);
 
     const std::vector<std::string> stems = case_names(reader, globs, matches);
     const bool places_input = std::ranges::any_of(entry.steps, names_the_case);
@@ -231,8 +245,13 @@ std::vector<Test> read_cases(Reader& reader, Files& files, const Node& own, cons
     for (std::size_t index = 0; index < cases.size(); ++index) {
         std::optional data = std::move(cases[index]);
         std::vector<Placement> input;
+        if (data->folder) {
+            withhold_named(reader, files, named, data);
+        }
         if (places_input) {
-            files.add(input, globs, fs::path(data->input).filename(), data->input);
+            files.add_case(input, globs, fs::path(data->path()).filename(), *data);
+        } else if (data->folder) {
+            files.add_case(input, globs, "", *data);
         }
         data->files = overlay(files.read(test.find("files"), case_slots, data), input);
         tests.push_back({.name = fmt::format("{}/{}", entry.name, stems[index]), .data = std::move(data)});

@@ -1,5 +1,8 @@
 #include "harness/load/read_expectation.hpp"
 
+#include "harness/load/files.hpp"
+#include "harness/suite/exit_code.hpp"
+
 #include <algorithm>
 
 #include <fmt/core.h>
@@ -19,9 +22,9 @@ Source read_file(Reader& reader, const Node& node, Slots slots, std::vector<Name
         return CaseInput{};
     }
     const std::size_t errors = reader.error_count();
-    FileSource file{reader.path(node, slots)};
+    FileSource file = read_path(reader, node, slots);
     if (errors == reader.error_count()) {
-        files.push_back({.origin = &node, .path = file.path, .role = role});
+        files.push_back({.origin = &node, .source = file, .role = role});
     }
     return file;
 }
@@ -83,6 +86,47 @@ std::set<Verdict> read_verdicts(Reader& reader, const Node& node) {
     return verdicts;
 }
 
+Ending read_exit_codes(Reader& reader, const Node& node) {
+    const std::string word = ascii_lower(node.text);
+    if (word == "nonzero") {
+        return NonZeroExit{};
+    }
+    if (word == "any") {
+        return AnyExit{};
+    }
+    if (node.kind != Node::Kind::list) {
+        return Exited{reader.whole_number(node, greatest_exit_code)};
+    }
+    if (node.items.empty()) {
+        reader.error(node, "expected an exit code; write any to allow them all");
+    }
+    ExitCodes exits;
+    for (const Node* item : node.items) {
+        exits.codes.insert(reader.whole_number(*item, greatest_exit_code));
+    }
+    return exits;
+}
+
+void read_expected_ending(Reader& reader, const Node& node, Slots slots, std::vector<NamedFile>& files,
+                          Expectation& expect) {
+    const Node* code = node.find("exit_code");
+    if (code == nullptr || !code->is_map() || node.find("signal") != nullptr) {
+        expect.ending = read_ending(reader, node);
+        return;
+    }
+    reader.check_keys(*code, name_list("file"));
+    if (const Node* file = code->find("file")) {
+        const std::size_t errors = reader.error_count();
+        const FileSource source = read_path(reader, *file, slots);
+        if (errors == reader.error_count()) {
+            files.push_back({.origin = file, .source = source, .role = Role::exit_code});
+        }
+        expect.exit_code_file = source;
+    } else if (code->members.empty()) {
+        reader.error(*code, "expected an exit code, or { file: PATH }");
+    }
+}
+
 } // namespace
 
 std::optional<Ending> read_ending(Reader& reader, const Node& expect) {
@@ -91,10 +135,7 @@ std::optional<Ending> read_ending(Reader& reader, const Node& expect) {
     if (code != nullptr && signal != nullptr) {
         reader.error(*signal, "a program ends with either an exit_code or a signal, not both");
     } else if (code != nullptr) {
-        if (ascii_lower(code->text) == "nonzero") {
-            return NonZeroExit{};
-        }
-        return Exited{reader.whole_number(*code, 255)};
+        return read_exit_codes(reader, *code);
     } else if (signal != nullptr) {
         if (const auto number = parse_signal(reader.text(*signal))) {
             return Signalled{*number};
@@ -144,7 +185,7 @@ Expectation read_expectation(Reader& reader, const Node* node, Slots slots, std:
     if (const Node* verdict = node->find("verdict")) {
         expect.verdicts = read_verdicts(reader, *verdict);
     }
-    expect.ending = read_ending(reader, *node);
+    read_expected_ending(reader, *node, slots, files, expect);
     if (const Node* output = node->find("stdout")) {
         expect.output = read_text(reader, *output, slots, files);
     }
@@ -154,7 +195,7 @@ Expectation read_expectation(Reader& reader, const Node* node, Slots slots, std:
     if (const Node* made = node->find("files")) {
         for (const auto& [key, value] : reader.members(*made)) {
             const Template name = reader.word(*key, slots);
-            files.push_back({.origin = key, .path = name, .role = Role::output});
+            files.push_back({.origin = key, .source = {name}, .role = Role::output});
             expect.files.emplace_back(name, read_text(reader, *value, slots, files));
         }
     }

@@ -30,13 +30,13 @@ public:
         if (!own.is_map()) {
             return;
         }
-        const Node& test = defaults != nullptr ? inherit(reader_.tree(), *defaults, own) : own;
+        const Node& test = defaults != nullptr ? inherit_defaults(reader_.tree(), *defaults, own) : own;
         const bool has_cases = test.find("cases") != nullptr;
         std::vector<NamedFile> named;
         Entry entry = read_entry(own, test, has_cases ? Slots(case_slots) : Slots(), named);
         std::vector<Test> tests{{.name = entry.name}};
         if (has_cases) {
-            tests = read_cases(reader_, files_, own, test, answers_may_be_missing_, entry);
+            tests = read_cases(reader_, files_, own, test, answers_may_be_missing_, named, entry);
         }
         entry.test_count = tests.size();
         for (std::size_t index = 0; index < tests.size(); ++index) {
@@ -172,16 +172,20 @@ private:
     // A file that is the same for every case is checked only with the first.
     void check_files(const Test& test, std::span<const NamedFile> named, bool is_first) {
         for (const NamedFile& file : named) {
-            if (!is_first && file.path.is_fixed()) {
+            if (!is_first && file.source.path.is_fixed()) {
                 continue;
             }
-            const std::string path = file.path.fill(bindings_for(reader_.folder(), test.data));
+            const std::string path =
+                file_of(file.source, test.data, bindings_for(reader_.folder(), test.data));
             if (file.role == NamedFile::Role::output) {
                 files_.inner_name(*file.origin, path);
             } else if (file.role == NamedFile::Role::input) {
                 files_.require_input(*file.origin, path);
             } else if (!answers_may_be_missing_) {
                 files_.require_answer(*file.origin, path);
+                if (file.role == NamedFile::Role::exit_code) {
+                    files_.check_exit_code(*file.origin, path);
+                }
             } else {
                 files_.offer_answer(path);
             }

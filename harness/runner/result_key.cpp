@@ -54,6 +54,7 @@ private:
     void add(const Template& text) { add(text.pieces()); }
     void add(const Pattern& pattern) { add(pattern.source()); }
     void add(Exited exited) { add(exited.code); }
+    void add(const ExitCodes& exits) { add(exits.codes); }
     void add(Signalled signalled) { add(signalled.signal); }
     // Their contents are in each test's own digest, or in the plan's.
     void add(const FileSource& /*file*/) {}
@@ -94,8 +95,8 @@ private:
         all(whole, contains, not_contains, patterns);
     }
     void add(const Expectation& expect) {
-        const auto& [verdicts, ending, output, errors, files] = expect;
-        all(verdicts, ending, output, errors, files);
+        const auto& [verdicts, ending, exit_code_file, output, errors, files] = expect;
+        all(verdicts, ending, exit_code_file, output, errors, files);
     }
     void add(const Judge& judge) {
         const auto& [program, protocol, arguments, limits] = judge;
@@ -146,7 +147,14 @@ void add_program_names(const Suite& suite, const Step& step, Describer& describe
 }
 
 std::string case_name(const Case& data) {
-    return std::filesystem::path(data.input).filename();
+    return std::filesystem::path(data.path()).filename();
+}
+
+// Which files a folder has, without which the same bytes could be its stderr or its exit code.
+void add_roles(const Case& data, Describer& describer) {
+    if (data.folder) {
+        describer.all(data.input.empty(), data.folder->errors.empty(), data.folder->exit_code.empty());
+    }
 }
 
 // Like data_digest, of the bytes that the test is run on.
@@ -156,6 +164,7 @@ std::string fixed_data_digest(const Suite& suite, const Test& test, const FixedF
         describer.add_contents(fixed.bytes_of(file, InputForm::raw));
     }
     if (test.data) {
+        add_roles(*test.data, describer);
         describer.all(case_name(*test.data),
                       fixed.copies_of(test.data->files, suite.entries[test.entry].input_form));
     }
@@ -182,6 +191,7 @@ std::string data_digest(const Suite& suite, const Test& test) {
         describer.all(Placement{.source = file});
     }
     if (test.data) {
+        add_roles(*test.data, describer);
         describer.all(case_name(*test.data), test.data->files);
     }
     return describer.finish();

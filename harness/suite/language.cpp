@@ -14,6 +14,10 @@ bool Language::follows_imports() const {
     return (build && build->uses(Slot::main)) || (run && run->uses(Slot::main));
 }
 
+bool Language::can_import(const Language& other) const {
+    return name == other.name || std::ranges::count(imports_from, other.name) > 0;
+}
+
 bool Language::has_source(const std::filesystem::path& file) const {
     return std::ranges::count(extensions, file.extension().native()) > 0;
 }

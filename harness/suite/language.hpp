@@ -14,8 +14,12 @@
 namespace usbox {
 
 struct NonZeroExit {};
+struct AnyExit {}; // With any exit code, but not by a signal.
+struct ExitCodes {
+    std::set<int> codes;
+};
 // How a program is meant to end.
-using Ending = std::variant<Exited, Signalled, NonZeroExit>;
+using Ending = std::variant<Exited, Signalled, NonZeroExit, AnyExit, ExitCodes>;
 
 // How a runtime that keeps its own heap limit says that the heap is full.
 struct OutOfMemorySign {
@@ -43,6 +47,7 @@ struct Language {
     std::optional<Pattern> shebang;      // Found in the first line of a script, whatever its extension.
     std::set<Repair> repairs;            // That its sources always get, because no build shows the need.
 
+    std::optional<CommandLine> prebuild; // Makes, once, what every run of `build` may read.
     std::optional<CommandLine> build;
     std::optional<CommandLine> run;
     std::vector<std::string> tools;                     // That any build in this language needs on the PATH.
@@ -51,6 +56,8 @@ struct Language {
     Environment environment;
     std::vector<std::filesystem::path> mounts;
 
+    bool is_linked = false;                  // A source uses the others without naming their files.
+    std::vector<std::string> imports_from;   // The other languages whose modules it can import.
     std::optional<Pattern> imports;          // Its group names what one line of a source imports.
     std::optional<Pattern> declared_package; // Its group is the dotted package that a source declares.
     std::optional<Pattern> declared_name;    // Its group is the stem that a source must have.
@@ -72,6 +79,7 @@ struct Language {
     [[nodiscard]] bool is_only_named() const;
     // Whether its toolchain is given one file, and finds the others by following imports.
     [[nodiscard]] bool follows_imports() const;
+    [[nodiscard]] bool can_import(const Language& other) const;
     [[nodiscard]] bool has_source(const std::filesystem::path& file) const;
     [[nodiscard]] bool is_main_name(const std::filesystem::path& file) const;
 };

@@ -47,17 +47,25 @@ std::vector<TestEvidence> for_each_case(const Entry& entry, TestEvidence result)
 Bindings bindings_for(const std::filesystem::path& suite_folder, const std::optional<Case>& data) {
     Bindings bindings{{Slot::suite_dir, {suite_folder}}};
     if (data) {
-        const std::filesystem::path name = data->input.substr(data->input.rfind('/') + 1);
+        const std::filesystem::path name = data->path().substr(data->path().rfind('/') + 1);
         bindings[Slot::case_file] = {name};
-        bindings[Slot::stem] = {name.stem()};
+        bindings[Slot::stem] = {data->folder ? name : name.stem()};
     }
     return bindings;
 }
 
 std::string file_of(const Source& source, const std::optional<Case>& data, const Bindings& bindings) {
+    const CaseFolder* folder = data ? data->folder.get() : nullptr;
     return match(
         source, [](const Template&) { return std::string(); },
-        [&](const FileSource& file) { return file.path.fill(bindings); },
+        [&](const FileSource& file) {
+            if (file.is_beside_case && data) {
+                return data->path().substr(0, data->path().rfind('/') + 1) + file.path.fill(bindings);
+            }
+            return file.path.fill(bindings);
+        },
+        [&](CaseErrors) { return folder != nullptr ? folder->errors : ""; },
+        [&](CaseExitCode) { return folder != nullptr ? folder->exit_code : ""; },
         [&](CaseInput) { return data ? data->input : ""; },
         [&](CaseAnswer) { return data ? data->answer : ""; });
 }
@@ -77,6 +85,9 @@ std::vector<std::string> data_files_of(const Suite& suite, const Test& test) {
     };
     for (const Step& step : suite.entries[test.entry].steps) {
         add(step.input);
+        if (step.expect.exit_code_file) {
+            add(*step.expect.exit_code_file);
+        }
         if (step.expect.output) {
             add_whole(*step.expect.output);
         }

@@ -17,11 +17,15 @@ namespace usbox {
 
 struct FileSource {
     Template path;
+    bool is_beside_case = false; // Then the path starts at the folder that the case lies in.
 };
 struct CaseInput {};
 struct CaseAnswer {};
+// These two are only in some cases that are folders. The others have no such expectation.
+struct CaseErrors {};
+struct CaseExitCode {};
 // Where a text comes from: the suite itself, or a file.
-using Source = std::variant<Template, FileSource, CaseInput, CaseAnswer>;
+using Source = std::variant<Template, FileSource, CaseInput, CaseAnswer, CaseErrors, CaseExitCode>;
 
 struct TextExpectation {
     std::optional<Source> whole;
@@ -33,6 +37,7 @@ struct TextExpectation {
 struct Expectation {
     std::set<Verdict> verdicts{Verdict::ok};
     std::optional<Ending> ending;
+    std::optional<Source> exit_code_file; // Comes before `ending`, where the case has one.
     std::optional<TextExpectation> output;
     std::optional<TextExpectation> errors;
     std::vector<std::pair<Template, TextExpectation>> files;
@@ -124,10 +129,21 @@ struct Entry {
     [[nodiscard]] bool is_for(Isolation mode) const { return only_in.empty() || only_in.contains(mode); }
 };
 
+// What a case that is a folder has beside its input and answer. The files that it lacks are empty.
+struct CaseFolder {
+    std::string path;
+    std::string errors;
+    std::string exit_code;
+};
+
 struct Case {
-    std::string input;
+    std::string input;  // Empty for a folder from which none is read.
     std::string answer; // Empty if none is compared.
     std::vector<Placement> files;
+    std::shared_ptr<const CaseFolder> folder;
+
+    // What `cases` matched.
+    [[nodiscard]] const std::string& path() const { return folder ? folder->path : input; }
 };
 
 struct Test {
@@ -172,7 +188,7 @@ Rubric rubric_of(std::span<const Entry> entries);
 
 // ${suite_dir}, and for a case ${case} and ${stem}.
 Bindings bindings_for(const std::filesystem::path& suite_folder, const std::optional<Case>& data);
-// Empty for text that stands in the suite.
+// Empty for text that stands in the suite, and for a file that the case lacks.
 std::string file_of(const Source& source, const std::optional<Case>& data, const Bindings& bindings);
 // The files that a test's steps read their inputs and answers from.
 std::vector<std::string> data_files_of(const Suite& suite, const Test& test);
