@@ -52,7 +52,7 @@ std::string grades_csv(const Report& report) {
         const Grade& grade = sheet.grade;
         std::vector<std::string> row{
             text_cell(sheet.id),          text_cell(sheet.name),
-            number_cell(grade.score),     number_cell(grade.max_score),
+            number_cell(grade.score),     grade.max_score > 0 ? number_cell(grade.max_score) : "",
             number_cell(grade.raw_score), grade.score ? number_cell(grade.penalty) : "",
             grade.score ? "no" : "yes"};
         // Without a raw score, a 0 here would be no more than a guess.

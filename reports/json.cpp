@@ -133,6 +133,24 @@ void add_files(Json& submission, std::span<const SubmittedFile> files) {
     submission["file_count"] = files.size();
 }
 
+Json terms_of(const Sheet& sheet) {
+    const auto names_of_cases = [&](std::span<const std::size_t> places) {
+        Json names = Json::array();
+        for (const std::size_t place : places) {
+            names.push_back(visible_line(sheet.tests[place].name));
+        }
+        return names;
+    };
+    Json terms = Json::array();
+    for (const PromiseTerm& term : sheet.promise.value().terms) {
+        terms.push_back({{"words", term.words},
+                         {"breach", term.is_kept() ? Json() : Json(term.breach)},
+                         {"broken_by", names_of_cases(term.broken_by)},
+                         {"fulfilled_by", names_of_cases(term.fulfilled_by)}});
+    }
+    return terms;
+}
+
 Json to_json(const Sheet& sheet) {
     const Grade& grade = sheet.grade;
     Json json{{"id", sheet.id},
@@ -149,7 +167,8 @@ Json to_json(const Sheet& sheet) {
                      {"promised", promise->promised},
                      {"actual", promise->actual},
                      {"slowest_s", promise->slowest ? seconds(*promise->slowest) : Json()},
-                     {"time_limit_s", seconds(promise->time_limit)}});
+                     {"time_limit_s", seconds(promise->time_limit)},
+                     {"terms", terms_of(sheet)}});
     }
     return json;
 }

@@ -69,9 +69,10 @@ void GradescopeFile::account_for_unfinished(Sheet& sheet) const {
     }
     findings.hold(
         Finding::Kind::harness,
-        fmt::format("the autograder's time ran out with {} of {} not run to the end; mend any test that "
-                    "ran out of time and submit again, or ask staff to allow more time",
-                    count, counted(sheet.tests.size(), "test")));
+        fmt::format(
+            "the autograder's time ran out with {} of {} not run to the end; if your program is slow or "
+            "loops, mend that and submit again, or else ask staff for more time",
+            count, counted(sheet.tests.size(), "test")));
     sheet.findings = std::move(findings);
 }
 
