@@ -19,6 +19,11 @@ struct Build {
     // The toolchain's likeliest entry points, of which the first was taken. Empty if it was not asked.
     std::vector<std::string> entry_points;
     bool can_start = true; // False if the toolchain found no entry point.
+
+    // By the name of each entry that calls the program's functions: the driver that the entry runs.
+    std::map<std::string, std::shared_ptr<const Build>> drivers;
+    // Of a driver, by the name of each entry that it serves: the number of the entry's first call.
+    std::map<std::string, std::size_t> first_calls;
 };
 
 // Builds programs in the sandbox. Thread-safe.

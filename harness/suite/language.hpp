@@ -13,6 +13,8 @@
 
 namespace usbox {
 
+struct CallDriver;
+
 struct NonZeroExit {};
 struct AnyExit {}; // With any exit code, but not by a signal.
 struct ExitCodes {
@@ -74,6 +76,7 @@ struct Language {
     std::optional<OutOfMemorySign> out_of_memory;
     std::vector<LastWords> last_words;
     std::optional<TracebackForm> traceback;
+    const CallDriver* calls = nullptr; // One of the built-in ones, if its functions can be called.
 
     // Whether it says nothing of how to build or run, and only serves to tell whose a file is.
     [[nodiscard]] bool is_only_named() const;

@@ -18,6 +18,8 @@ struct Recipe {
     Bindings bindings;
     Environment environment;
     std::vector<std::filesystem::path> mounts;
+    std::vector<Template> build_arguments; // After the words of `build`.
+    bool is_only_checked = false;          // Its build makes nothing to run: a driver of calls will.
 };
 
 // Throws std::invalid_argument if the files leave the language or the main file open.

@@ -10,6 +10,7 @@
 #include "harness/model/path_set.hpp"
 #include "harness/model/points.hpp"
 #include "harness/model/verdict.hpp"
+#include "harness/suite/call.hpp"
 #include "harness/suite/program.hpp"
 #include "harness/suite/rubric.hpp"
 
@@ -123,6 +124,7 @@ struct Entry {
     InputForm input_form = InputForm::raw;
     Source description;
     Source hint;
+    std::vector<Call> calls; // If it has any, it has one step, which runs the driver of its first program.
 
     // With its checkers and interactors.
     [[nodiscard]] std::set<std::size_t> all_programs() const;
@@ -150,7 +152,8 @@ struct Test {
     std::string name;
     std::size_t entry = 0;
     std::optional<Case> data;
-    std::size_t place = 0; // In the whole suite, whatever is selected.
+    std::size_t place = 0;           // In the whole suite, whatever is selected.
+    std::optional<std::size_t> call; // In Entry::calls.
 };
 
 struct LatePolicy {
