@@ -69,6 +69,15 @@ std::vector<Placement> working_files(const Plan& plan) {
     return files;
 }
 
+// An entry with calls runs their driver, and not the program itself. One that failed to build has none.
+void put_driver_in_place(Plan& plan) {
+    for (const Build*& build : plan.builds) {
+        if (const auto driver = build->drivers.find(plan.entry.name); driver != build->drivers.end()) {
+            build = driver->second.get();
+        }
+    }
+}
+
 Plan::BuiltJudge prepare_judge(const Build& build, const StageSource& stage_for) {
     if (build.result.verdict != Verdict::ok) {
         throw std::runtime_error(
@@ -85,6 +94,7 @@ Plan make_plan(const Suite& suite, const Entry& entry, const FixedFiles& fixed,
                std::vector<const Build*> builds, std::span<const std::unique_ptr<Build>> own_builds,
                const StageSource& stage_for) {
     Plan plan{.suite = suite, .entry = entry, .fixed = fixed, .builds = std::move(builds)};
+    put_driver_in_place(plan);
     plan.obstacle = failed_build_among(plan.builds);
     try {
         plan.files = working_files(plan);

@@ -1,6 +1,7 @@
 #include "harness/judge/step_run.hpp"
 
 #include "harness/compare/post_mortem.hpp"
+#include "harness/judge/call_check.hpp"
 #include "harness/judge/credit.hpp"
 #include "harness/judge/ending.hpp"
 #include "harness/judge/expected_ending.hpp"
@@ -14,7 +15,7 @@ StepRun::StepRun(const Plan& plan, const Step& step, const Test& test, std::span
                  Executor& executor, EventLog& log, TestEvidence& result)
     : plan_(plan), step_(step), test_(test), executor_(executor), log_(log), result_(result),
       invocation_(plan, step, test, files, executor),
-      execution_(executor.spool_folder(), step.expect.output || step.checker,
+      execution_(executor.spool_folder(), step.expect.output || step.checker || test.call,
                  step.expect.errors.has_value()) {}
 
 StepVerdict StepRun::run(std::vector<Proposal>* proposals) {
@@ -36,7 +37,15 @@ StepVerdict StepRun::run(std::vector<Proposal>* proposals) {
     if (!was_rejected_first) {
         if (auto failure =
                 check_ending(writes_exit_code ? AnyExit{} : expected_ending(plan_, step_, test_))) {
+            if (test_.call) {
+                name_the_call(call_of(plan_, test_), *failure);
+            }
             return std::move(*failure);
+        }
+    }
+    if (test_.call) {
+        if (auto verdict = check_call(plan_, test_, execution_, executor_)) {
+            return std::move(*verdict);
         }
     }
     if (interaction && !objection && step_.checker) {
@@ -142,6 +151,9 @@ std::optional<std::string> StepRun::ask_checker(std::string_view expected, std::
 }
 
 Question StepRun::question() const {
+    if (test_.call) {
+        return question_of(call_of(plan_, test_), excerpt(input().bytes(), question_size));
+    }
     Question question{.command = excerpt(invocation_.as_typed(), question_size)};
     if (step_.interactor) {
         return question;

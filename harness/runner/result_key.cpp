@@ -107,6 +107,10 @@ private:
                      interactor] = step;
         all(launch, arguments, environment, input, limits, network, comparison, expect, checker, interactor);
     }
+    void add(const Call& call) {
+        const auto& [setup, expression, returns, raises, prints, value, fault, is_probe] = call;
+        all(setup, expression, returns, raises, prints, value, fault, is_probe);
+    }
     void add(const UnitReport& report) { all(report.file, report.cases); }
     void add(const Build* build) {
         const Recipe& recipe = build->recipe;
@@ -163,6 +167,9 @@ std::string fixed_data_digest(const Suite& suite, const Test& test, const FixedF
     for (const std::string& file : data_files_of(suite, test)) {
         describer.add_contents(fixed.bytes_of(file, InputForm::raw));
     }
+    if (test.call) {
+        describer.all(suite.entries[test.entry].calls[*test.call]);
+    }
     if (test.data) {
         add_roles(*test.data, describer);
         describer.all(case_name(*test.data),
@@ -189,6 +196,9 @@ std::string data_digest(const Suite& suite, const Test& test) {
     Describer describer;
     for (const std::string& file : data_files_of(suite, test)) {
         describer.all(Placement{.source = file});
+    }
+    if (test.call) {
+        describer.all(suite.entries[test.entry].calls[*test.call]);
     }
     if (test.data) {
         add_roles(*test.data, describer);

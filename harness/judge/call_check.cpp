@@ -1,0 +1,93 @@
+#include "harness/judge/call_check.hpp"
+
+#include "harness/compare/call_reply.hpp"
+#include "harness/digest/digest.hpp"
+#include "harness/judge/output_check.hpp"
+#include "harness/suite/call_driver.hpp"
+#include "harness/text/strings.hpp"
+
+#include <fmt/core.h>
+
+namespace usbox {
+namespace {
+
+// Compared as any stdout is.
+std::optional<StepVerdict> check_prints(const Plan& plan, const Call& call, Execution& execution,
+                                        const Executor& executor) {
+    if (!call.prints) {
+        return std::nullopt;
+    }
+    Step step = plan.entry.steps.front();
+    step.expect = {.output = TextExpectation{.whole = Template(*call.prints)}};
+    const std::optional<Case> no_case;
+    const Bindings no_bindings;
+    auto fault = OutputCheck(plan, step, no_case, no_bindings, nullptr, {}).find_fault(execution, executor);
+    if (fault) {
+        fault->message.insert(0, headline(call.expression) + ": ");
+    }
+    return fault;
+}
+
+} // namespace
+
+const Call& call_of(const Plan& plan, const Test& test) {
+    return plan.entry.calls[test.call.value()];
+}
+
+CallRequest::CallRequest(const Plan& plan, const Test& test) {
+    const Call& call = call_of(plan, test);
+    if (!call.fault.empty()) {
+        throw std::runtime_error(call.fault);
+    }
+    std::size_t number = test.call.value();
+    if (!plan.does_nothing) {
+        number += plan.builds.front()->first_calls.at(plan.entry.name);
+    }
+    text_ = os::sealed_copy(fmt::format("{1}{0}{2}{0}{3}", '\0', number, call.setup, call.expression));
+}
+
+Placement CallRequest::file() const {
+    return {.name = call_request_file, .source = os::path_of(text_.get())};
+}
+
+std::optional<StepVerdict> check_call(const Plan& plan, const Test& test, Execution& execution,
+                                      const Executor& executor) {
+    const Call& call = call_of(plan, test);
+    const WrittenFile file = executor.read_file(Side::program, call_reply_file);
+    const std::optional<CallReply> reply = parse_reply(file.contents.bytes());
+    if (!reply) {
+        return StepVerdict{.verdict = Verdict::runtime_error,
+                           .message = headline(call.expression) + " ended the program, and did not return"};
+    }
+    if (call.is_probe) {
+        return StepVerdict{.details = std::string(file.contents.bytes())};
+    }
+    const CallExpectation expected{
+        .value = call.value, .raises = call.raises, .comparison = plan.entry.steps.front().comparison};
+    if (auto fault = find_fault(*reply, expected, execution.output.bytes())) {
+        return StepVerdict{
+            .verdict = fault->verdict,
+            .message = fmt::format("{} {}", headline(call.expression), fault->message),
+            .explanation = {.hint = std::move(fault->hint), .answer = quick_hash(reply->value)}};
+    }
+    return check_prints(plan, call, execution, executor);
+}
+
+void name_the_call(const Call& call, StepVerdict& failure) {
+    const char* joint = failure.verdict == Verdict::sanitizer_error ? ": " : " ";
+    failure.message.insert(0, headline(call.expression) + joint);
+}
+
+Question question_of(const Call& call, std::optional<std::string> input) {
+    std::string text = call.expression;
+    if (!trim(call.setup).empty()) {
+        text = fmt::format("{}\n{}", trim(call.setup), call.expression);
+    }
+    Question question{.command = excerpt(text, question_size), .input = std::move(input)};
+    if (call.prints) {
+        question.expected = excerpt(*call.prints, question_size);
+    }
+    return question;
+}
+
+} // namespace usbox
