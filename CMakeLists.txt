@@ -56,7 +56,7 @@ usbox_library(text harness/text usbox_os usbox_re2 utf8proc)
 usbox_library(model harness/model usbox_text gmp)
 usbox_library(digest harness/digest usbox_model sodium)
 usbox_library(compare harness/compare usbox_model)
-usbox_library(box harness/box usbox_model)
+usbox_library(box harness/box usbox_model nettle)
 usbox_library(supervisor harness/supervisor usbox_box)
 
 set(precompiled precompiled_values)

@@ -55,7 +55,7 @@ tests:
   - name: start/has a fixed environment
     run: env | cut -d= -f1 | grep -vxE 'PWD|SHLVL|_'
     compare: unordered
-    expect: { stdout: "PATH\nHOME\nTMPDIR\nLANG\nTZ\n" }
+    expect: { stdout: "PATH\nHOME\nTMPDIR\nLANG\nTZ\nGIT_CONFIG_NOSYSTEM\n" }
     <<: *always
   - name: start/has no capabilities and default signals
     run: [grep, -E, "^(CapPrm|CapEff|CapAmb|SigBlk|SigIgn|NoNewPrivs|Umask):", /proc/self/status]

@@ -2,6 +2,7 @@
 // removes those that would outlast it.
 #include "common.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <mqueue.h>
 #include <stdbool.h>
@@ -28,7 +29,7 @@ static const char* temporary_file(void) {
 static bool bind_name(void) {
     const struct sockaddr_un address = {.sun_family = AF_UNIX, .sun_path = "\0usbox-trace"};
     const int fd = socket(AF_UNIX, SOCK_STREAM, 0);
-    return fd == -1 || bind(fd, (const struct sockaddr*)&address, sizeof address) == 0;
+    return fd == -1 || bind(fd, (const struct sockaddr*)&address, sizeof address) == 0 || errno != EADDRINUSE;
 }
 
 static void leave(void) {

@@ -53,7 +53,11 @@ Box::Box(const BoxRecipe& recipe, const Cgroups* cgroups)
         os::check(::fchmod(folder_.fd().get(), 0711), "cannot open the box's folder to its user");
         descriptors.push_back(uid_->lock.get());
     }
-    keeper_.channel().send(protocol::Setup{modes_.isolation, modes_.accounting, uid(), folder_.path()},
+    keeper_.channel().send(protocol::Setup{.isolation = modes_.isolation,
+                                           .accounting = modes_.accounting,
+                                           .uid = uid(),
+                                           .folder = folder_.path(),
+                                           .redirects = recipe.redirection == Redirection::on},
                            descriptors);
     meter_ = cgroups != nullptr ? cgroups->make_meter() : make_proc_meter(uid());
     keeper_.channel().send(protocol::Enter{}, meter_->entrances());
@@ -88,6 +92,7 @@ void Box::prepare(const std::shared_ptr<const View>& view, std::span<const Place
         furnish(*view, is_as_new);
     }
     has_run_ = false;
+    refusal_ = protocol::Refusal::none;
     for (const Placement& file : files) {
         scratch().place(file);
     }
@@ -160,6 +165,9 @@ void Box::signal(int number) const {
 protocol::Ended Box::finish() {
     const protocol::Ended ended = receive<protocol::Ended>().first;
     reusable_ = ended.reusable;
+    if (ended.refusal != protocol::Refusal::none) {
+        refusal_ = ended.refusal;
+    }
     return ended;
 }
 

@@ -36,9 +36,13 @@ struct Sample {
     std::optional<Bytes> disk; // Empty if its folders are nested too deeply to measure.
 };
 
+// Whether `landlock` isolation gives programs a /tmp and a /dev/shm, at some cost to each use of any path.
+enum class Redirection : std::uint8_t { off, on };
+
 struct BoxRecipe {
     Modes modes;
     bool own_uid = false;
+    Redirection redirection = Redirection::off;
     std::filesystem::path helper;
     std::filesystem::path parent_folder;
     ShortageFiles shortage_files;
@@ -70,6 +74,13 @@ public:
     Sample final_sample();
     // What the host has been short of since the box was made, or this was last asked.
     Totals host_shortages();
+
+    // Whether a program has tried what only a box with redirection allows.
+    [[nodiscard]] bool wants_redirection() const { return board().wants_redirection; }
+    // The last that any run has met since the box was prepared.
+    [[nodiscard]] protocol::Refusal refusal() const { return refusal_; }
+    // Valid after `prepare`.
+    [[nodiscard]] const View& view() const { return *view_; }
 
     // The most that files can add to a process's resident size by being mapped.
     [[nodiscard]] Bytes inputs() const { return placed_ + input_; }
@@ -104,6 +115,7 @@ private:
     Bytes placed_;
     Bytes input_;
     Tasks other_tasks_;
+    protocol::Refusal refusal_ = protocol::Refusal::none;
     bool has_run_ = false; // Since it was last prepared.
     bool reusable_ = true; // False while a request is unanswered, and for good once one has failed.
 };

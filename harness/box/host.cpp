@@ -172,12 +172,16 @@ void Host::rehearse() {
     spare_ = std::move(box);
 }
 
-std::unique_ptr<Box> Host::make_box() {
-    if (const std::scoped_lock lock(mutex_); spare_) {
+std::unique_ptr<Box> Host::make_box(Redirection redirection) {
+    BoxRecipe recipe = recipe_;
+    if (modes().isolation == Isolation::landlock) {
+        recipe.redirection = redirection;
+    }
+    if (const std::scoped_lock lock(mutex_); spare_ && recipe.redirection == Redirection::off) {
         return std::move(spare_);
     }
     const bool sampled = !cgroups_ || modes().accounting == Accounting::proc;
-    return std::make_unique<Box>(recipe_, sampled ? nullptr : &*cgroups_);
+    return std::make_unique<Box>(recipe, sampled ? nullptr : &*cgroups_);
 }
 
 os::LeasedDirectory Host::make_shared_folder() const {

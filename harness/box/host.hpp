@@ -42,7 +42,7 @@ public:
     // Private, and removed with the host.
     [[nodiscard]] const std::filesystem::path& folder() const { return folder_.path(); }
 
-    std::unique_ptr<Box> make_box();
+    std::unique_ptr<Box> make_box(Redirection redirection = Redirection::off);
     // A new folder that programs can read once a view shows it, and that other users cannot find.
     [[nodiscard]] os::LeasedDirectory make_shared_folder() const;
     // Makes an executable file available to programs. Where they have a uid that could not read or

@@ -25,6 +25,7 @@
 #include <atomic>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <tuple>
 #include <variant>
 #include <vector>
@@ -36,10 +37,25 @@ namespace usbox::protocol {
 
 inline constexpr int channel_fd = 3;
 
+// What `landlock` isolation refused a program, and `namespaces` would have allowed.
+enum class Refusal : std::uint8_t {
+    none,
+    shared_folder, // What cannot be redirected from /tmp or /dev/shm.
+    socket,
+    system_v,
+    message_queue,
+    inotify,
+    interruption, // A signal came while a call waited for the keeper.
+};
+
 // Shared memory for facts that the harness needs only during a long run: a message would wake it in vain.
 struct Board {
     std::atomic<pid_t> helper;                 // As the harness numbers it.
     std::atomic<Clock::time_point> started_at; // The epoch until the program's exec.
+    // These are written by the keeper.
+    std::atomic<bool> wants_redirection; // A program tried to create a file in /tmp or /dev/shm.
+    std::atomic<Refusal> refusal;
+    std::atomic<bool> has_missed_a_call;
 };
 
 // Descriptors: the Board, and the uid's lock if there is a uid.
@@ -48,9 +64,10 @@ struct Setup {
     Accounting accounting{};
     std::optional<uid_t> uid; // Empty if programs keep the harness's own.
     std::string folder;       // An empty folder on the host, for this box alone.
+    bool redirects = false;   // See helper/redirector.hpp.
 
     static auto fields(auto& self) {
-        return std::tie(self.isolation, self.accounting, self.uid, self.folder);
+        return std::tie(self.isolation, self.accounting, self.uid, self.folder, self.redirects);
     }
 };
 
@@ -128,6 +145,7 @@ struct Ended {
     Bytes peak_resident; // Of the largest process.
     Bytes faulted_in;    // A page for each fault: no less than all the memory that was not a file's.
     Tasks survivors;     // That outlived the first process.
+    Refusal refusal = Refusal::none;
     bool reusable = true;
 };
 
@@ -153,6 +171,9 @@ inline ScratchPaths scratch_paths(Isolation isolation, const std::string& folder
     }
     return {.work = folder + "/box", .temporary = folder + "/tmp"};
 }
+
+// The user and the group of every program.
+inline constexpr std::string_view account_name = "box";
 
 // The devices that programs may read and write.
 inline constexpr std::array devices{"/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom"};

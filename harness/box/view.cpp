@@ -1,5 +1,6 @@
 #include "harness/box/view.hpp"
 
+#include "harness/box/packaged_settings.hpp"
 #include "harness/os/directory.hpp"
 #include "harness/os/lease.hpp"
 
@@ -15,9 +16,18 @@ using protocol::Grant;
 
 constexpr std::array system_folders{"/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32"};
 // Beginnings of the names in /etc that toolchains need. The rest of it is the host's own business.
-constexpr std::array<std::string_view, 15> toolchain_settings{
-    "alternatives", "ld.so.",   "java",      "python",   "perl",       "fpc",        "mono",           "php",
-    "terminfo",     "services", "protocols", "timezone", "os-release", "mime.types", "crypto-policies"};
+constexpr auto toolchain_settings = std::to_array<std::string_view>(
+    {"alternatives", "ld.so.", "java", "python", "perl", "fpc", "mono", "php", "terminfo", "services",
+     "protocols", "timezone", "os-release", "mime.types", "crypto-policies", "matplotlibrc", "fonts"});
+// What Debian's toolchains keep outside /usr, file by file where a neighbour may hold passwords or keys.
+// Node, for one, will not start if openssl.cnf is there but cannot be read.
+constexpr std::array toolchain_files{
+    "/etc/ssl/openssl.cnf", "/etc/pki/tls/openssl.cnf", "/var/lib/ghc/package.conf.d",
+    "/etc/maven/m2.conf",   "/etc/maven/logging",       "/etc/maven/toolchains.xml",
+    "/etc/R/Renviron",      "/etc/R/Makeconf",          "/etc/R/ldpaths",
+    "/etc/R/repositories"};
+// Where an administrator would put a password or a token. They are shown until somebody edits them.
+constexpr std::array site_settings{"/etc/maven/settings.xml", "/etc/R/Renviron.site", "/etc/R/Rprofile.site"};
 
 bool is_within(std::string_view path, std::string_view folder) {
     return path.starts_with(folder) && (path.size() == folder.size() || path[folder.size()] == '/');
@@ -129,14 +139,29 @@ ViewBuilder::ViewBuilder(const PathSet& secrets, const fs::path& project) {
             grant(system_, "/etc/" + name);
         }
     }
-    // Node will not start if this is there but cannot be read. The folders around it hold private keys.
-    for (const char* file : {"/etc/ssl/openssl.cnf", "/etc/pki/tls/openssl.cnf"}) {
+    grant_toolchain_files();
+    if (hid_project) {
+        hidden_.erase(real_project);
+    }
+}
+
+void ViewBuilder::grant_toolchain_files() {
+    const auto show = [&](const char* file) {
         const std::string real = system_.add_links(file);
         recall_secrets_around(real);
         grant(system_, real);
+    };
+    std::error_code missing;
+    for (const char* file : toolchain_files) {
+        if (fs::exists(file, missing)) {
+            show(file);
+        }
     }
-    if (hid_project) {
-        hidden_.erase(real_project);
+    PackagedSettings packaged;
+    for (const char* file : site_settings) {
+        if (fs::exists(file, missing) && packaged.is_unedited(file)) {
+            show(file);
+        }
     }
 }
 

@@ -48,6 +48,7 @@ public:
     View build(std::span<const std::filesystem::path> mounts = {}, std::span<const Exposure> files = {});
 
 private:
+    void grant_toolchain_files();
     void hide(const std::string& folder, std::span<const std::string> names);
     void recall_secrets_around(const std::string& path);
     void hide_hazards(const std::string& folder);

@@ -196,6 +196,7 @@ void Builder::make(Build& build, Worker& worker, EventLog& log) {
             cache_.store(key, shared_folder.path(), *made);
         } else {
             check_for_missing_tool(build.result.log, *stage, command);
+            worker.raise_refusals(build.result.log);
         }
         return made;
     });

@@ -85,6 +85,9 @@ public:
     virtual bool converse(const Participant& program, const Participant& interactor,
                           const std::function<bool(const Exit&)>& goes_on) = 0;
 
+    // For a test that has failed, with the `errors` that it printed. Throws if the sandbox may be why.
+    virtual void raise_refusals(std::string_view /*errors*/) const {}
+
     // Neither follows a link.
     [[nodiscard]] virtual WrittenFile read_file(Side side, const std::string& name) const = 0;
     [[nodiscard]] virtual std::vector<std::string> list_folder(Side side, const std::string& name) const = 0;

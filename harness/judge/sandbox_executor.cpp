@@ -33,12 +33,14 @@ CannotStart::Place place_of(const Command& command) {
 
 void SandboxExecutor::in_fresh_folder(const Stage& stage, std::span<const Placement> files,
                                       const Limits& limits, const std::function<void()>& work) {
+    has_a_judge_ = false;
     program_.in_fresh_box(stage, files, limits, std::cref(work));
 }
 
 void SandboxExecutor::prepare_judge(const Stage& stage, std::span<const Placement> files,
                                     const Limits& limits) {
     judge_.prepare(stage, files, limits);
+    has_a_judge_ = true;
 }
 
 void SandboxExecutor::bind(Side side, Bindings& bindings, const Limits& limits) const {
@@ -91,6 +93,13 @@ bool SandboxExecutor::converse(const Participant& program, const Participant& in
         throw CannotStart(failure.what(), place_of(program_command));
     }
     return dialogue.interactor_was_first;
+}
+
+void SandboxExecutor::raise_refusals(std::string_view errors) const {
+    program_.raise_refusals(errors);
+    if (has_a_judge_) {
+        judge_.raise_refusals({});
+    }
 }
 
 WrittenFile SandboxExecutor::read_file(Side side, const std::string& name) const {

@@ -22,6 +22,8 @@ public:
     bool converse(const Participant& program, const Participant& interactor,
                   const std::function<bool(const Exit&)>& goes_on) override;
 
+    void raise_refusals(std::string_view errors) const override;
+
     [[nodiscard]] WrittenFile read_file(Side side, const std::string& name) const override;
     [[nodiscard]] std::vector<std::string> list_folder(Side side, const std::string& name) const override;
     std::optional<std::string> take_sanitizer_report() override;
@@ -36,6 +38,7 @@ private:
 
     Worker program_;
     Worker judge_;
+    bool has_a_judge_ = false; // In the test at hand.
 };
 
 } // namespace usbox

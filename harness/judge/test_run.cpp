@@ -136,6 +136,7 @@ private:
         if (failed != trial.results.end()) {
             failed->output = execution.output.excerpt(excerpt_size);
             failed->errors = execution.errors.excerpt(excerpt_size);
+            executor_.raise_refusals(failed->errors);
             trial.is_doubtful = load_may_have_decided_;
         }
         return trial;

@@ -2,6 +2,7 @@
 
 #include "harness/digest/digest.hpp"
 #include "harness/launch/locator.hpp"
+#include "harness/os/directory.hpp"
 #include "harness/os/split.hpp"
 
 #include <algorithm>
@@ -41,6 +42,30 @@ std::string search_path(std::span<const fs::path> mounts) {
     return path + "/usr/local/bin:/usr/bin:/bin";
 }
 
+// pip, npm and their like keep each package as an entry of a folder such as lib/python3.11/dist-packages, so
+// installing, upgrading or removing one changes that folder.
+void add_package_folders(Digest& digest) {
+    for (const char* parent : {"/usr/local/lib", "/usr/local/lib64", "/usr/lib", "/usr/lib64"}) {
+        std::vector<std::string> names = os::list_directory(parent);
+        std::ranges::sort(names);
+        for (const std::string& name : names) {
+            const fs::path folder = fs::path(parent) / name;
+            if (name.starts_with("python") || name.starts_with("pypy")) {
+                digest.add_identity(folder / "dist-packages").add_identity(folder / "site-packages");
+            } else if (name == "R") {
+                digest.add_identity(folder / "site-library");
+            } else if (name == "node_modules") {
+                digest.add_identity(folder);
+            }
+        }
+    }
+}
+
+// Such as /usr and /usr/lib. They are too large to walk, and change as the system's packages do.
+bool is_a_system_folder(const fs::path& real) {
+    return real == "/usr" || (real.parent_path() == "/usr" && real != "/usr/src");
+}
+
 std::string identity_of(const View& view, std::string_view path, std::span<const fs::path> mounts) {
     Digest digest;
     // Installing or upgrading a compiler, a header or a library changes one of these.
@@ -51,11 +76,21 @@ std::string identity_of(const View& view, std::string_view path, std::span<const
                              "/var/lib/dpkg/status"}) {
         digest.add_identity(file);
     }
+    add_package_folders(digest);
     for (const fs::path& mount : mounts) {
-        const std::string top = fs::canonical(mount) / "";
+        const fs::path real = fs::canonical(mount);
+        if (is_a_system_folder(real)) {
+            continue;
+        }
+        const std::string top = real / "";
         for (const protocol::Grant& grant : view.grants()) {
-            if (grant.kind == protocol::Grant::Kind::tree && (grant.path + "/").starts_with(top)) {
+            if (grant.kind != protocol::Grant::Kind::tree) {
+                continue;
+            }
+            if ((grant.path + "/").starts_with(top)) {
                 digest.add_tree_identity(grant.path);
+            } else if (top.starts_with(grant.path + "/")) {
+                digest.add_tree_identity(real);
             }
         }
     }
@@ -70,7 +105,9 @@ Command Stage::command(std::vector<std::string> words,
                        std::span<const Placement> files) const {
     Command command{.arguments = std::move(words),
                     .environment = {"PATH=" + path_, "HOME=" + temporary, "TMPDIR=" + temporary,
-                                    "LANG=C.UTF-8", "TZ=UTC"}};
+                                    "LANG=C.UTF-8", "TZ=UTC",
+                                    // Git will not start if the host's settings are there but hidden.
+                                    "GIT_CONFIG_NOSYSTEM=1"}};
     for (const auto& [name, value] : variables) {
         const std::string assignment = name + "=";
         std::erase_if(command.environment,

@@ -1,14 +1,17 @@
 #include "harness/launch/worker.hpp"
 
+#include "harness/box/refusal.hpp"
+#include "harness/launch/hidden_settings.hpp"
+
 #include <algorithm>
 
 namespace usbox {
 
 void Worker::prepare(const Stage& stage, std::span<const Placement> files, const Limits& limits) {
-    if (!box_ || !box_->reusable()) {
+    if (!box_ || !box_->reusable() || box_->wants_redirection()) {
         // The old one must give up its uid and memory first.
         box_.reset();
-        box_ = host_.make_box();
+        box_ = host_.make_box(redirection_);
     }
     box_->prepare(stage.view(), files, limits);
 }
@@ -24,8 +27,31 @@ void Worker::raise_faults(const Outcome& outcome) {
     if (outcome.caused_by<Interrupted>() != nullptr) {
         throw Interruption();
     }
+    if (box_ && box_->wants_redirection()) {
+        redirect(Redirection::on);
+        throw Redirected();
+    }
     if (const auto* fault = outcome.caused_by<Fault>()) {
         raise(*fault);
+    }
+}
+
+void Worker::redirect(Redirection redirection) {
+    if (redirection != redirection_) {
+        redirection_ = redirection;
+        box_.reset();
+    }
+}
+
+void Worker::raise_refusals(std::string_view errors) const {
+    if (!box_) {
+        return;
+    }
+    if (box_->refusal() != protocol::Refusal::none) {
+        throw std::runtime_error(describe(box_->refusal()));
+    }
+    if (box_->modes().isolation != Isolation::basic) {
+        check_for_hidden_settings(errors, box_->view());
     }
 }
 

@@ -32,6 +32,12 @@ public:
     using std::runtime_error::runtime_error;
 };
 
+// A program tried to use /tmp or /dev/shm, so its worker has changed to a box that redirects them.
+class Redirected : public std::runtime_error {
+public:
+    Redirected() : std::runtime_error("the program needs a /tmp of its own") {}
+};
+
 // One run's outcome, whose cause can only be a Violation, and what the program printed.
 struct Execution {
     // Keeps the whole of each stream that is to be compared.
@@ -52,17 +58,20 @@ public:
     Worker(Host& host, std::stop_token interrupt)
         : host_(host), supervisor_(host.capacity().cores, std::move(interrupt)) {}
 
-    // Calls `work` with the box freshly prepared. It does so again after a pause, and once with a new box if
-    // the box fails.
+    // Calls `work` with the box freshly prepared. It does so again after a pause or a redirection, and once
+    // with a new box if the box fails.
     template <std::invocable Work>
     auto in_fresh_box(const Stage& stage, std::span<const Placement> files, const Limits& limits, Work work) {
         constexpr int most_pauses = 8;
         int pauses = 0;
         bool has_failed = false;
+        redirect(Redirection::off);
         while (true) {
             try {
                 prepare(stage, files, limits);
                 return work();
+            } catch (const Redirected&) {
+                continue;
             } catch (const Pause&) {
                 if (++pauses == most_pauses) {
                     throw;
@@ -87,6 +96,9 @@ public:
     [[nodiscard]] Supervisor& supervisor() { return supervisor_; }
     // Throws for any cause but a Violation.
     void raise_faults(const Outcome& outcome);
+    // For when a run has failed. Throws if the sandbox may be why: it refused what another mode allows, or
+    // `errors` complain of a file that it hides.
+    void raise_refusals(std::string_view errors) const;
     void execute(const Command& command, const Limits& limits, std::string_view input, Execution& execution,
                  EventLog& log);
     [[nodiscard]] const Box& box() const { return *box_; }
@@ -102,10 +114,12 @@ public:
 
 private:
     [[noreturn]] void raise(const Fault& fault);
+    void redirect(Redirection redirection);
 
     Host& host_;
     Supervisor supervisor_;
     std::unique_ptr<Box> box_;
+    Redirection redirection_ = Redirection::off;
 };
 
 } // namespace usbox

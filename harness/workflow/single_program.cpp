@@ -75,7 +75,8 @@ Outcome run_single_program(const SandboxRequest& request, const std::stop_token&
     const InputRelay input(STDIN_FILENO);
     Host& host = sandboxes.require();
     const auto stage = Stages(host, std::move(views)).get(shown);
-    const std::unique_ptr<Box> box = host.make_box();
+    // Its input and output pass straight through, so it could not be run a second time.
+    const std::unique_ptr<Box> box = host.make_box(Redirection::on);
     box->prepare(stage->view(), files, request.limits);
     Command command =
         stage->command(std::move(words), {request.environment.begin(), request.environment.end()},

@@ -23,8 +23,12 @@ protected:
     // What the probe says in a test that has the keys `more`.
     std::string inside(const Words& deed, const std::string& more = "") {
         const Finished finished = run(fmt::format(
-            "tests:\n- {{name: t, binary: bin/probe, args: ['{}'], expect: {{stdout: x}}, {}}}\n{}",
+            "tests:\n- {{name: t, binary: bin/probe, args: ['{}'], expect: {{stdout: refused}}, {}}}\n{}",
             fmt::join(deed, "', '"), more, other_tests));
+        // A test that failed after a refusal might be held, without its output.
+        if (finished["t"].verdict == "ok") {
+            return "refused\n";
+        }
         return finished["t"].output + (finished["t"].verdict == "wrong_answer" ? "" : finished["t"].message);
     }
 

@@ -1,14 +1,21 @@
 #include "harness/box/helper/filter.hpp"
 
 #include "harness/box/helper/landlock.hpp"
+#include "harness/box/helper/path_calls.hpp"
 #include "harness/os/error.hpp"
+#include "harness/os/file.hpp"
 
+#include <array>
 #include <memory>
 
+#include <linux/filter.h>
+#include <linux/seccomp.h>
 #include <sched.h>
 #include <seccomp.h>
 #include <sys/ioctl.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 namespace usbox::helper {
 namespace {
@@ -59,7 +66,29 @@ public:
     }
 
     void load() { check(::seccomp_load(context_.get())); }
-    [[nodiscard]] os::Fd listener() const { return os::Fd(::seccomp_notify_fd(context_.get())); }
+
+    // Loads it, and returns where it refers calls. libseccomp has yet to learn these flags.
+    [[nodiscard]] os::Fd load_with_listener() const {
+        const os::Fd file = os::make_memory_file("filter");
+        check(::seccomp_export_bpf(context_.get(), file.get()));
+        std::string code = os::read_all(file);
+        const sock_fprog program{.len = static_cast<std::uint16_t>(code.size() / sizeof(sock_filter)),
+                                 .filter = reinterpret_cast<sock_filter*>(code.data())};
+        const auto load_with = [&](unsigned long flags) {
+            return static_cast<int>(::syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER,
+                                              SECCOMP_FILTER_FLAG_NEW_LISTENER | flags, &program));
+        };
+        // Since Linux 5.19, no signal handler need interrupt a call that the keeper has begun on.
+        os::Fd listener(load_with(SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV));
+        if (!listener) {
+            listener = os::Fd(os::check(load_with(0), "cannot load the seccomp filter"));
+        }
+        // Since 6.6, the keeper can take the caller's CPU rather than wake another.
+        constexpr unsigned long set_flags = SECCOMP_IOW(4, __u64);
+        constexpr unsigned long wake_in_step = 1;
+        ::ioctl(listener.get(), set_flags, wake_in_step);
+        return listener;
+    }
 
 private:
     std::unique_ptr<void, void (*)(scmp_filter_ctx)> context_;
@@ -73,6 +102,11 @@ void add_common_rules(Filter& filter) {
     filter.add(unknown, {"io_uring_setup", "io_uring_enter", "io_uring_register"});
     // A lease would make the host's own open() of a visible file wait.
     filter.add(refuse, {"fcntl"}, {is(1, F_SETLEASE)});
+    // Node makes its output non-blocking by this request, and at `process.exit` drops what a full pipe has
+    // not taken yet. So the request succeeds, and does nothing.
+    for (const unsigned stream : std::array<unsigned, 2>{STDOUT_FILENO, STDERR_FILENO}) {
+        filter.add(SCMP_ACT_ERRNO(0), {"ioctl"}, {is(0, stream), is(1, FIONBIO)});
+    }
 }
 
 // The kernel refuses mounts and namespaces to a chrooted process without capabilities, and lets none
@@ -96,21 +130,55 @@ void deny_namespaces_and_shared_state(Filter& filter) {
     filter.add(refuse, {"clone"}, {is(0, CLONE_NEWUSER, CLONE_NEWUSER)});
     filter.add(unknown, {"clone3"});
 
-    filter.add(refuse, {"socket", "bind", "connect"});
-    // A datagram socket can send to any address, even when it is one of a pair.
-    filter.add(refuse, {"socketpair"}, {compare(0, SCMP_CMP_NE, AF_UNIX)});
+    // A listener of its own would let a program approve its calls once the keeper has gone.
+    filter.add(refuse, {"seccomp"},
+               {is(1, SECCOMP_FILTER_FLAG_NEW_LISTENER, SECCOMP_FILTER_FLAG_NEW_LISTENER)});
+
+    // The keeper lets neither of these proceed, so a stream socket reaches only its own pair.
+    filter.add(mediate, {"bind", "connect"});
+    filter.add(refuse, {"socket", "socketpair"}, {compare(0, SCMP_CMP_NE, AF_UNIX)});
+    // A datagram socket can send to any address, even when it is one of a pair. syslog asks for a single one
+    // and does well without, so the keeper hears only of pairs.
     for (const auto type : {SOCK_DGRAM, SOCK_RAW}) {
-        filter.add(refuse, {"socketpair"}, {is(1, type, 0xf)});
+        filter.add(refuse, {"socket"}, {compare(0, SCMP_CMP_EQ, AF_UNIX), is(1, type, 0xf)});
+        filter.add(mediate, {"socketpair"}, {compare(0, SCMP_CMP_EQ, AF_UNIX), is(1, type, 0xf)});
     }
-    filter.add(refuse, {"shmget", "shmat", "shmctl", "semget", "semop", "semtimedop", "semctl", "msgget",
-                        "msgsnd", "msgrcv", "msgctl", "mq_open", "mq_unlink"});
+    filter.add(mediate, {"shmget", "semget", "msgget", "mq_open"});
+    filter.add(refuse, {"shmat", "shmctl", "semop", "semtimedop", "semctl", "msgsnd", "msgrcv", "msgctl",
+                        "mq_unlink"});
+}
+
+// See redirector.hpp.
+void refer_paths(Filter& filter, bool redirects) {
+    for (const PathCall& call : path_calls) {
+        if (call.number < 0) {
+            continue;
+        }
+        if (redirects || call.always_creates()) {
+            filter.add(mediate, call.number);
+        } else if (call.deed == PathCall::Deed::open) {
+            for (const unsigned creating : std::array<unsigned, 2>{O_CREAT, O_TMPFILE}) {
+                filter.add(mediate, call.number, {is(call.target.path + 1, creating, creating)});
+            }
+        }
+    }
+}
+
+// Opening a file for reading may truncate it too. These rules overlap those that refer `open`, and only
+// between two filters is a refusal sure to win.
+void load_truncation_filter() {
+    Filter filter;
+    for (const unsigned unwritable : std::array<unsigned, 2>{O_RDONLY, O_ACCMODE}) {
+        filter.add(refuse, {"open"}, {is(1, O_TRUNC | unwritable, O_TRUNC | O_ACCMODE)});
+        filter.add(refuse, {"openat"}, {is(2, O_TRUNC | unwritable, O_TRUNC | O_ACCMODE)});
+    }
+    filter.load();
 }
 
 // Landlock guards contents, but not metadata.
 void guard_metadata(Filter& filter, const LandlockSupport& support) {
-    filter.add(mediate, {"chmod", "fchmod", "fchmodat", "utimensat"});
-    filter.add(refuse, {"utime", "utimes", "futimesat", "chown", "fchown", "lchown", "fchownat",
-                        "inotify_add_watch"});
+    filter.add(mediate, {"chmod", "fchmod", "fchmodat", "utimensat", "inotify_add_watch"});
+    filter.add(refuse, {"utime", "utimes", "futimesat", "chown", "fchown", "lchown", "fchownat"});
     filter.add(SCMP_ACT_ERRNO(ENOTSUP),
                {"setxattr", "lsetxattr", "fsetxattr", "removexattr", "lremovexattr", "fremovexattr"});
     // Whole families of requests: file flags and versions, XFS, Btrfs, F2FS, and sockets' owners.
@@ -121,10 +189,7 @@ void guard_metadata(Filter& filter, const LandlockSupport& support) {
     if (!support.truncation) {
         filter.add(mediate, {"truncate"});
         filter.add(unknown, {"openat2"});
-        for (const unsigned unwritable : std::array<unsigned, 2>{O_RDONLY, O_ACCMODE}) {
-            filter.add(refuse, {"open"}, {is(1, O_TRUNC | unwritable, O_TRUNC | O_ACCMODE)});
-            filter.add(refuse, {"openat"}, {is(2, O_TRUNC | unwritable, O_TRUNC | O_ACCMODE)});
-        }
+        load_truncation_filter();
     }
     // Later calls have the same numbers on every architecture, and keep adding ways to do the above.
     constexpr int first_unreviewed = 451;
@@ -158,15 +223,17 @@ os::Fd load(const protocol::Setup& setup) {
         const LandlockSupport support = landlock_support();
         deny_namespaces_and_shared_state(filter);
         guard_metadata(filter, support);
+        refer_paths(filter, setup.redirects);
         // Space reserved beyond a file's end is not held to RLIMIT_FSIZE.
         filter.add(SCMP_ACT_ERRNO(EOPNOTSUPP), {"fallocate"},
                    {is(1, FALLOC_FL_KEEP_SIZE, FALLOC_FL_KEEP_SIZE | FALLOC_FL_PUNCH_HOLE)});
         if (!setup.uid) {
             guard_processes(filter, support);
         }
+        return filter.load_with_listener();
     }
     filter.load();
-    return isolation == Isolation::landlock ? filter.listener() : os::Fd();
+    return {};
 }
 
 } // namespace

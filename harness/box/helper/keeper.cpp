@@ -1,14 +1,15 @@
 #include "harness/box/helper/keeper.hpp"
 
 #include "harness/box/helper/mediator.hpp"
+#include "harness/box/helper/name_service.hpp"
 #include "harness/box/helper/server.hpp"
 #include "harness/os/error.hpp"
 #include "harness/os/file.hpp"
 #include "harness/os/process.hpp"
 #include "harness/os/process_tree.hpp"
 
-#include <array>
 #include <csignal>
+#include <vector>
 
 #include <linux/sched.h>
 #include <sched.h>
@@ -61,15 +62,17 @@ pid_t fork_into_cgroup(Accounting accounting, std::span<const os::Fd> entrances)
 }
 
 // Returns when the helper has died or the harness has hung up.
-void watch(const protocol::Channel& harness, const protocol::Channel& helper, const Mediator& mediator) {
+void watch(const protocol::Channel& harness, const protocol::Channel& helper, Mediator& mediator,
+           NameService& names) {
     os::Fd listener;
     while (true) {
-        std::array<pollfd, 3> fds{
-            {{harness.fd(), 0, 0}, {helper.fd(), POLLIN, 0}, {listener.get(), POLLIN, 0}}};
+        std::vector<pollfd> fds{{harness.fd(), 0, 0}, {helper.fd(), POLLIN, 0}, {listener.get(), POLLIN, 0}};
+        names.fill(fds);
         os::poll(fds);
         if (fds[0].revents != 0) {
             return;
         }
+        names.attend();
         if (fds[1].revents != 0) {
             auto delivery = helper.receive();
             if (!delivery) {
@@ -128,7 +131,9 @@ void run_box(const protocol::Channel& harness, const protocol::Setup& setup,
     const Undertaker undertaker(helper);
     helper_end.close();
     board.helper = helper;
-    watch(harness, protocol::Channel(std::move(keeper_end)), Mediator(helper, setup));
+    NameService names(setup);
+    Mediator mediator(helper, setup, board, names);
+    watch(harness, protocol::Channel(std::move(keeper_end)), mediator, names);
 }
 
 } // namespace usbox::helper

@@ -129,13 +129,14 @@ void PrivateRoot::add_devices() const {
 
 // Runtimes look up their user and host. These files answer them, and say nothing of the real ones.
 void PrivateRoot::add_accounts() const {
+    const std::string name(protocol::account_name);
     const std::string uid = std::to_string(uid_.value_or(::geteuid()));
     const std::string gid = std::to_string(uid_.value_or(::getegid()));
     const auto write = [&](const char* path, const std::string& text) {
         os::write_all(os::open(root_ + path, O_WRONLY | O_CREAT | O_EXCL, 0644).get(), text);
     };
-    write("/etc/passwd", "box:x:" + uid + ":" + gid + "::/tmp:/bin/sh\n");
-    write("/etc/group", "box:x:" + gid + ":\n");
+    write("/etc/passwd", name + ":x:" + uid + ":" + gid + "::/tmp:/bin/sh\n");
+    write("/etc/group", name + ":x:" + gid + ":\n");
     write("/etc/hosts", "127.0.0.1 localhost usbox\n::1 ip6-localhost\n");
 }
 

@@ -115,18 +115,35 @@ private:
                                          .board = board_});
         streams.clear();
         Family family(child.pid, root_.has_value());
-        await(family);
+        const bool was_signalled = await(family);
 
         protocol::Ended ended = family.summary();
         ended.exec_error = child.exec_error;
         ended.started_at = board_.started_at;
+        if (setup_.isolation == Isolation::landlock) {
+            ended.refusal = take_refusal(was_signalled || ended.survivors != Tasks{});
+        }
         ended.reusable = !ipc_ || ipc_->clear();
         return ended;
     }
 
-    // The rest of a run dies with its first process, except during a grace period.
-    void await(Family& family) {
+    protocol::Refusal take_refusal(bool had_kills) {
+        // The keeper learns that it missed a call only from the next one, so here is one that does nothing.
+        ::mkdirat(AT_FDCWD, "", 0);
+        const bool has_missed_a_call = board_.has_missed_a_call.exchange(false);
+        const protocol::Refusal refusal = board_.refusal.exchange(protocol::Refusal::none);
+        // A process that we kill takes its call with it, and is none the worse.
+        if (refusal == protocol::Refusal::none && has_missed_a_call && !had_kills) {
+            return protocol::Refusal::interruption;
+        }
+        return refusal;
+    }
+
+    // The rest of a run dies with its first process, except during a grace period. Returns whether the
+    // harness had it signalled.
+    bool await(Family& family) {
         bool in_grace = false;
+        bool was_signalled = false;
         do {
             const bool killing = family.first_has_ended() && !in_grace;
             if (killing) {
@@ -138,6 +155,7 @@ private:
                 const auto delivery = harness_.receive();
                 const int signal = delivery ? std::get<protocol::Signal>(delivery->message).number : SIGKILL;
                 family.signal(signal);
+                was_signalled = true;
                 in_grace = signal == SIGTERM;
                 if (in_grace) {
                     family.signal(SIGCONT);
@@ -147,6 +165,7 @@ private:
                 os::take_signal(deaths_);
             }
         } while (family.reap());
+        return was_signalled;
     }
 
     const protocol::Channel& harness_;
