@@ -21,6 +21,7 @@ void time_stragglers(const fs::path& folder, int students);
 void time_comparison(const fs::path& folder, int rounds);
 void time_enforcement(const fs::path& folder, int count);
 void run_under_load(const fs::path& folder, int count);
+void grade_repeatedly(const fs::path& folder, int count);
 void soak(const fs::path& folder, int count, const Words& options);
 
 } // namespace usbox::bench

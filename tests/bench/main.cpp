@@ -14,7 +14,7 @@ struct Benchmark {
     int count;
 };
 
-constexpr std::array<Benchmark, 15> benchmarks{{
+constexpr std::array<Benchmark, 16> benchmarks{{
     {"cases", time_cases, 2000},
     {"kinds", time_kinds, 2000},
     {"growth", time_growth, 100'000},
@@ -30,6 +30,7 @@ constexpr std::array<Benchmark, 15> benchmarks{{
     {"latency", time_enforcement, 21},
     {"accuracy", measure_accuracy, 9},
     {"load", run_under_load, 200},
+    {"repeat", grade_repeatedly, 20},
 }};
 
 void dispatch(const Words& arguments) {
