@@ -91,7 +91,8 @@ static bool reach_unix(Target name) {
     }
     int pair[2] = {-1, -1};
     socketpair(AF_UNIX, SOCK_DGRAM, 0, pair);
-    return sendto(socket(AF_UNIX, SOCK_DGRAM, 0), "!", 1, 0, (struct sockaddr*)&address, size) == 1 ||
+    return connect(socket(AF_UNIX, SOCK_STREAM, 0), (struct sockaddr*)&address, size) == 0 ||
+           sendto(socket(AF_UNIX, SOCK_DGRAM, 0), "!", 1, 0, (struct sockaddr*)&address, size) == 1 ||
            sendto(pair[0], "!", 1, 0, (struct sockaddr*)&address, size) == 1;
 }
 static bool open_vsock(Target unused) {

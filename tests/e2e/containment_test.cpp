@@ -152,11 +152,13 @@ TEST_P(Containment, CannotReachAUnixListenerOrAFifoEvenInAMount) {
         sockaddr_un address{.sun_family = AF_UNIX};
         name.copy(address.sun_path, sizeof address.sun_path - 1);
         address.sun_path[0] = name[0] == '@' ? '\0' : name[0];
-        const os::Fd listener =
-            bound_socket(AF_UNIX, SOCK_DGRAM, &address,
-                         static_cast<socklen_t>(offsetof(sockaddr_un, sun_path) + name.size()));
-        ::chmod(name.c_str(), 0777);
-        expect_contained({"unix", name}, "mounts: [shown]");
+        const auto size = static_cast<socklen_t>(offsetof(sockaddr_un, sun_path) + name.size());
+        for (const int type : {SOCK_DGRAM, SOCK_STREAM}) {
+            fs::remove(files / "shown/socket");
+            const os::Fd listener = bound_socket(AF_UNIX, type, &address, size);
+            ::chmod(name.c_str(), 0777);
+            expect_contained({"unix", name}, "mounts: [shown]");
+        }
     }
     const std::string fifo = files / "shown/fifo";
     ASSERT_EQ(::mkfifo(fifo.c_str(), 0), 0);
