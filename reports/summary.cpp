@@ -84,9 +84,18 @@ std::string replay_line(const Report& report, const Sheet& sheet, const TestResu
 std::string cause_of(const TerminalStyle& style, const TestResult& result) {
     TerminalStyle inset = style;
     inset.width -= std::min(inset.width, margin.size());
-    const std::string& hint = result.why().hint;
-    return line(style, result.message) + (hint.empty() ? "" : item(style, Colour::cyan, "hint", hint)) +
-           indented(diff_text(result, inset), margin);
+    const Explanation& why = result.why();
+    std::string text = line(style, result.message);
+    if (why.mistake) {
+        const std::optional<SourceLine>& place = why.mistake->place;
+        const std::string where = place ? fmt::format("{}:{}: ", place->file, place->line) : "";
+        text += item(style, Colour::cyan, "cause", where + why.mistake->text);
+    }
+    const bool repeats_the_cause = why.mistake && why.mistake->text == why.hint;
+    if (!why.hint.empty() && !repeats_the_cause) {
+        text += item(style, Colour::cyan, "hint", why.hint);
+    }
+    return text + indented(diff_text(result, inset), margin);
 }
 
 std::string histogram_text(const TerminalStyle& style, const Report& report) {

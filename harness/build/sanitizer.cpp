@@ -28,26 +28,84 @@ std::string marker_flags(std::span<const Sanitizer> sanitizers) {
     return flags + "-fno-sanitize-recover=all";
 }
 
+constexpr const char* diagnosis_variable = "USBOX_DIAGNOSIS";
+
+// Goes before each source of a diagnosis, and says how much of stdout is unsent at each report and at
+// SIGTERM. It includes nothing and takes no ordinary name, so that the source means what it did, in any
+// dialect.
+constexpr const char* probe_name = "probe.h";
+constexpr std::string_view probe = R"(#ifndef __ASSEMBLER__
+#ifdef __cplusplus
+extern "C" {
+#endif
+extern void *__usbox_stdout __asm__("stdout");
+extern unsigned long __usbox_pending(void *) __asm__("__fpending");
+extern int __usbox_print(int, const char *, ...) __asm__("dprintf");
+extern void *__usbox_signal(int, void (*)(int)) __asm__("ssignal");
+extern void __usbox_exit(int) __asm__("_exit");
+__attribute__((weak, no_sanitize("address", "undefined"))) void __asan_on_error(void) {
+    __usbox_print(2, "\n==unsent: %lu\n", __usbox_pending(__usbox_stdout));
+}
+__attribute__((weak)) void __ubsan_on_report(void) { __asan_on_error(); }
+static void __usbox_stop(int __signal) { __asan_on_error(); __usbox_exit(128 + __signal); }
+__attribute__((constructor)) static void __usbox_start(void) { __usbox_signal(15, __usbox_stop); }
+#ifdef __cplusplus
+}
+#endif
+#endif
+)";
+
+// Shared runtimes and gold more than halve the cost of linking. The checks that are dropped find what seldom
+// explains a failure, and those that recover must not hide a later crash.
+std::string diagnosis_flags(bool is_clang, bool has_gold) {
+    std::string flags = "-fno-sanitize=alignment,nonnull-attribute,pointer-overflow,vptr,bool,enum "
+                        "-fsanitize-recover=signed-integer-overflow,shift,vla-bound "
+                        "-g1 -w -U_FORTIFY_SOURCE -D_GLIBCXX_ASSERTIONS";
+    if (is_clang) {
+        flags += " -Qunused-arguments";
+    }
+    if (has_gold) {
+        flags += " -fuse-ld=gold";
+    }
+    return flags;
+}
+
+// GCC's two shared runtimes disagree about where reports go. Clang's is static already.
+// -O0, because an optimiser may remove the very leak or overflow that is to be found.
+std::string stand_in_script(std::span<const Sanitizer> sanitizers, bool is_clang, bool has_gold) {
+    return fmt::format(
+        R"(#!/bin/sh
+PATH=${{PATH#*:}}
+[ "${variable}" ] || exec "${{0##*/}}" "$@" {common} -g{runtimes}
+for word do
+    shift
+    case $word in -static | -s) ;; *) set -- "$@" "$word" ;; esac
+done
+exec "${{0##*/}}" "$@" {common} {diagnosis} -include "${{0%/*}}/{probe}"
+)",
+        fmt::arg("variable", diagnosis_variable),
+        fmt::arg("common", marker_flags(sanitizers) + " -frecord-gcc-switches -O0 -fno-omit-frame-pointer"),
+        fmt::arg("runtimes", is_clang ? "" : " -static-libasan -static-libubsan"),
+        fmt::arg("diagnosis", diagnosis_flags(is_clang, has_gold)), fmt::arg("probe", probe_name));
+}
+
 } // namespace
 
 void write_compiler_stand_ins(const fs::path& folder, std::string_view path,
                               std::span<const Sanitizer> sanitizers) {
     static const Pattern compiler(R"(\A([a-z0-9_]+-)*(cc|c\+\+|gcc|g\+\+|clang|clang\+\+)(-[0-9.]+)?\z)");
+    os::replace_file(folder / probe_name, probe);
+    fs::permissions(folder / probe_name, static_cast<fs::perms>(0644));
     for (const fs::path bin : os::split(path, ':')) {
         for (const std::string& name : os::list_directory(bin)) {
             if (!compiler.found_in(name) || fs::exists(folder / name)) {
                 continue;
             }
-            // GCC's two shared runtimes disagree about where reports go. Clang's is static already.
-            // -O0, because an optimiser may remove the very leak or overflow that is to be found.
             std::error_code missing;
-            const bool clang =
+            const bool is_clang =
                 fs::canonical(bin / name, missing).filename().native().find("clang") != std::string::npos;
-            const std::string script =
-                fmt::format("#!/bin/sh\nPATH=${{PATH#*:}}\nexec \"${{0##*/}}\" \"$@\" {} "
-                            "-frecord-gcc-switches -g -O0 -fno-omit-frame-pointer{}\n",
-                            marker_flags(sanitizers), clang ? "" : " -static-libasan -static-libubsan");
-            os::replace_file(folder / name, script);
+            os::replace_file(folder / name,
+                             stand_in_script(sanitizers, is_clang, fs::exists(bin / "ld.gold", missing)));
             fs::permissions(folder / name, static_cast<fs::perms>(0755));
         }
     }
@@ -96,6 +154,24 @@ void add_sanitizer_options(std::vector<std::string>& environment, const Limits& 
         *variable = fmt::format("{}{}:{}:color=never:log_path='{}/{}'", name, defaults,
                                 variable->substr(name.size()), temporary, report_prefix);
     }
+}
+
+Environment::value_type diagnosis_build_variable() {
+    return {diagnosis_variable, Template("1")};
+}
+
+Environment diagnosis_run_environment(bool with_symbols) {
+    const std::string common = fmt::format("symbolize={:d}:print_summary=0", with_symbols);
+    // Leaks and mismatched frees do not make a test fail, and the handlers give an abort its stack.
+    const std::string address = ":detect_leaks=0:alloc_dealloc_mismatch=0:new_delete_type_mismatch=0"
+                                ":handle_abort=1:handle_sigill=1:print_legend=0:verify_asan_link_order=0";
+    return {{"ASAN_OPTIONS", Template(common + address)}, {"UBSAN_OPTIONS", Template(common)}};
+}
+
+bool left_output_in_buffer(std::string_view errors) {
+    constexpr std::string_view mark = "\n==unsent: ";
+    const std::size_t at = errors.rfind(mark);
+    return at != std::string_view::npos && os::leading_number(errors.substr(at + mark.size())) > 0;
 }
 
 std::optional<std::string> take_sanitizer_report(const Scratch& scratch) {

@@ -1,9 +1,11 @@
 #include "harness/runner/batch.hpp"
 
 #include "harness/launch/tree_copy.hpp"
+#include "harness/runner/diagnoser.hpp"
 #include "harness/runner/evidence.hpp"
 #include "harness/runner/fairness.hpp"
 #include "harness/runner/job_graph.hpp"
+#include "harness/runner/reported_mistakes.hpp"
 #include "harness/runner/result_cache.hpp"
 #include "harness/runner/skipping.hpp"
 #include "harness/runner/submitted_build.hpp"
@@ -61,14 +63,18 @@ struct SubmissionState {
         TestEvidence skipped;
         std::string key;
         std::atomic<bool> passed = true;
+        std::atomic<bool> awaits_diagnosis = false; // Then its plan is kept until the submission closes.
     };
 
     explicit SubmissionState(const Suite& suite)
-        : builds(suite.programs.size()), entries(suite.entries.size()), results(suite.tests.size()) {}
+        : builds(suite.programs.size()), entries(suite.entries.size()), results(suite.tests.size()),
+          undiagnosed(suite.tests.size()) {}
 
     std::vector<SubmittedBuild> builds;
     std::vector<EntryState> entries;
     ResultsByTest results;
+    // Where each test that awaits a diagnosis is to be stored. Stored sooner, it could be reused without one.
+    std::vector<std::optional<ResultCache::Slot>> undiagnosed;
     std::atomic<bool> timed_out = false;
 };
 
@@ -168,9 +174,12 @@ private:
             test(task.submission, task.index, boxes.executor);
             break;
         case Kind::close_entry:
-            states_[task.submission]->entries[task.index].plan.reset();
+            if (auto& entry = states_[task.submission]->entries[task.index]; !entry.awaits_diagnosis) {
+                entry.plan.reset();
+            }
             break;
         case Kind::close:
+            diagnose(task.submission, boxes);
             close(task.submission);
             events_(SubmissionFinished{evidence_[task.submission]});
             break;
@@ -283,7 +292,7 @@ private:
             results = {
                 {.name = test.name, .counts = false, .message = "not run: another test had run out of time"}};
         } else if (entry.plan) {
-            results = find_or_run(submissions_[submission], entry, test, executor);
+            results = find_or_run(submission, index, executor);
         } else {
             results = skip(test, entry.skipped);
         }
@@ -309,9 +318,12 @@ private:
         return for_each_case(suite_.entries[test.entry], std::move(reason));
     }
 
-    std::vector<TestEvidence> find_or_run(const Submission& submission,
-                                          const SubmissionState::EntryState& entry, const Test& test,
+    std::vector<TestEvidence> find_or_run(std::size_t submission_index, std::size_t index,
                                           SandboxExecutor& executor) {
+        const Submission& submission = submissions_[submission_index];
+        const Test& test = suite_.tests[index];
+        SubmissionState& state = *states_[submission_index];
+        SubmissionState::EntryState& entry = state.entries[test.entry];
         const Plan& plan = *entry.plan;
         const ResultCache::Slot slot = cache_.slot_for(submission, entry.key, test);
         if (auto stored = cache_.find(slot, plan.entry)) {
@@ -325,7 +337,13 @@ private:
                                      [&] { return run_fairly(machine_, threads_, log, run_once); });
             log_verdicts(log, results);
         });
-        cache_.put(slot, results);
+        note_reported_mistakes(plan, results);
+        if (submission.role == Role::student && wants_diagnosis(plan, results)) {
+            state.undiagnosed[index] = slot;
+            entry.awaits_diagnosis = true;
+        } else {
+            cache_.put(slot, results);
+        }
         if (options_.keep_folder) {
             keep_working_folder(plan, results, executor);
         }
@@ -340,6 +358,19 @@ private:
             std::filesystem::remove_all(*options_.keep_folder);
             std::filesystem::create_directories(*options_.keep_folder);
             copy_tree(executor.working_folder(Side::program), *options_.keep_folder, mebibytes(4096));
+        }
+    }
+
+    // In the suite's order and on one thread, so that which tests are run again does not depend on timing.
+    void diagnose(std::size_t submission, ThreadBoxes& boxes) {
+        SubmissionState& state = *states_[submission];
+        Diagnoser diagnoser(resources_, boxes, machine_);
+        for (std::size_t index = 0; index < suite_.tests.size(); ++index) {
+            if (const std::optional<ResultCache::Slot>& slot = state.undiagnosed[index]) {
+                const Test& test = suite_.tests[index];
+                diagnoser.diagnose(state.entries[test.entry].plan.value(), test, state.results[index]);
+                cache_.put(*slot, state.results[index]);
+            }
         }
     }
 

@@ -22,6 +22,13 @@ Session::Session(const Suite& suite, Host& host, const PathSet& secrets, std::fi
 
 std::vector<Evidence> Session::run(const Suite& suite, std::span<const Submission> submissions,
                                    const RunOptions& options, const EventSink& events) {
+    const bool has_students = !submissions.empty() && submissions.front().role == Submission::Role::student;
+    if (has_students && resources_.sanitized_programs.empty()) {
+        resources_.sanitized_programs = resources_.suite.programs;
+        for (Program& program : resources_.sanitized_programs) {
+            program.sanitizers = {Sanitizer::address, Sanitizer::undefined};
+        }
+    }
     resources_.builder.expect(sample_recipes(resources_.suite, submissions));
     return run_batch(resources_, suite, submissions, options, events);
 }

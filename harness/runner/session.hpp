@@ -47,7 +47,8 @@ public:
         Stages stages;
         Builder builder;
         std::vector<std::unique_ptr<Build>>
-            own_builds; // Of the programs that take nothing from a submission.
+            own_builds;                          // Of the programs that take nothing from a submission.
+        std::vector<Program> sanitized_programs; // Those of `suite`, as a diagnosis builds them.
         std::deque<ThreadBoxes> boxes;
     };
 
