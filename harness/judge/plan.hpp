@@ -25,6 +25,11 @@ struct Plan {
     std::vector<Placement> files;
     std::map<std::size_t, BuiltJudge> judges; // By program.
     std::optional<StepVerdict> obstacle;      // Stands for every run: a build failed, or a mount is refused.
+
+    // The same for a variant of the entry, which must outlive it.
+    [[nodiscard]] Plan with_entry(const Entry& variant) const {
+        return {suite, variant, fixed, builds, does_nothing, stage, files, judges, obstacle};
+    }
 };
 
 // Throws std::runtime_error for a request that cannot be met.

@@ -1,108 +1,238 @@
 #include "harness/judge/reported_cases.hpp"
 
+#include "harness/judge/framework_words.hpp"
 #include "harness/judge/step_verdict.hpp"
-#include "harness/judge/unit_report.hpp"
+#include "harness/model/exact.hpp"
+#include "harness/text/glob.hpp"
 #include "harness/text/strings.hpp"
 
 #include <algorithm>
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
+#include <fmt/core.h>
 
 namespace usbox {
 namespace {
 
 using State = UnitCase::State;
 
-// Throws std::invalid_argument, with what is wrong with the report.
-std::vector<UnitCase> cases_in(const WrittenFile& report, std::span<const std::string> listed) {
-    if (report.state != WrittenFile::State::regular) {
-        throw std::invalid_argument("was not written");
-    }
-    std::vector<UnitCase> cases = read_unit_report(report.contents.bytes(), listed);
-    const auto is_skipped = [](const UnitCase& unit) { return unit.state == State::skipped; };
-    if (listed.empty() && std::ranges::all_of(cases, is_skipped)) {
-        throw std::invalid_argument("holds only skipped cases");
-    }
-    return cases;
+constexpr std::size_t details_size = std::size_t{8} << 10;
+constexpr std::size_t stream_size = std::size_t{4} << 10;
+
+bool is_secret(const CaseTraits& traits) {
+    return traits.is_hidden || traits.hides_errors;
 }
 
-StepVerdict verdict_of(UnitCase unit) {
-    StepVerdict found{.verdict = Verdict::runtime_error,
-                      .message = std::move(unit.message),
-                      .details = std::move(unit.details)};
-    switch (unit.state) {
-    case State::passed:
+StepVerdict verdict_of(const UnitCase& unit) {
+    if (unit.state == State::passed) {
+        return {};
+    }
+    if (unit.state == State::skipped) {
+        return {.verdict = Verdict::runtime_error, .message = "was skipped"};
+    }
+    return {.verdict = unit.state == State::failed ? Verdict::wrong_answer : Verdict::runtime_error,
+            .message = message_of(unit),
+            .details = excerpt(without_framework_frames(unit.details), details_size)};
+}
+
+TestEvidence without_streams(TestEvidence result) {
+    result.output = {};
+    result.errors = {};
+    return result;
+}
+
+// A case that gives itself a score earns that, even if it fails afterwards.
+void heed_score(const UnitCase& unit, StepVerdict& found, TestEvidence& result) {
+    if (!unit.score || !unit.traits.weight || exact(*unit.traits.weight) == 0) {
+        return;
+    }
+    const Exact share = exact(*unit.score) / exact(*unit.traits.weight);
+    if (share < 1 && found.message.empty()) {
+        found.message = fmt::format("scored {} of {}", rounded(*unit.score), rounded(*unit.traits.weight));
+    }
+    if (share > 0) {
         found.verdict = Verdict::ok;
-        break;
-    case State::failed:
+        found.details.clear();
+    } else if (found.verdict == Verdict::ok) {
         found.verdict = Verdict::wrong_answer;
-        break;
-    case State::skipped:
-        found.message = "was skipped";
-        break;
-    case State::missing:
-        found.message = "is missing from the report";
-        break;
-    case State::errored:
-        break;
     }
-    return found;
+    if (share > 0 && share < 1) {
+        result.credit = {.value = to_points(share), .is_fraction = true};
+    }
 }
 
-TestEvidence result_of_case(const Entry& entry, const TestEvidence& run, UnitCase unit) {
-    const std::string name = run.name + "/" + unit.name;
+TestEvidence result_of_case(const Entry& entry, TestEvidence result, const UnitCase& unit) {
     // Where the suite lists its cases, skipping one is a way to fail it.
     if (unit.state == State::skipped && entry.report->cases.empty()) {
-        return {.name = name, .counts = false, .message = std::move(unit.message)};
+        return {.counts = false, .message = unit.message};
     }
-    TestEvidence result = run;
-    result.name = name;
     result.usage.wall = unit.time;
-    record(verdict_of(std::move(unit)), entry.verdicts, result);
+    result.traits = std::make_shared<CaseTraits>(unit.traits);
+    StepVerdict found = verdict_of(unit);
+    heed_score(unit, found, result);
+    record(std::move(found), entry.verdicts, result);
     return result;
+}
+
+bool is_worth_nothing(const Entry& entry, const TestEvidence& result) {
+    const std::string name = result.name.substr(entry.name.size() + 1);
+    for (const PatternPoints& rule : entry.report->points_by_pattern) {
+        if (names_case(rule.pattern, name)) {
+            return rule.points.numerator == 0;
+        }
+    }
+    return result.traits->weight && result.traits->weight->numerator == 0;
 }
 
 } // namespace
 
-std::vector<TestEvidence> results_of_report(const Entry& entry, const TestEvidence& run,
-                                            const WrittenFile& report) {
-    std::vector<UnitCase> cases;
-    try {
-        cases = cases_in(report, entry.report->cases);
-    } catch (const std::invalid_argument& problem) {
-        TestEvidence failed = run;
-        record({.verdict = Verdict::runtime_error,
-                .message = fmt::format("the report {} {}", visible_line(entry.report->file), problem.what())},
-               entry.verdicts, failed);
-        return for_each_case(entry, std::move(failed));
+CaseResults::CaseResults(const Entry& entry, bool may_have_secrets)
+    : entry_(entry), has_secrets_(may_have_secrets && entry.report->reference.empty()) {
+    for (const auto& [name, known] : entry.report->reference) {
+        has_secrets_ = has_secrets_ || is_secret(*known.traits);
     }
-    std::vector<TestEvidence> results;
-    results.reserve(cases.size());
-    for (UnitCase& unit : cases) {
-        results.push_back(result_of_case(entry, run, std::move(unit)));
+    for (const std::string& name : entry.report->cases) {
+        put(name, {});
     }
-    return results;
 }
 
-void check_for_missing_framework(const Step& step, std::string_view errors,
-                                 std::span<const Language> languages) {
-    const auto* command = std::get_if<CommandLine>(&step.launch);
-    if (command == nullptr) {
+void CaseResults::put(const std::string& name, TestEvidence result) {
+    result.name = entry_.name + "/" + name;
+    const auto [place, is_new] = places_.emplace(name, results_.size());
+    if (is_new) {
+        results_.emplace_back();
+    }
+    results_[place->second] = std::move(result);
+}
+
+// What a run printed may tell of any case that it ran.
+void CaseResults::add_streams(const FrameworkRun& run, bool is_one_case, TestEvidence& result) const {
+    const bool ran_a_secret =
+        std::ranges::any_of(run.cases, [](const UnitCase& unit) { return is_secret(unit.traits); });
+    if (ran_a_secret || (has_secrets_ && !is_one_case)) {
         return;
     }
-    const std::string text = fmt::format("{}", fmt::join(fill_words(command->words, {}), " "));
-    for (const Language& language : languages) {
-        if (!language.missing_module) {
+    result.output = excerpt(without_tracebacks(run.result.output, run.cases), stream_size);
+    result.errors = excerpt(without_tracebacks(run.result.errors, run.cases), stream_size);
+}
+
+std::vector<std::string> CaseResults::take(const FrameworkRun& run, std::span<const std::string> wanted) {
+    const TestEvidence common = without_streams(run.result);
+    std::vector<std::string> rest;
+    bool has_shown_streams = false;
+    for (const UnitCase& unit : choose_cases(run.cases, wanted)) {
+        if (unit.state == State::missing) {
+            rest.push_back(unit.name);
             continue;
         }
-        const auto module = language.missing_module->capture(errors);
-        if (module && text.find(" " + *module) != std::string::npos) {
-            throw std::runtime_error(fmt::format("the sandbox's {} has no module {}; install it, or add an "
-                                                 "environment that has it to `mounts:`",
-                                                 language.name, *module));
+        TestEvidence result = result_of_case(entry_, common, unit);
+        if (result.falls_short() && !has_shown_streams) {
+            add_streams(run, false, result);
+            has_shown_streams = true;
+        }
+        put(unit.name, std::move(result));
+    }
+    // Without a list, a failure outside any case has just become a case of its own.
+    if (!wanted.empty()) {
+        note_failures_outside(run);
+    }
+    const bool may_end_so = entry_.steps.back().expect.ending || run.result.exit == Exit(Exited{0});
+    if (!may_end_so && rest.empty() && std::ranges::none_of(run.cases, &UnitCase::went_wrong)) {
+        bad_exit_ = common;
+        record({.verdict = Verdict::runtime_error,
+                .message = "ended with " + to_string(run.result.exit.value())},
+               entry_.verdicts, *bad_exit_);
+        add_streams(run, false, *bad_exit_);
+    }
+    return rest;
+}
+
+void CaseResults::note_failures_outside(const FrameworkRun& run) {
+    for (const UnitCase& unit : run.cases) {
+        if (kind_of(unit) == CaseKind::tear_down && !places_.contains(unit.name)) {
+            outside_[unit.traits.group] = {unit.traits.group,
+                                           result_of_case(entry_, without_streams(run.result), unit)};
         }
     }
+}
+
+TestEvidence CaseResults::failure_of(const FrameworkRun& run, bool is_one_case) const {
+    TestEvidence result = without_streams(run.result);
+    if (!run.was_reached || result.verdict != Verdict::ok) {
+        return result;
+    }
+    StepVerdict found{.verdict = Verdict::runtime_error, .message = "is missing from the report"};
+    const std::string file = visible_line(entry_.report->file);
+    if (const auto outside = std::ranges::find_if(run.cases, is_outside); outside != run.cases.end()) {
+        found = verdict_of(*outside);
+    } else if (is_one_case) {
+        found.message =
+            fmt::format("ended with {} before it reported this test", to_string(result.exit.value()));
+    } else if (!run.problem.empty()) {
+        found.message = fmt::format("the report {} {}", file, run.problem);
+    } else if (entry_.report->cases.empty()) {
+        found.message = fmt::format("the report {} holds {}", file,
+                                    run.cases.empty() ? "no test case" : "only skipped cases");
+    }
+    record(std::move(found), entry_.verdicts, result);
+    return result;
+}
+
+void CaseResults::blame(const FrameworkRun& run, std::span<const std::string> cases, bool were_apart) {
+    const bool is_one_case = were_apart && cases.size() == 1;
+    const TestEvidence failure = failure_of(run, is_one_case);
+    TestEvidence first = failure;
+    if (first.falls_short()) {
+        const auto known =
+            is_one_case ? entry_.report->reference.find(cases.front()) : entry_.report->reference.end();
+        add_streams(run, known != entry_.report->reference.end() && !is_secret(*known->second.traits), first);
+    }
+    if (cases.empty()) {
+        results_.push_back(std::move(first));
+        return;
+    }
+    put(cases.front(), std::move(first));
+    for (const std::string& name : cases.subspan(1)) {
+        put(name, failure);
+    }
+}
+
+void CaseResults::blame_no_case(const FrameworkRun& run) {
+    bad_exit_ = failure_of(run, false);
+    add_streams(run, false, *bad_exit_);
+}
+
+void CaseResults::charge(const OutsideFailure& failure) {
+    const auto is_in_group = [&](const TestEvidence& result) {
+        return result.traits && result.traits->group == failure.group;
+    };
+    const bool names_a_group = !failure.group.empty() && std::ranges::any_of(results_, is_in_group);
+    const auto can_pay = [&](const TestEvidence& result) {
+        return result.status == Status::passed && result.traits && (!names_a_group || is_in_group(result));
+    };
+    auto payer = std::find_if(results_.rbegin(), results_.rend(), [&](const TestEvidence& result) {
+        return can_pay(result) && !is_worth_nothing(entry_, result);
+    });
+    if (payer == results_.rend()) {
+        payer = std::find_if(results_.rbegin(), results_.rend(), can_pay);
+    }
+    if (payer == results_.rend()) {
+        return;
+    }
+    TestEvidence charged = failure.result;
+    charged.name = payer->name;
+    charged.traits = payer->traits;
+    charged.message.insert(0, "passed, but the run failed outside any test: ");
+    *payer = std::move(charged);
+}
+
+std::vector<TestEvidence> CaseResults::finish() && {
+    for (const auto& [group, failure] : outside_) {
+        charge(failure);
+    }
+    if (bad_exit_ && std::ranges::none_of(results_, &TestEvidence::falls_short)) {
+        charge({.result = *bad_exit_});
+    }
+    return std::move(results_);
 }
 
 } // namespace usbox

@@ -1,8 +1,8 @@
 #include "harness/judge/test_run.hpp"
 
+#include "harness/judge/case_reruns.hpp"
 #include "harness/judge/ending.hpp"
 #include "harness/judge/margins.hpp"
-#include "harness/judge/reported_cases.hpp"
 #include "harness/judge/step_run.hpp"
 #include "harness/text/strings.hpp"
 
@@ -15,6 +15,8 @@ namespace {
 
 // Of each stream, for a test that fails.
 constexpr std::size_t excerpt_size = std::size_t{4} << 10;
+// Of a framework's, which are cut once its tracebacks are out of them.
+constexpr std::size_t framework_excerpt_size = std::size_t{64} << 10;
 
 // The working folder must have room for the step with the largest disk limit.
 Limits widest_limits(const Entry& entry) {
@@ -55,11 +57,11 @@ public:
         : plan_(plan), entry_(plan.entry), test_(test), executor_(executor), updater_(updater), log_(log),
           result_{.name = test.name} {}
 
-    Trial run(std::span<const Placement> files) {
+    void run(std::span<const Placement> files) {
         for (std::size_t index = 0;; ++index) {
             const Step& step = entry_.steps[index];
             const bool is_last = index + 1 == entry_.steps.size();
-            StepRun run(plan_, step, test_, files, executor_, log_, result_);
+            StepRun& run = last_run_.emplace(plan_, step, test_, files, executor_, log_, result_);
             StepVerdict found = run.run(updater_ != nullptr ? &proposals_ : nullptr);
             note_outcome(run);
             bool as_expected = meets_expectation(step, run, found);
@@ -76,8 +78,44 @@ public:
                 found.explanation.question = run.question();
             }
             record(std::move(found), step.expect.verdicts, as_expected, result_);
-            return conclude(is_last, run.execution());
+            reached_the_end_ = is_last;
+            return;
         }
+    }
+
+    // Either of these is called once, after `run`.
+    Trial conclude() {
+        if (!result_.falls_short()) {
+            write_expected_files();
+        }
+        Trial trial;
+        if (result_.falls_short()) {
+            keep_streams(excerpt_size);
+            executor_.raise_refusals(result_.errors);
+            trial.is_doubtful = load_may_have_decided_;
+        }
+        trial.results.push_back(std::move(result_));
+        return trial;
+    }
+
+    FrameworkRun conclude_framework() {
+        FrameworkRun run{.was_reached = reached_the_end_, .is_doubtful = load_may_have_decided_};
+        keep_streams(framework_excerpt_size);
+        if (reached_the_end_ && result_.verdict == Verdict::ok) {
+            read_reports(*entry_.report, executor_, run);
+            if (!run.problem.empty()) {
+                check_for_missing_framework(entry_.steps.back(), result_.errors, plan_.suite.languages);
+            } else if (std::ranges::none_of(run.cases, &UnitCase::went_wrong)) {
+                write_expected_files();
+            }
+        }
+        const bool has_failed = result_.falls_short() || !run.problem.empty() ||
+                                std::ranges::any_of(run.cases, &UnitCase::went_wrong);
+        if (has_failed) {
+            executor_.raise_refusals(result_.errors);
+        }
+        run.result = std::move(result_);
+        return run;
     }
 
 private:
@@ -122,40 +160,16 @@ private:
         return verdict != Verdict::ok && entry_.verdicts.contains(verdict) && ended_as(entry_.steps.back());
     }
 
-    Trial conclude(bool reached_the_end, const Execution& execution) {
-        Trial trial;
-        if (entry_.report && reached_the_end && result_.verdict == Verdict::ok) {
-            trial.results = read_report(execution);
-        } else {
-            trial.results = for_each_case(entry_, std::move(result_));
-        }
-        if (std::ranges::none_of(trial.results, &TestEvidence::falls_short)) {
-            write_expected_files(trial.results.front());
-        }
-        const auto failed = std::ranges::find_if(trial.results, &TestEvidence::falls_short);
-        if (failed != trial.results.end()) {
-            failed->output = execution.output.excerpt(excerpt_size);
-            failed->errors = execution.errors.excerpt(excerpt_size);
-            executor_.raise_refusals(failed->errors);
-            trial.is_doubtful = load_may_have_decided_;
-        }
-        return trial;
+    void keep_streams(std::size_t size) {
+        result_.output = last_run_->execution().output.excerpt(size);
+        result_.errors = last_run_->execution().errors.excerpt(size);
     }
 
-    [[nodiscard]] std::vector<TestEvidence> read_report(const Execution& execution) const {
-        const WrittenFile report = executor_.read_file(Side::program, entry_.report->file);
-        if (report.state != WrittenFile::State::regular) {
-            check_for_missing_framework(entry_.steps.back(), execution.errors.excerpt(excerpt_size),
-                                        plan_.suite.languages);
-        }
-        return results_of_report(entry_, result_, report);
-    }
-
-    void write_expected_files(TestEvidence& result) const {
+    void write_expected_files() {
         for (const Proposal& proposal : proposals_) {
             if (auto conflict = updater_->accept(proposal)) {
                 record({.verdict = Verdict::wrong_answer, .message = std::move(*conflict)}, entry_.verdicts,
-                       false, result);
+                       false, result_);
             }
         }
     }
@@ -167,6 +181,8 @@ private:
     Updater* updater_;
     EventLog& log_;
     TestEvidence result_;
+    std::optional<StepRun> last_run_;
+    bool reached_the_end_ = false;
     bool load_may_have_decided_ = false;
     std::vector<Proposal> proposals_;
 };
@@ -179,9 +195,52 @@ Trial run_steps(const Plan& plan, const Test& test, Executor& executor, Updater*
         files = with_own_files;
     }
     Trial trial;
-    executor.in_fresh_folder(*plan.stage, files, widest_limits(plan.entry),
-                             [&] { trial = TestRun(plan, test, executor, updater, log).run(files); });
+    executor.in_fresh_folder(*plan.stage, files, widest_limits(plan.entry), [&] {
+        TestRun run(plan, test, executor, updater, log);
+        run.run(files);
+        trial = run.conclude();
+    });
     return trial;
+}
+
+// What a step expects of its whole run does not hold for a run of some cases.
+bool can_run_cases_apart(const Plan& plan) {
+    const Step& step = plan.entry.steps.back();
+    const Expectation& expect = step.expect;
+    const bool expects_text = expect.output || expect.errors || !expect.files.empty();
+    return !plan.does_nothing && !expects_text && !step.checker && !step.interactor &&
+           expect.verdicts == std::set{Verdict::ok};
+}
+
+Trial run_framework(const Plan& plan, const Test& test, Executor& executor, Updater* updater, EventLog& log) {
+    FrameworkHooks hooks(plan, executor, log);
+    const auto run_once = [&](const CaseSelection* selection) {
+        const bool is_hooked = selection != nullptr || hooks.reads_marks();
+        const std::vector<Placement> files = is_hooked ? hooks.files_for(selection) : plan.files;
+        FrameworkRun ended;
+        executor.in_fresh_folder(*plan.stage, files, widest_limits(plan.entry), [&] {
+            Entry entry = plan.entry;
+            if (is_hooked) {
+                entry.steps.back() = hooks.step_for(selection);
+            }
+            const Plan own = plan.with_entry(entry);
+            TestRun run(own, test, executor, updater, log);
+            run.run(files);
+            ended = run.conclude_framework();
+        });
+        return ended;
+    };
+
+    const Limits limits = limits_of(plan, plan.entry.steps.back());
+    Framework framework{.time_limit = limits.wall ? limits.wall : limits.cpu,
+                        .may_have_secrets = hooks.reads_marks()};
+    if (limits.cpu) {
+        framework.time_limit = std::min(limits.cpu, framework.time_limit);
+    }
+    if (can_run_cases_apart(plan)) {
+        framework.rerun = [&](const CaseSelection& selection) { return run_once(&selection); };
+    }
+    return judge_cases(plan.entry, run_once(nullptr), framework);
 }
 
 } // namespace
@@ -195,6 +254,9 @@ Trial run_test(const Plan& plan, const Test& test, Executor& executor, Updater* 
                                {.verdict = Verdict::harness_error, .message = visible_line(error.what())});
     };
     try {
+        if (plan.entry.report) {
+            return run_framework(plan, test, executor, updater, log);
+        }
         return run_steps(plan, test, executor, updater, log);
     } catch (const Starvation& starvation) {
         return {.results = harness_error(starvation), .is_doubtful = true};

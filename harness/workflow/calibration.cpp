@@ -74,6 +74,48 @@ void check_own_programs(const Suite& suite, SuiteRunner& runner) {
     }
 }
 
+bool learns_its_cases(const Entry& entry) {
+    return entry.report && entry.report->cases.empty();
+}
+
+// Runs the reference once more on the entries whose cases it named, since each student is asked for those.
+void check_names_are_steady(const Suite& suite, const Sheet& reference, SuiteRunner& runner) {
+    Suite again = suite;
+    std::erase_if(again.tests,
+                  [&](const Test& test) { return !learns_its_cases(suite.entries[test.entry]); });
+    if (again.tests.empty()) {
+        return;
+    }
+    for (Entry& entry : again.entries) {
+        entry.needs.clear();
+    }
+    RunOptions afresh = runner.options();
+    afresh.reuse = false;
+    afresh.store = nullptr;
+    const Sheet second =
+        make_sheet(again.rubric, std::move(runner.run_quietly(again, {&again.reference, 1}, afresh).front()));
+    if (std::ranges::any_of(second.tests, &TestResult::falls_short)) {
+        throw FaultySuite("the reference does not get full marks every time, so nobody was graded",
+                          second.count(Status::error) == 0, second);
+    }
+    std::set<std::string_view> names;
+    for (const TestResult& result : second.tests) {
+        names.insert(result.name);
+    }
+    for (const TestResult& result : reference.tests) {
+        if (result.counts && learns_its_cases(suite.entries[result.entry]) && !names.contains(result.name)) {
+            throw FaultySuite(
+                fmt::format(
+                    "{}:{}: the names of this test's cases change from run to run, so nobody was graded: "
+                    "the reference reported {} in only one of two runs; give the cases fixed ids, or "
+                    "seed what makes their parameters",
+                    visible_line(suite.file.filename().native()), suite.entries[result.entry].line,
+                    quote(result.name)),
+                true);
+        }
+    }
+}
+
 } // namespace
 
 Calibration calibrate(const Suite& suite, SuiteRunner& runner) {
@@ -87,6 +129,7 @@ Calibration calibrate(const Suite& suite, SuiteRunner& runner) {
         throw FaultySuite("the reference does not get full marks, so nobody was graded",
                           reference.count(Status::error) == 0, reference);
     }
+    check_names_are_steady(suite, reference, runner);
     return {.suite = with_reported_cases(suite, reference)};
 }
 
@@ -109,12 +152,20 @@ Calibration calibrate(const Suite& suite, const Package& package, SuiteRunner& r
 Suite with_reported_cases(Suite suite, const Sheet& reference) {
     for (const Subtotal& total : subtotals(reference)) {
         Entry& entry = suite.entries[total.results.front().entry];
-        if (!entry.report || !entry.report->cases.empty()) {
+        if (!entry.report) {
             continue;
         }
+        const bool lists_none = learns_its_cases(entry);
         for (const TestResult& result : total.results) {
-            if (result.status == Status::passed && result.name != entry.name) {
-                entry.report->cases.push_back(result.name.substr(entry.name.size() + 1));
+            if (result.status != Status::passed || result.name == entry.name) {
+                continue;
+            }
+            const std::string name = result.name.substr(entry.name.size() + 1);
+            if (lists_none) {
+                entry.report->cases.push_back(name);
+            }
+            if (result.traits) {
+                entry.report->reference[name] = {.traits = result.traits, .time = result.usage.wall};
             }
         }
     }

@@ -12,14 +12,14 @@ struct Calibration {
     std::vector<std::string> notes; // For staff.
 };
 
-// Runs the reference, if there is one. Throws FaultySuite unless it gets full marks, or if a program of the
-// suite's own does not build.
+// Runs the reference, if there is one. Throws FaultySuite unless it gets full marks, if the names of its
+// cases change from run to run, or if a program of the suite's own does not build.
 Calibration calibrate(const Suite& suite, SuiteRunner& runner);
 // Finds a package's time limit. `suite` is the package's, or a selection from it. Throws FaultySuite if there
 // is no limit, or unless the suite is trusted or an accepted example passes.
 Calibration calibrate(const Suite& suite, const Package& package, SuiteRunner& runner, bool is_trusted);
 
-// Gives each report that lists no cases those that the reference passed.
+// Tells each report what the reference's run says of its cases. One that lists none gets those that passed.
 Suite with_reported_cases(Suite suite, const Sheet& reference);
 
 // A note for each entry with tests that a program which does nothing passes.

@@ -147,7 +147,8 @@ TEST_F(Judging, AReportGivesAResultForEachListedCase) {
     const Act framework{
         .outcome = exited(1),
         .files = {{"r.xml", R"(<a><testcase name="x"/><testcase name="y"><failure/></testcase></a>)"}}};
-    const auto results = try_test("run: [a], report: {junit: r.xml, cases: [x, y, z]}", {framework}).results;
+    const auto results =
+        try_test("run: [a], report: {junit: r.xml, cases: [x, y, z]}", {framework, framework}).results;
     ASSERT_EQ(results.size(), 3);
     EXPECT_EQ(results[0].status, Status::passed);
     EXPECT_EQ(results[1].verdict, Verdict::wrong_answer);

@@ -66,8 +66,12 @@ TEST(Elf, StaysWithinADamagedFile) {
     });
 }
 
+std::vector<UnitCase> read_cases(std::string_view xml, std::span<const std::string> listed) {
+    return choose_cases(read_unit_report(xml), listed);
+}
+
 TEST(UnitReport, ACaseGetsItsShortNameUnlessAnotherSharesIt) {
-    const auto cases = read_unit_report(
+    const auto cases = read_cases(
         R"(<a><b><testcase classname="A" name="x"/></b><testcase classname="B" name="x"><error/></testcase>
 <testcase classname="B" name="y" status="notrun"/></a>)",
         {});
@@ -81,7 +85,7 @@ TEST(UnitReport, ACaseGetsItsShortNameUnlessAnotherSharesIt) {
 TEST(UnitReport, APassingTwinCannotCoverAFailure) {
     const std::vector<std::string> listed{"x"};
     const auto cases =
-        read_unit_report(R"(<a><testcase name="x"><failure/></testcase><testcase name="x"/></a>)", listed);
+        read_cases(R"(<a><testcase name="x"><failure/></testcase><testcase name="x"/></a>)", listed);
     EXPECT_EQ(cases.at(0).state, UnitCase::State::failed);
 }
 
@@ -92,7 +96,7 @@ TEST(UnitReport, AnyTextGivesTheListedCasesOrAnError) {
             const std::string xml =
                 text_from({"<testcase name='x' time='1e999'/>",
                            "<testcase time='nan'><failure>\x1b</failure></testcase>", "<a/>", "&#0;"});
-            RC_ASSERT(read_unit_report(xml, listed).size() == listed.size());
+            RC_ASSERT(read_cases(xml, listed).size() == listed.size());
         } catch (const std::invalid_argument&) {
             RC_SUCCEED("refused");
         }
