@@ -97,8 +97,9 @@ std::string FrameworkHooks::java_agent() {
     if (!jar.empty()) {
         return jar;
     }
-    const std::vector<Placement> files{{"Agent.java", write("Agent.java", junit_agent_source)},
-                                       {"BuildAgent.java", write("BuildAgent.java", junit_agent_builder_source)}};
+    const std::vector<Placement> files{
+        {"Agent.java", write("Agent.java", junit_agent_source)},
+        {"BuildAgent.java", write("BuildAgent.java", junit_agent_builder_source)}};
     CommandLine line;
     for (const char* word : {"java", "-Xmx192m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1",
                              "-XX:ActiveProcessorCount=1", "-XX:-UsePerfData", "BuildAgent.java"}) {

@@ -2,7 +2,8 @@
 
 namespace usbox {
 
-const std::string_view python_hooks_source = R"hook("""Has pytest and unittest run only some cases, and notes what gradescope-utils' decorators say of each.
+const std::string_view python_hooks_source =
+    R"hook("""Has pytest and unittest run only some cases, and notes what gradescope-utils' decorators say of each.
 
 Python imports this at start-up, as sitecustomize or usercustomize. USBOX_CASES and USBOX_GROUPS name files
 of NUL-ended names: the cases to run, and the classes whose modules may be imported, where none means all.

@@ -135,7 +135,8 @@ std::vector<std::string> CaseResults::take(const FrameworkRun& run, std::span<co
     if (!wanted.empty()) {
         note_failures_outside(run);
     }
-    const bool may_end_so = entry_.steps.back().expect.ending || run.result.exit == Exit(Exited{0});
+    const Expectation& expect = entry_.steps.back().expect;
+    const bool may_end_so = expect.ending || expect.exit_code_file || run.result.exit == Exit(Exited{0});
     if (!may_end_so && rest.empty() && std::ranges::none_of(run.cases, &UnitCase::went_wrong)) {
         bad_exit_ = common;
         record({.verdict = Verdict::runtime_error,
