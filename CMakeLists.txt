@@ -40,6 +40,7 @@ function(usbox_embed target file)
     file(READ ${file} text)
     cmake_path(GET file FILENAME name)
     string(MAKE_C_IDENTIFIER ${name} name)
+    string(TOLOWER ${name} name)
     file(CONFIGURE OUTPUT embedded/${name}.cpp @ONLY CONTENT [[
 #include <string_view>
 namespace usbox {
@@ -98,6 +99,10 @@ foreach(file page.css report.css report.js)
 endforeach()
 foreach(file suite.yaml solution/sum.sh cases/large.in cases/large.ans cases/negative.in cases/negative.ans)
     usbox_embed(usbox_workflow suites/starter/${file})
+endforeach()
+file(GLOB starter_solutions CONFIGURE_DEPENDS suites/languages/solutions/*/[Ss]um.*)
+foreach(file ${starter_solutions})
+    usbox_embed(usbox_workflow ${file})
 endforeach()
 usbox_embed(usbox_workflow harness/load/suite.schema.json)
 

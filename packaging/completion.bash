@@ -8,6 +8,7 @@ _usbox_harness() {
     case $previous:$word in
     --isolation:*) choices='auto namespaces landlock basic' ;;
     --accounting:*) choices='auto cgroup proc' ;;
+    --language:*) choices=$("$program" init --help | sed -n 's/^ *--language.*: //p') ;;
     --network:*) choices='none loopback' ;;
     *:-*) choices=$("$program" "$command" --help | sed -n 's/^  \(-.,\)\{0,1\}\(--[a-z-]*\).*/\2/p') ;;
     *) ((COMP_CWORD > 1)) || choices=$commands ;;

@@ -6,6 +6,7 @@ local verb=${${verbs[(r)${(b)words[2]}:*]%%:*}:-run}
 case $words[CURRENT-1]:$PREFIX in
 --isolation:*) compadd auto namespaces landlock basic ;;
 --accounting:*) compadd auto cgroup proc ;;
+--language:*) compadd $($words[1] init --help | sed -n 's/^ *--language.*: //p') ;;
 --network:*) compadd none loopback ;;
 *:-*) compadd -- $($words[1] $verb --help | sed -n 's/^  \(-.,\)\{0,1\}\(--[a-z-]*\).*/\2/p') ;;
 *)

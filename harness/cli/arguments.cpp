@@ -2,9 +2,11 @@
 #include "harness/cli/option_values.hpp"
 #include "harness/text/diagnostics.hpp"
 #include "harness/text/strings.hpp"
+#include "harness/workflow/starter.hpp"
 
 #include <CLI/CLI.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace usbox {
 namespace {
@@ -215,8 +217,11 @@ void add_doctor(CLI::App& doctor, Request& request) {
 }
 
 void add_init(CLI::App& init, Request& request) {
-    init.add_option("DIR", request.emplace<InitRequest>().folder, "Where to write it (default: here)")
-        ->type_name("");
+    auto& wanted = request.emplace<InitRequest>();
+    init.add_option("DIR", wanted.folder, "Where to write it (default: here)")->type_name("");
+    init.add_option("--language", wanted.language,
+                    fmt::format("Of its solution (default: shell): {}", fmt::join(starter_languages(), " ")))
+        ->type_name("NAME");
 }
 
 struct Verb {
@@ -227,7 +232,7 @@ struct Verb {
 };
 
 constexpr std::array<Verb, 8> verbs{{
-    {"init", "Write a starter suite that passes", "init hw1", add_init},
+    {"init", "Write a starter suite that passes", "init hw1\ninit hw1 --language python", add_init},
     {"run", "Run suites; the word run may be left out",
      "hw1/suite.yaml\nsuite.yaml --filter 'data/*' --logs\nsuite.yaml --baseline main/results.json", add_run},
     {"grade", "Run a suite on each submission of a class",

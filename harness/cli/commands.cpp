@@ -102,7 +102,7 @@ ExitCode perform(const DoctorRequest& request) {
 ExitCode perform(const InitRequest& request) {
     namespace fs = std::filesystem;
     const TerminalStyle style = style_of_stdout();
-    const std::vector<fs::path> files = write_starter_suite(fs::path(".") / request.folder);
+    const std::vector<fs::path> files = write_starter_suite(fs::path(".") / request.folder, request.language);
     for (const fs::path& file : files) {
         print(heading(style, Colour::green, "Created") + visible_line(file.lexically_normal().native()) +
               "\n");

@@ -23,6 +23,7 @@ struct DoctorRequest {
 
 struct InitRequest {
     std::string folder = ".";
+    std::string language = "shell";
     std::string program; // As this harness was called.
 };
 

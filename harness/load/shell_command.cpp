@@ -125,7 +125,7 @@ std::string rewrite(const ScannedScript& script, const Names& names) {
             text.insert(last->begin, "exec ");
         }
     }
-    static const Pattern exits_like_a_signal(R"(\bexit\s+1(29|3\d|4[0-3])\b)");
+    static const Pattern exits_like_a_signal = Pattern::deferred(R"(\bexit\s+1(29|3\d|4[0-3])\b)");
     if (!names.contains("exit") || !exits_like_a_signal.found_in(text)) {
         text.insert(0, raise_again);
     }

@@ -1,7 +1,12 @@
 #include "harness/workflow/starter.hpp"
 
 #include "harness/os/file.hpp"
+#include "harness/text/diagnostics.hpp"
+#include "harness/text/strings.hpp"
 #include "harness/workflow/requests.hpp"
+
+#include <algorithm>
+#include <array>
 
 #include <fmt/core.h>
 
@@ -10,16 +15,71 @@ namespace usbox {
 // The files of suites/starter, and the schema.
 extern const std::string_view suite_yaml, sum_sh, large_in, large_ans, negative_in, negative_ans,
     suite_schema_json;
+// Those of suites/languages/solutions.
+extern const std::string_view sum_c, sum_cpp, sum_java, sum_js, sum_py, sum_rs;
 
-std::vector<std::filesystem::path> write_starter_suite(const std::filesystem::path& folder) {
-    namespace fs = std::filesystem;
-    const std::vector<std::pair<fs::path, std::string_view>> files{{"suite.yaml", suite_yaml},
-                                                                   {"solution/sum.sh", sum_sh},
-                                                                   {"cases/large.in", large_in},
-                                                                   {"cases/large.ans", large_ans},
-                                                                   {"cases/negative.in", negative_in},
-                                                                   {"cases/negative.ans", negative_ans},
-                                                                   {"suite.schema.json", suite_schema_json}};
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Solution {
+    std::string_view language;
+    std::string_view file;
+    const std::string_view* text;
+};
+
+constexpr std::array<Solution, 7> solutions{{
+    {"c", "sum.c", &sum_c},
+    {"cpp", "sum.cpp", &sum_cpp},
+    {"java", "Sum.java", &sum_java},
+    {"javascript", "sum.js", &sum_js},
+    {"python", "sum.py", &sum_py},
+    {"rust", "sum.rs", &sum_rs},
+    {"shell", "sum.sh", &sum_sh},
+}};
+
+// A language is known by its name or its extension, and C++ and C# as they are written.
+const Solution& solution_in(std::string_view language) {
+    std::string name = ascii_lower(language);
+    if (name == "c++") {
+        name = "cpp";
+    } else if (name == "c#") {
+        name = "csharp";
+    }
+    for (const Solution& solution : solutions) {
+        if (solution.language == name || solution.file.ends_with("." + name)) {
+            return solution;
+        }
+    }
+    throw UsageError("--language cannot be " + quote(language) + advice(name, starter_languages()));
+}
+
+std::string suite_for(const Solution& solution) {
+    constexpr std::string_view written_for = "sum.sh";
+    std::string suite(suite_yaml);
+    suite.replace(suite.find(written_for), written_for.size(), solution.file);
+    return suite;
+}
+
+} // namespace
+
+std::vector<std::string_view> starter_languages() {
+    std::vector<std::string_view> languages(solutions.size());
+    std::ranges::transform(solutions, languages.begin(), &Solution::language);
+    return languages;
+}
+
+std::vector<fs::path> write_starter_suite(const fs::path& folder, std::string_view language) {
+    const Solution& solution = solution_in(language);
+    const std::string suite = suite_for(solution);
+    const std::vector<std::pair<fs::path, std::string_view>> files{
+        {"suite.yaml", suite},
+        {fs::path("solution") / solution.file, *solution.text},
+        {"cases/large.in", large_in},
+        {"cases/large.ans", large_ans},
+        {"cases/negative.in", negative_in},
+        {"cases/negative.ans", negative_ans},
+        {"suite.schema.json", suite_schema_json}};
     // Not even a folder may be there already, since the suite would take in whatever else it held.
     for (const auto& [name, text] : files) {
         const fs::path top = folder / *name.begin();

@@ -10,7 +10,7 @@ reference: solution
 programs:
   student:
     # The files wanted from each submission. The language, and so the build, follows from the
-    # extension: C, C++, Java, JavaScript, Python, Rust or shell.
+    # extension. `usbox-harness init --language NAME` writes this suite for another.
     submission: [sum.sh]
 
 # Any key of a test may stand here.
