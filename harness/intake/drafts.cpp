@@ -211,7 +211,7 @@ private:
 
     [[nodiscard]] bool is_linked(const std::string& name) const {
         const Language* language = work_.language_of(name);
-        return language != nullptr && !language->headers.empty();
+        return language != nullptr && (language->is_linked || !language->headers.empty());
     }
 
     [[nodiscard]] bool has_a_source(const NamedFiles& files) const {

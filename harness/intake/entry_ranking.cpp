@@ -15,6 +15,7 @@ struct Candidate {
     bool is_chosen = false; // By a ruling.
     bool may_start = false;
     bool is_aside = false;
+    bool is_sketch = false;
     bool is_main = false;
     bool is_main_but_for_suffix = false;
     bool is_imported = false;
@@ -24,11 +25,30 @@ struct Candidate {
     bool is_known = false;
 
     [[nodiscard]] auto likelihood() const {
-        return std::tuple(is_chosen && may_start, may_start, !is_aside, is_main, is_main_but_for_suffix,
-                          !is_imported, is_ruled, !is_auxiliary, has_entry, is_known,
+        return std::tuple(is_chosen && may_start, may_start, !is_aside, !is_sketch, is_main,
+                          is_main_but_for_suffix, !is_imported, is_ruled, !is_auxiliary, has_entry, is_known,
                           -std::ranges::count(name, '/'));
     }
 };
+
+// A notebook beside Python is most often where that was tried out, unless the suite asks for notebooks.
+bool is_sketch(const WorkFiles& work, const ProgramNeeds& needs, const Language& language,
+               const NamedFiles& files) {
+    if (language.imports_from.empty()) {
+        return false;
+    }
+    const Wanted& wanted = needs.program().wanted;
+    for (const auto* patterns : {&wanted.required, &wanted.optional, &wanted.one_of}) {
+        if (std::ranges::any_of(*patterns,
+                                [&](const std::string& name) { return language.has_source(name); })) {
+            return false;
+        }
+    }
+    return std::ranges::any_of(files, [&](const auto& item) {
+        const Language* other = work.language_of(item.first);
+        return other != nullptr && other != &language && language.can_import(*other);
+    });
+}
 
 std::vector<Candidate> candidates_among(const WorkFiles& work, const ProgramNeeds& needs,
                                         const NamedFiles& files, const WordSet& imports) {
@@ -55,6 +75,7 @@ std::vector<Candidate> candidates_among(const WorkFiles& work, const ProgramNeed
              .is_chosen = file->is_ruled && names_the_start,
              .may_start = work.may_start(name, *file),
              .is_aside = is_set_aside(name),
+             .is_sketch = is_sketch(work, needs, *language, files),
              .is_main = language->is_main_name(name),
              .is_main_but_for_suffix = language->is_main_name(bare_name(name)),
              .is_imported = imported.contains(file) || name_of_file(name) == language->index_file,

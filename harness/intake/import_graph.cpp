@@ -71,10 +71,16 @@ void add_imported(const WorkFiles& work, const ProgramNeeds& needs, const std::s
         taken.insert(file);
         languages.insert(work.language_of(name));
     }
+    const auto may_be_imported = [&](const WorkFile& file) {
+        const Language* own = work.language_of(file.path);
+        return std::ranges::any_of(languages, [&](const Language* language) {
+            return language != nullptr && own != nullptr && language->can_import(*own);
+        });
+    };
     std::vector<const WorkFile*> spare;
     for (const WorkFile& file : work.all()) {
         if (!taken.contains(&file) && !file.source.empty() && work.is_importable(file.path) &&
-            (work.is_header(file.path) || languages.contains(work.language_of(file.path)))) {
+            (work.is_header(file.path) || may_be_imported(file))) {
             spare.push_back(&file);
         }
     }
