@@ -46,16 +46,18 @@ void heed_score(const UnitCase& unit, StepVerdict& found, TestEvidence& result) 
         return;
     }
     const Exact share = exact(*unit.score) / exact(*unit.traits.weight);
-    if (share < 1 && found.message.empty()) {
+    const bool is_short = share < 1;
+    const bool earns = share > 0;
+    if (is_short && found.message.empty()) {
         found.message = fmt::format("scored {} of {}", rounded(*unit.score), rounded(*unit.traits.weight));
     }
-    if (share > 0) {
+    if (earns) {
         found.verdict = Verdict::ok;
         found.details.clear();
     } else if (found.verdict == Verdict::ok) {
         found.verdict = Verdict::wrong_answer;
     }
-    if (share > 0 && share < 1) {
+    if (earns && is_short) {
         result.credit = {.value = to_points(share), .is_fraction = true};
     }
 }
@@ -210,13 +212,14 @@ void CaseResults::charge(const OutsideFailure& failure) {
     const auto can_pay = [&](const TestEvidence& result) {
         return result.status == Status::passed && result.traits && (!names_a_group || is_in_group(result));
     };
-    auto payer = std::find_if(results_.rbegin(), results_.rend(), [&](const TestEvidence& result) {
-        return can_pay(result) && !is_worth_nothing(entry_, result);
-    });
-    if (payer == results_.rend()) {
-        payer = std::find_if(results_.rbegin(), results_.rend(), can_pay);
+    TestEvidence* payer = nullptr;
+    for (TestEvidence& result : results_) {
+        const bool any_will_do = payer == nullptr || is_worth_nothing(entry_, *payer);
+        if (can_pay(result) && (any_will_do || !is_worth_nothing(entry_, result))) {
+            payer = &result;
+        }
     }
-    if (payer == results_.rend()) {
+    if (payer == nullptr) {
         return;
     }
     TestEvidence charged = failure.result;
