@@ -83,7 +83,7 @@ Limits limits_for_diagnosis(Limits limits, Symptom symptom, const Usage& usage) 
         limits.wall = *limits.cpu + 500ms;
     } else {
         limits.cpu = std::min<Duration>(20 * usage.cpu + 1s, 10s);
-        limits.wall = *limits.cpu + usage.wall;
+        limits.wall = *limits.cpu + usage.wall + 5s;
     }
     // Sanitizers reserve terabytes of addresses, and keep their own records beside the program's memory.
     limits.address_space.reset();

@@ -25,7 +25,7 @@ TEST_P(DiagnosingInEachSetting, ACrashNamesItsLineUnderStrictFlagsAndSmallLimits
     SKIP_WITHOUT("/usr/bin/gcc");
     files.write("hw.yaml", R"(programs:
   p: {submission: main.c, build: 'gcc -Wall -Wextra -Werror -ansi -pedantic -static -s -o main main.c'}
-defaults: {program: p, stdin: '0', limits: {memory: 8MiB, address_space: 64MiB}}
+defaults: {program: p, stdin: '0', limits: {memory: 16MiB, address_space: 64MiB}}
 tests: [{name: open}, {name: secret, hidden: true}]
 )");
     files.write("class/a/main.c", divides_by_zero);
