@@ -73,21 +73,20 @@ std::string tally_promises(const Report& report) {
 } // namespace
 
 std::string place_of(const Diff& diff) {
+    if (diff.is_binary) {
+        return fmt::format("{}, byte {}, counting from 0, in hex", diff.subject, diff.column);
+    }
     return fmt::format("{}, line {}, column {}", diff.subject, diff.line, diff.column);
 }
 
-std::string diff_text(const TestEvidence& result, const TerminalStyle& style) {
-    const std::optional<Diff>& diff = result.why().diff;
-    if (!diff) {
-        return "";
-    }
+std::string diff_text(const Diff& diff, const TerminalStyle& style) {
     std::size_t digits = 1;
-    for (const DiffRow& row : diff->rows) {
+    for (const DiffRow& row : diff.rows) {
         digits = std::max({digits, std::to_string(row.expected.value_or(DiffLine{}).number).size(),
                            std::to_string(row.actual.value_or(DiffLine{}).number).size()});
     }
     const std::size_t columns = std::max(style.width, digits + 20) - (digits + 5);
-    std::string text = clipped(place_of(*diff) + " (- expected, + got)", style.width) + "\n";
+    std::string text = clipped(place_of(diff) + " (- expected, + got)", style.width) + "\n";
     const auto show = [&](char sign, const DiffLine& whole) {
         const DiffLine line = narrowed(whole, columns);
         const std::string words = clipped(line.before + line.fault + line.after, columns);
@@ -99,7 +98,7 @@ std::string diff_text(const TestEvidence& result, const TerminalStyle& style) {
         return fit(line.before).columns;
     };
     bool is_first = true;
-    for (const DiffRow& row : diff->rows) {
+    for (const DiffRow& row : diff.rows) {
         if (row.expected && !row.matches) {
             show('-', *row.expected);
         }
@@ -109,6 +108,11 @@ std::string diff_text(const TestEvidence& result, const TerminalStyle& style) {
         }
     }
     return text;
+}
+
+std::string diff_text(const TestEvidence& result, const TerminalStyle& style) {
+    const std::optional<Diff>& diff = result.why().diff;
+    return diff ? diff_text(*diff, style) : "";
 }
 
 std::string remarks_on(const TestEvidence& result) {

@@ -7,7 +7,9 @@
 
 namespace usbox {
 
-// Numbered lines under a title, with a caret at the first difference. Empty if there is no diff.
+// Numbered lines under a title, with a caret at the first difference.
+std::string diff_text(const Diff& diff, const TerminalStyle& style = {});
+// The same, or nothing if the result has no diff.
 std::string diff_text(const TestEvidence& result, const TerminalStyle& style = {});
 // "stdout, line 2, column 3"
 std::string place_of(const Diff& diff);

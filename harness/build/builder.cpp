@@ -1,15 +1,19 @@
 #include "harness/build/builder.hpp"
 
+#include "harness/build/build_account.hpp"
 #include "harness/build/entry_point.hpp"
 #include "harness/build/sanitizer.hpp"
 #include "harness/digest/digest.hpp"
 #include "harness/launch/tree_copy.hpp"
 #include "harness/os/directory.hpp"
-#include "harness/os/split.hpp"
 #include "harness/suite/suite.hpp"
 #include "harness/text/strings.hpp"
 
 #include <algorithm>
+#include <deque>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace usbox {
 namespace {
@@ -20,16 +24,27 @@ constexpr std::size_t log_size = std::size_t{16} << 10;
 // Above this, a link is much cheaper than a copy for each run.
 constexpr std::uintmax_t link_threshold = 64 << 10;
 
-// The line of a build's output that is likeliest to say what went wrong.
-std::string_view first_error(std::string_view log) {
-    static const Pattern error(R"((?i)\berror\b|\w+Error\b|undefined reference|\*\*\*)");
-    const auto lines = os::split(log, '\n');
-    const auto found =
-        std::ranges::find_if(lines, [](std::string_view line) { return error.found_in(line); });
-    if (found != lines.end()) {
-        return trim(*found);
+// Says in the result what the build printed, and why it failed if it did.
+void account_for(std::string_view printed, Build& build) {
+    const Recipe& recipe = build.recipe;
+    std::deque<os::Contents> texts;
+    std::vector<BuildFile> files;
+    for (const Placement& file : recipe.files) {
+        // Of a build that printed nothing, only `void main` is looked for.
+        const bool is_needed = !printed.empty() || file.name.extension() == ".c";
+        if (file.kind != Placement::Kind::folder && is_needed) {
+            files.push_back({.name = file.name,
+                             .text = texts.emplace_back(os::Contents::of(file.source)).bytes(),
+                             .is_secret = recipe.program->secret_files.contains(file.name)});
+        }
     }
-    return lines.empty() ? "" : trim(lines.back());
+    // The suite's command is as secret as the files that it builds.
+    std::string command;
+    if (build.result.hidden) {
+        command = fmt::format("{}", fmt::join(fill_words(recipe.build->words, {}), " "));
+        files.push_back({.text = command, .is_secret = true});
+    }
+    account_for_build(printed, files, build.result);
 }
 
 // A shell or make reports a tool that is not there just as it reports one that failed.
@@ -45,8 +60,10 @@ void check_for_missing_tool(std::string_view log, const Stage& stage, const Comm
     }
 }
 
+// The message is the harness's own, so anyone may read it.
 void fail(Build& build, std::string message) {
     build.result.verdict = Verdict::build_error;
+    build.result.mistake = {.text = message};
     build.result.message = std::move(message);
 }
 
@@ -203,6 +220,7 @@ void Builder::make(Build& build, Worker& worker, EventLog& log) {
     if (products) {
         build.files = products->files;
         build.result.log = products->log;
+        account_for(products->log, build);
         check_products(build);
     }
 }
@@ -240,7 +258,9 @@ std::optional<BuildProducts> Builder::run_with_header(Build& build, const Stage&
 
 std::optional<BuildProducts> Builder::run(Build& build, Worker& worker, const Command& command,
                                           const Limits& limits, EventLog& log) const {
-    Execution execution(host_);
+    // The first error may lie among any number of warnings.
+    constexpr bool keeps_all = true;
+    Execution execution(host_.folder(), keeps_all, keeps_all);
     worker.execute(command, limits, {}, execution, log);
     const Outcome& outcome = execution.outcome;
     build.result.wall = outcome.usage.wall;
@@ -250,9 +270,8 @@ std::optional<BuildProducts> Builder::run(Build& build, Worker& worker, const Co
         return std::nullopt;
     }
     if (outcome.exit != Exit(Exited{0})) {
-        const std::string_view line = first_error(build.result.log);
-        fail(build,
-             line.empty() ? "the build ended with " + to_string(outcome.exit.value()) : headline(line));
+        fail(build, "the build ended with " + to_string(outcome.exit.value()));
+        account_for(fmt::format("{}\n{}", execution.output.bytes(), execution.errors.bytes()), build);
         return std::nullopt;
     }
     std::optional<Bytes> room;

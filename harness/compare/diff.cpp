@@ -1,6 +1,7 @@
 #include "harness/compare/diff.hpp"
 
 #include "harness/compare/cursor.hpp"
+#include "harness/compare/hex_diff.hpp"
 
 #include <array>
 
@@ -155,6 +156,10 @@ std::size_t characters_in(std::string_view text) {
 
 Diff diff_around(Difference difference, std::string_view expected, std::string_view actual,
                  const Comparison& comparison) {
+    if (is_binary(expected)) {
+        return hex_diff(offset_of(difference.expected, expected), offset_of(difference.actual, actual),
+                        expected, actual);
+    }
     if (comparison.mode != CompareMode::exact) {
         drop_byte_order_marks(expected, actual);
     }

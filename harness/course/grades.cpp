@@ -61,13 +61,10 @@ Deadline deadline_for(const GradingPolicy& policy, const Adjustment& adjustment)
 Work work_on(Sheet& sheet, const Origin& origin) {
     const auto error = std::ranges::find(sheet.tests, Status::error, &TestResult::status);
     if (error != sheet.tests.end()) {
-        // A hidden case's name may give its input away.
-        const auto audience = error->hidden ? Finding::Audience::staff : Finding::Audience::student;
         sheet.findings.hold(
             Finding::Kind::harness,
             fmt::format("the harness could not judge {}; staff must mend the cause and grade again",
-                        quote(error->name)),
-            audience);
+                        quote(error->name)));
     }
     if (!sheet.complete) {
         sheet.findings.hold(
@@ -112,10 +109,10 @@ void give_grade(const Work* work, const Adjustment& adjustment, const GradingPol
         score = exact(*adjustment.score);
         sheet.grade.penalty = 0;
         sheet.findings.release();
-        sheet.findings.note(Finding::Kind::ruling, fmt::format("staff set the score to {}", rounded(*score)));
+        sheet.findings.tell(Finding::Kind::ruling, fmt::format("staff set the score to {}", rounded(*score)));
     }
     for (const std::string& note : adjustment.notes) {
-        sheet.findings.note(Finding::Kind::ruling, note);
+        sheet.findings.tell(Finding::Kind::ruling, note);
     }
     if (!score) {
         return;
@@ -178,11 +175,12 @@ void explain_choice(const Group& group, const GroupChoice& choice, std::size_t i
     Sheet& sheet = sheets[index];
     if (!choice.upload) {
         sheet.findings.hold(Finding::Kind::group,
-                            fmt::format("members of the group {} {}", group.name, choice.doubt));
+                            fmt::format("members of the group {} {}", group.name, choice.doubt),
+                            Finding::Audience::student);
     } else if (*choice.upload != index) {
         sheet.shared_from = choice.upload;
         sheet.findings = {};
-        sheet.findings.note(Finding::Kind::group, fmt::format("shares the grade of {}, in the group {}",
+        sheet.findings.tell(Finding::Kind::group, fmt::format("shares the grade of {}, in the group {}",
                                                               sheets[*choice.upload].id, group.name));
     }
 }

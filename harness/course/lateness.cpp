@@ -40,7 +40,7 @@ Lateness late_by(long periods, std::string words, const LatePolicy& policy) {
     if (lateness.share > 0) {
         words += fmt::format(": {}% off", rounded(lateness.share * 100));
     }
-    lateness.findings.note(Finding::Kind::lateness, std::move(words));
+    lateness.findings.tell(Finding::Kind::lateness, std::move(words));
     return lateness;
 }
 

@@ -233,7 +233,7 @@ void hold_if_suspect(Report& report, std::span<const std::string> own_files) {
             fmt::format("the class fails {} alike, so the suite may be at fault; staff must check it",
                         quote(report.entries[entry]));
         for (Sheet& sheet : report.sheets) {
-            sheet.findings.hold(Finding::Kind::suite, reason);
+            sheet.findings.hold(Finding::Kind::suite, reason, Finding::Audience::student);
         }
     }
 }

@@ -66,14 +66,15 @@ Upload take_latest(std::vector<Attempt> attempts) {
     if (!is_latest_known(attempts)) {
         upload.findings.hold(Finding::Kind::files,
                              "it has several attempts, and their dates cannot be read or do not differ; "
-                             "staff must remove all but the latest from the download");
+                             "staff must remove all but the latest from the download",
+                             Finding::Audience::student);
         return upload;
     }
     std::string note = fmt::format("took the latest of {} attempts", attempts.size());
     if (upload.origin.time) {
         note += ", from " + to_string(*upload.origin.time);
     }
-    upload.findings.note(Finding::Kind::files, std::move(note));
+    upload.findings.tell(Finding::Kind::files, std::move(note));
     return upload;
 }
 

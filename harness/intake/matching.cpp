@@ -119,7 +119,7 @@ void report_missing(const WorkFiles& work, const PatternMatch& match, const Surr
         visible_line(fmt::format("the submission has no {}", fmt::join(match.missing, " and no ")));
     if (const auto doubt = doubt_about_missing(work, match, around)) {
         materials.state = State::unclear;
-        findings.note(Finding::Kind::files, materials.reason);
+        findings.tell(Finding::Kind::files, materials.reason);
         findings.hold(Finding::Kind::files, fmt::format("{}, but {}", materials.reason, visible_line(*doubt)),
                       Finding::Audience::staff);
     }

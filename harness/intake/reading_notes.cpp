@@ -67,7 +67,7 @@ Reading reading_from(const ReadingDraft& draft) {
 void add_note(Reading& reading, const std::string& text) {
     constexpr std::size_t most_notes = 20;
     const bool has_room = reading.findings.all().size() < most_notes;
-    reading.findings.note(Finding::Kind::files, has_room ? visible_line(text) : "and more");
+    reading.findings.tell(Finding::Kind::files, has_room ? visible_line(text) : "and more");
 }
 
 } // namespace usbox

@@ -11,7 +11,7 @@
 namespace usbox {
 namespace {
 
-constexpr std::size_t staff_message_size = std::size_t{4} << 10;
+constexpr std::size_t message_size = std::size_t{4} << 10;
 
 enum class Call : std::uint8_t { accept, reject, points, failure };
 
@@ -94,11 +94,20 @@ Points read_score(std::string_view text, std::string_view where) {
     return {.numerator = static_cast<std::uint64_t>(std::llround(*value * billion)), .denominator = billion};
 }
 
+// A judge may draw a grid or a table for the student.
+void set_message(std::string_view text, JudgeDecision& decision) {
+    decision.message = headline(text);
+    if (decision.message != visible(trim(text))) {
+        decision.details = excerpt(text, message_size);
+    }
+}
+
 JudgeDecision testlib_decision(Call call, const JudgeOutput& output) {
     if (call == Call::accept) {
         return {.accepted = true};
     }
-    JudgeDecision decision{.accepted = call == Call::points, .message = headline(output.errors)};
+    JudgeDecision decision{.accepted = call == Call::points};
+    set_message(output.errors, decision);
     if (call == Call::points) {
         constexpr std::string_view prefix = "points ";
         std::string_view text = output.errors;
@@ -134,10 +143,10 @@ JudgeDecision kattis_decision(Call call, const JudgeOutput& output) {
     }
     JudgeDecision decision{.accepted = call == Call::accept};
     if (const auto found = output.feedback.find("teammessage.txt"); found != output.feedback.end()) {
-        decision.message = headline(found->second);
+        set_message(found->second, decision);
     }
     if (const auto found = output.feedback.find("judgemessage.txt"); found != output.feedback.end()) {
-        decision.staff_message = excerpt(found->second, staff_message_size);
+        decision.staff_message = excerpt(found->second, message_size);
     }
     if (decision.accepted) {
         decision.credit = kattis_credit(output);
@@ -172,10 +181,10 @@ std::optional<std::string> failure_of(Protocol protocol, const JudgeOutput& outp
 JudgeDecision read_decision(Protocol protocol, const JudgeOutput& output) {
     const Exit& exit = output.outcome.exit.value();
     if (const auto percentage = partial_percentage(protocol, exit, output.errors)) {
-        return {.accepted = true,
-                .credit =
-                    Credit{.value = {.numerator = *percentage, .denominator = 100}, .is_fraction = true},
-                .message = headline(output.errors)};
+        const Credit credit{.value = {.numerator = *percentage, .denominator = 100}, .is_fraction = true};
+        JudgeDecision decision{.accepted = true, .credit = credit};
+        set_message(output.errors, decision);
+        return decision;
     }
     const Call call = call_of(protocol, exit);
     return protocol == Protocol::kattis ? kattis_decision(call, output) : testlib_decision(call, output);

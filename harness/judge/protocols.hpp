@@ -10,6 +10,7 @@ struct JudgeDecision {
     bool accepted = false;
     std::optional<Credit> credit;
     std::string message; // For the student too.
+    std::string details; // The same with its lines and spaces, if one line cannot hold it.
     std::string staff_message;
 };
 

@@ -129,6 +129,9 @@ std::optional<StepVerdict> StepRun::check_output(std::vector<Proposal>* proposal
 
 std::optional<std::string> StepRun::heed(const JudgeDecision& decision, std::string_view role) {
     result_.staff_message += decision.staff_message;
+    if (!decision.accepted || decision.credit) {
+        result_.details = decision.details;
+    }
     if (!decision.accepted) {
         std::string objection = fmt::format("was rejected by the {}", role);
         if (!decision.message.empty()) {

@@ -28,7 +28,10 @@ void record(StepVerdict found, const std::set<Verdict>& expected, bool as_expect
     result.verdict = found.verdict;
     result.status = status_of(found.verdict, as_expected);
     result.message = std::move(found.message);
-    result.details = std::move(found.details);
+    // A judge may have left its own words there already.
+    if (!found.details.empty()) {
+        result.details = std::move(found.details);
+    }
     if (result.status != Status::failed) {
         return;
     }

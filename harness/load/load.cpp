@@ -1,11 +1,13 @@
 #include "harness/load/load.hpp"
 
+#include "harness/load/hidden_files.hpp"
 #include "harness/load/read_deadline.hpp"
 #include "harness/load/read_languages.hpp"
 #include "harness/load/read_programs.hpp"
 #include "harness/load/read_tests.hpp"
 #include "harness/os/error.hpp"
 #include "harness/os/file.hpp"
+#include "harness/suite/secret_files.hpp"
 #include "harness/text/utf16.hpp"
 
 #include <algorithm>
@@ -102,6 +104,10 @@ Suite load_suite(const fs::path& file, const LoadOptions& options) {
     }
     suite.rubric = rubric_of(suite.entries);
     suite.secrets = files.finish();
+    if (reader.error_count() == 0) {
+        check_hidden_files(reader, root, suite);
+        mark_secret_files(suite);
+    }
     suite.other_files = files.others();
     suite.mounts = reader.mounts_met();
     suite.variables = reader.variables_met();

@@ -28,6 +28,8 @@ struct Diff {
     std::size_t line = 0;
     std::size_t column = 0; // In characters, from 1.
     std::vector<DiffRow> rows;
+    // The rows are bytes in hex, numbered by their offsets. `column` is then the first wrong byte's offset.
+    bool is_binary = false;
 };
 
 } // namespace usbox

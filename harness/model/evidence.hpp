@@ -119,8 +119,11 @@ struct BuildResult {
     bool hidden = false; // Only hidden tests use it.
     Duration wall{};
     std::string message;
-    std::string log;                // What the build printed, warnings included.
+    std::string log; // What the build printed, warnings included.
+    // A student may be told these three. They quote nothing that hidden tests use.
     std::optional<Mistake> mistake; // The first error of a build that failed.
+    std::string hint;               // How to mend that error, or a trap in a program that built.
+    std::string student_log;        // The errors, or else the warnings.
 };
 
 // Of one submission.

@@ -31,6 +31,10 @@ void Findings::note(Finding::Kind kind, std::string text, Finding::Audience audi
     add({.kind = kind, .audience = audience, .text = std::move(text)});
 }
 
+void Findings::tell(Finding::Kind kind, std::string text) {
+    note(kind, std::move(text), Finding::Audience::student);
+}
+
 void Findings::hold(Finding::Kind kind, std::string text, Finding::Audience audience) {
     add({.kind = kind, .audience = audience, .holds_grade = true, .text = std::move(text)});
 }

@@ -51,8 +51,10 @@ public:
     void add(const Findings& others);
     // Adds one that leaves the grade alone.
     void note(Finding::Kind kind, std::string text, Finding::Audience audience = Finding::Audience::student);
+    // The same, for the student to read too. Its text must hold nothing of a hidden test.
+    void tell(Finding::Kind kind, std::string text);
     // Adds one that holds the grade for review.
-    void hold(Finding::Kind kind, std::string text, Finding::Audience audience = Finding::Audience::student);
+    void hold(Finding::Kind kind, std::string text, Finding::Audience audience = Finding::Audience::staff);
     // Removes those that hold the grade, because staff have ruled on it.
     void release();
 

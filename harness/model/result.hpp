@@ -4,6 +4,7 @@
 
 #include "harness/model/evidence.hpp"
 #include "harness/model/modes.hpp"
+#include "harness/model/test_code.hpp"
 
 namespace usbox {
 
@@ -18,7 +19,7 @@ struct Grade {
     std::optional<double> score;     // Empty while it needs review.
     std::optional<double> raw_score; // Before the penalty, and before any override.
     double penalty = 0;
-    double max_score = 0; // Also 0 if scores have no bound.
+    double max_score = 0;               // Also 0 if scores have no bound.
     std::optional<double> scaled_score; // Out of the gradebook's points possible.
 };
 
@@ -38,7 +39,7 @@ struct PromiseKept {
     std::string promised;
     std::string actual;
     std::optional<Duration> slowest; // CPU time. Empty if it was ended at a time limit.
-    Duration time_limit{}; // Also in each result's allowance.
+    Duration time_limit{};           // Also in each result's allowance.
     std::vector<PromiseTerm> terms;
 };
 
@@ -85,9 +86,10 @@ struct Report {
     std::vector<std::string> entries;
     std::vector<std::size_t> entry_lines;
     std::vector<TestInfo> test_info; // By the test's place. It ends after the last test that has any.
-    std::string replay;              // The start of a shell command that reruns one test.
-    bool partial = false;            // Only some tests or submissions were selected.
-    bool scored = false;             // Whether the suite assigns points itself.
+    TestCode test_code;
+    std::string replay;   // The start of a shell command that reruns one test.
+    bool partial = false; // Only some tests or submissions were selected.
+    bool scored = false;  // Whether the suite assigns points itself.
     Kind kind = Kind::run;
     std::optional<Modes> modes; // Empty if the host has no sandbox to give.
     std::chrono::system_clock::time_point started;

@@ -8,6 +8,7 @@
 #include "harness/package/read_data.hpp"
 #include "harness/package/read_examples.hpp"
 #include "harness/suite/recipe.hpp"
+#include "harness/suite/secret_files.hpp"
 #include "harness/text/glob.hpp"
 #include "harness/text/repeats.hpp"
 
@@ -81,6 +82,7 @@ public:
                             first_few(misnamed)));
         }
         read_data(package_, model, flags);
+        mark_secret_files(suite_);
         read_examples(package_);
         return std::move(package_);
     }

@@ -48,7 +48,7 @@ void explain_entry_point(const Reading& reading, const Build& build, Findings& f
     const std::vector<std::string>& likeliest =
         is_by_toolchain ? build.entry_points : build.recipe.entry_points;
     if (build.recipe.entry_points.size() > 1 && build.result.verdict == Verdict::ok) {
-        findings.note(Finding::Kind::files,
+        findings.tell(Finding::Kind::files,
                       visible_line(fmt::format("started the program at {}", likeliest.front())));
     }
     if (likeliest.empty()) {

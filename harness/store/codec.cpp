@@ -34,6 +34,7 @@ void members(Is<DiffLine> auto& v, auto& visit) {
 void members(Is<DiffRow> auto& v, auto& visit) { visit("expected", v.expected); visit("actual", v.actual); visit("matches", v.matches); }
 void members(Is<Diff> auto& v, auto& visit) {
     visit("subject", v.subject); visit("line", v.line); visit("column", v.column); visit("rows", v.rows);
+    visit("is_binary", v.is_binary);
 }
 void members(Is<SourceLine> auto& v, auto& visit) { visit("file", v.file); visit("line", v.line); }
 void members(Is<Mistake> auto& v, auto& visit) { visit("place", v.place); visit("text", v.text); }
@@ -57,6 +58,7 @@ void members(Is<TestEvidence> auto& v, auto& visit) {
 void members(Is<BuildResult> auto& v, auto& visit) {
     visit("program", v.program); visit("verdict", v.verdict); visit("cached", v.cached); visit("hidden", v.hidden);
     visit("wall", v.wall); visit("message", v.message); visit("log", v.log); visit("mistake", v.mistake);
+    visit("hint", v.hint); visit("student_log", v.student_log);
 }
 void members(Is<Finding> auto& v, auto& visit) {
     visit("kind", v.kind); visit("audience", v.audience); visit("holds_grade", v.holds_grade); visit("text", v.text);
@@ -69,11 +71,12 @@ void members(Is<Evidence> auto& v, auto& visit) {
     visit("complete", v.complete); visit("builds", v.builds); visit("tests", v.tests);
 }
 void members(Is<TestInfo> auto& v, auto& visit) { visit("description", v.description); visit("hint", v.hint); visit("input", v.input); }
+void members(Is<TestCode> auto& v, auto& visit) { visit("files", v.files); visit("lines", v.lines); }
 void members(Is<Report> auto& v, auto& visit) {
     visit("suite", v.suite); visit("file", v.file); visit("entries", v.entries); visit("entry_lines", v.entry_lines);
     visit("replay", v.replay); visit("partial", v.partial); visit("scored", v.scored); visit("kind", v.kind);
     visit("modes", v.modes); visit("started", v.started); visit("elapsed", v.elapsed); visit("notes", v.notes);
-    visit("test_info", v.test_info);
+    visit("test_info", v.test_info); visit("test_code", v.test_code);
 }
 void members(Is<PatternPoints> auto& v, auto& visit) { visit("pattern", v.pattern); visit("points", v.points); }
 void members(Is<EntryPoints> auto& v, auto& visit) {

@@ -34,7 +34,8 @@ struct Program {
     std::vector<Placement> files;
     // Like `files`, by language; "default" is for the rest.
     std::map<std::string, std::vector<Placement>> included;
-    std::set<std::string> allowed_languages; // Empty for all.
+    std::set<std::filesystem::path> secret_files; // The names of those of the above that hidden tests use.
+    std::set<std::string> allowed_languages;      // Empty for all.
     Wanted wanted;
     std::optional<std::string> language;
     std::optional<std::string> main;

@@ -40,7 +40,7 @@ void GradescopeFile::write(Sheet sheet) const {
     const Exact earned = exact_sum(sheet.tests, &TestResult::points);
     const double shown = sheet.grade.score.value_or(rounded(earned - earned * late_share_));
     if (!sheet.grade.score) {
-        sheet.findings.note(
+        sheet.findings.tell(
             Finding::Kind::harness,
             fmt::format("the score that Gradescope shows, {}, is not final: it is what has been "
                         "earned so far, less any penalty for lateness",
@@ -72,13 +72,14 @@ void GradescopeFile::account_for_unfinished(Sheet& sheet) const {
         fmt::format(
             "the autograder's time ran out with {} of {} not run to the end; if your program is slow or "
             "loops, mend that and submit again, or else ask staff for more time",
-            count, counted(sheet.tests.size(), "test")));
+            count, counted(sheet.tests.size(), "test")),
+        Finding::Audience::student);
     sheet.findings = std::move(findings);
 }
 
 void GradescopeFile::give_up(const std::string& reason) const {
     Evidence evidence = unjudged_evidence(*suite_, {}, reason);
-    evidence.findings.hold(Finding::Kind::suite, reason);
+    evidence.findings.hold(Finding::Kind::suite, reason, Finding::Audience::student);
     write(make_sheet(suite_->rubric, std::move(evidence)));
 }
 

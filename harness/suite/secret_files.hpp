@@ -1,0 +1,16 @@
+#pragma once
+
+// The suite's own files that hidden tests use, such as a driver. No tool may quote one to a student.
+
+#include "harness/model/test_code.hpp"
+#include "harness/suite/suite.hpp"
+
+namespace usbox {
+
+// Fills each program's `secret_files`. A file that one program keeps secret is so in every other too.
+void mark_secret_files(Suite& suite);
+
+// Reads those of the files that are source code.
+TestCode hidden_test_code(const Suite& suite);
+
+} // namespace usbox
