@@ -13,32 +13,32 @@ namespace {
 
 constexpr std::size_t message_size = std::size_t{4} << 10;
 
-enum class Call : std::uint8_t { accept, reject, points, failure };
+enum class Meaning : std::uint8_t { accept, reject, points, failure };
 
-Call kattis_call(int code) {
+Meaning kattis_meaning(int code) {
     switch (code) {
     case 42:
-        return Call::accept;
+        return Meaning::accept;
     case 43:
-        return Call::reject;
+        return Meaning::reject;
     default:
-        return Call::failure;
+        return Meaning::failure;
     }
 }
 
-Call testlib_call(int code) {
+Meaning testlib_meaning(int code) {
     switch (code) {
     case 0:
-        return Call::accept;
+        return Meaning::accept;
     case 7:
-        return Call::points;
+        return Meaning::points;
     case 1: // A wrong answer.
     case 2: // Badly formed output.
     case 4: // More output after the answer.
     case 8: // Output that is cut short.
-        return Call::reject;
+        return Meaning::reject;
     default:
-        return Call::failure;
+        return Meaning::failure;
     }
 }
 
@@ -61,12 +61,12 @@ std::optional<std::uint64_t> partial_percentage(Protocol protocol, const Exit& e
     return percentage;
 }
 
-Call call_of(Protocol protocol, const Exit& exit) {
+Meaning meaning_of(Protocol protocol, const Exit& exit) {
     const auto* exited = std::get_if<Exited>(&exit);
     if (exited == nullptr) {
-        return Call::failure;
+        return Meaning::failure;
     }
-    return protocol == Protocol::kattis ? kattis_call(exited->code) : testlib_call(exited->code);
+    return protocol == Protocol::kattis ? kattis_meaning(exited->code) : testlib_meaning(exited->code);
 }
 
 // Some runtimes exit with 1 when they crash, which is testlib's code for a wrong answer.
@@ -82,7 +82,7 @@ bool gave_a_decision(Protocol protocol, const JudgeOutput& output, std::span<con
     if (partial_percentage(protocol, exit, output.errors)) {
         return true;
     }
-    return call_of(protocol, exit) != Call::failure && !has_crashed(output, languages);
+    return meaning_of(protocol, exit) != Meaning::failure && !has_crashed(output, languages);
 }
 
 Points read_score(std::string_view text, std::string_view where) {
@@ -102,13 +102,13 @@ void set_message(std::string_view text, JudgeDecision& decision) {
     }
 }
 
-JudgeDecision testlib_decision(Call call, const JudgeOutput& output) {
-    if (call == Call::accept) {
+JudgeDecision testlib_decision(Meaning meaning, const JudgeOutput& output) {
+    if (meaning == Meaning::accept) {
         return {.accepted = true};
     }
-    JudgeDecision decision{.accepted = call == Call::points};
+    JudgeDecision decision{.accepted = meaning == Meaning::points};
     set_message(output.errors, decision);
-    if (call == Call::points) {
+    if (meaning == Meaning::points) {
         constexpr std::string_view prefix = "points ";
         std::string_view text = output.errors;
         if (text.starts_with(prefix)) {
@@ -136,12 +136,12 @@ std::optional<Credit> kattis_credit(const JudgeOutput& output) {
                   .is_fraction = multiplier != none};
 }
 
-JudgeDecision kattis_decision(Call call, const JudgeOutput& output) {
+JudgeDecision kattis_decision(Meaning meaning, const JudgeOutput& output) {
     if (output.feedback.contains("nextpass.in")) {
         throw std::runtime_error(
             fmt::format("the {} asks for another pass, which is not supported", output.role));
     }
-    JudgeDecision decision{.accepted = call == Call::accept};
+    JudgeDecision decision{.accepted = meaning == Meaning::accept};
     if (const auto found = output.feedback.find("teammessage.txt"); found != output.feedback.end()) {
         set_message(found->second, decision);
     }
@@ -157,8 +157,9 @@ JudgeDecision kattis_decision(Call call, const JudgeOutput& output) {
 } // namespace
 
 bool accepts(Protocol protocol, const Exit& exit, std::string_view errors) {
-    const Call call = call_of(protocol, exit);
-    return partial_percentage(protocol, exit, errors) || call == Call::accept || call == Call::points;
+    const Meaning meaning = meaning_of(protocol, exit);
+    return partial_percentage(protocol, exit, errors) || meaning == Meaning::accept ||
+           meaning == Meaning::points;
 }
 
 std::optional<std::string> failure_of(Protocol protocol, const JudgeOutput& output,
@@ -186,8 +187,9 @@ JudgeDecision read_decision(Protocol protocol, const JudgeOutput& output) {
         set_message(output.errors, decision);
         return decision;
     }
-    const Call call = call_of(protocol, exit);
-    return protocol == Protocol::kattis ? kattis_decision(call, output) : testlib_decision(call, output);
+    const Meaning meaning = meaning_of(protocol, exit);
+    return protocol == Protocol::kattis ? kattis_decision(meaning, output)
+                                        : testlib_decision(meaning, output);
 }
 
 } // namespace usbox
