@@ -58,8 +58,8 @@ private:
 
     // One path or glob of a `files` value.
     struct Item {
-        const Node* key; // Null unless it stands in a map.
-        const Node* path;
+        const Node* key = nullptr; // Null unless it stands in a map.
+        const Node* path = nullptr;
         bool is_in_list = false; // Under its key.
     };
     enum class Answers : std::uint8_t { refuse, leave_out };

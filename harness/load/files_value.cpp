@@ -41,7 +41,7 @@ std::vector<Files::Item> Files::items_of(const Node& node) {
     std::vector<Item> items;
     for (const Node* part : node.is_map() ? std::vector{&node} : reader_.one_or_list(&node)) {
         if (!part->is_map()) {
-            items.push_back({.key = nullptr, .path = part});
+            items.push_back({.path = part});
         }
         for (const auto& [key, value] : part->members) {
             if (value->kind != Node::Kind::list) {
