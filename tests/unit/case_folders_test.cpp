@@ -30,10 +30,7 @@ TEST(CaseRoles, FollowFromTheNamesThatPeopleGive) {
 }
 
 TEST(ExitCodeFiles, HoldOneNumberAsAnyEditorSavesIt) {
-    for (const char* text : {"7", "7\n", " 7 \r\n\r\n",
-                             "\xef\xbb\xbf"
-                             "7\r\n",
-                             "007"}) {
+    for (const char* text : {"7", "7\n", " 7 \r\n\r\n", "\ufeff7\r\n", "007"}) {
         EXPECT_EQ(parse_exit_code(text), 7) << text;
     }
     for (const char* text : {"", "\n", "-1", "256", "1 2", "1.0", "one", "99999999999999999999"}) {
