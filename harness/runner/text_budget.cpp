@@ -6,20 +6,6 @@
 
 namespace usbox {
 
-std::size_t fair_size(std::vector<std::size_t> sizes, std::size_t budget) {
-    std::ranges::sort(sizes);
-    std::size_t longer_count = sizes.size();
-    for (const std::size_t size : sizes) {
-        const std::size_t share = budget / longer_count;
-        if (size > share) {
-            return share;
-        }
-        budget -= size;
-        --longer_count;
-    }
-    return SIZE_MAX;
-}
-
 void keep_within_budget(std::deque<TestEvidence>& tests) {
     std::vector<std::string*> texts;
     std::vector<std::size_t> sizes;
