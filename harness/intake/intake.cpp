@@ -201,10 +201,9 @@ std::vector<RawSubmission> Downloads::unpack(const Suite& suite, std::span<const
     return raw_submissions;
 }
 
-Submission Downloads::open(const Suite& suite, RawSubmission raw) {
+void Downloads::open(const Suite& suite, RawSubmission& raw) {
     unpack_submission(suite, raw, unpack_folder_);
     match_files(suite, raw);
-    return std::move(raw.submission);
 }
 
 } // namespace usbox

@@ -2,6 +2,7 @@
 
 // A class's downloads on disk. They are listed and sorted at once, and unpacked only as far as is asked.
 
+#include "harness/intake/raw_submission.hpp"
 #include "harness/intake/tree.hpp"
 #include "harness/intake/uploads.hpp"
 #include "harness/suite/suite.hpp"
@@ -17,6 +18,7 @@ namespace usbox {
 struct Class {
     std::vector<Submission> submissions; // In natural order of id.
     std::vector<std::string> notes;      // The layouts that were recognised, and what belongs to nobody.
+    std::vector<FileSources> sources;    // For each submission.
 };
 
 struct IntakeOptions {
@@ -41,7 +43,7 @@ public:
     std::vector<RawSubmission> unpack(const Suite& suite, std::span<const std::size_t> chosen,
                                       std::vector<std::vector<Rename>> renames);
     // Finds each program's files. Throws std::invalid_argument for a rename of a file that is not there.
-    Submission open(const Suite& suite, RawSubmission raw);
+    void open(const Suite& suite, RawSubmission& raw);
 
 private:
     struct Source {

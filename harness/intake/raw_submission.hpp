@@ -3,6 +3,8 @@
 #include "harness/intake/tree.hpp"
 #include "harness/suite/suite.hpp"
 
+#include <map>
+
 namespace usbox {
 
 // An instructor's ruling that a file which was handed in is the one of another name.
@@ -11,6 +13,10 @@ struct Rename {
     std::string name;
 };
 
+// Where the bytes of a submission's files lie, by place in Submission::files. A file that was left packed
+// has no entry.
+using FileSources = std::map<std::size_t, std::filesystem::path>;
+
 // All that one student handed in, under the names that they gave it.
 struct RawSubmission {
     Submission submission; // Without its programs' files yet.
@@ -18,6 +24,7 @@ struct RawSubmission {
     std::vector<Item> superseded; // The files of earlier attempts, the latest first.
     std::vector<Rename> renames;
     Quota quota;
+    FileSources sources; // Filled when its files are matched.
 
     // Each takes any bytes, and says the same thing only once.
     void note(const std::string& text);

@@ -61,12 +61,16 @@ std::string path_after(const Item& item, const Rename& rename) {
     return folder + name;
 }
 
-WorkFile list(const Item& item, Submission& submission) {
-    submission.files.push_back({.path = visible_line(item.path)});
+WorkFile list(const Item& item, RawSubmission& raw) {
+    const std::size_t index = raw.submission.files.size();
+    if (!item.source.empty()) {
+        raw.sources.emplace(index, item.source);
+    }
+    raw.submission.files.push_back({.path = visible_line(item.path)});
     return {.path = item.path,
             .handed_in_as = item.path,
             .source = item.source,
-            .index = submission.files.size() - 1,
+            .index = index,
             .is_online_entry = item.is_online_entry};
 }
 
@@ -82,7 +86,7 @@ std::vector<WorkFile> list_with_renames(RawSubmission& raw) {
             throw std::invalid_argument(
                 fmt::format("{} or {} is in two rulings", quote(rename.path), quote(rename.name)));
         }
-        WorkFile& file = files.emplace_back(list(item, raw.submission));
+        WorkFile& file = files.emplace_back(list(item, raw));
         file.path = path_after(item, rename);
         file.is_ruled = true;
         file.is_from_earlier_attempt =
@@ -91,7 +95,7 @@ std::vector<WorkFile> list_with_renames(RawSubmission& raw) {
     }
     for (const Item& item : raw.items) {
         if (!ruled.contains(&item)) {
-            files.push_back(list(item, raw.submission));
+            files.push_back(list(item, raw));
         }
     }
     return files;

@@ -55,15 +55,18 @@ Class open_class(const Suite& suite, Downloads& downloads, const Settlement& set
     Class opened{.notes = downloads.notes()};
     for (std::size_t index = 0; index < chosen.size(); ++index) {
         const Handin& handin = handins[chosen[index]];
-        raw_submissions[index].submission.origin = handin.origin;
+        RawSubmission raw = std::move(raw_submissions[index]);
+        raw.submission.origin = handin.origin;
         try {
-            opened.submissions.push_back(downloads.open(suite, std::move(raw_submissions[index])));
+            downloads.open(suite, raw);
         } catch (const std::invalid_argument& reason) {
             if (!handin.ruling) {
                 throw;
             }
             settlement.refuse(*handin.ruling, visible_line(reason.what()));
         }
+        opened.submissions.push_back(std::move(raw.submission));
+        opened.sources.push_back(std::move(raw.sources));
     }
     return opened;
 }

@@ -19,6 +19,7 @@
 #include "harness/workflow/gradescope_submission.hpp"
 #include "harness/workflow/secrets.hpp"
 #include "harness/workflow/shards.hpp"
+#include "harness/workflow/source_texts.hpp"
 
 #include <algorithm>
 #include <iterator>
@@ -171,6 +172,7 @@ public:
 
         std::vector<Evidence> evidence =
             runner.run(calibration_.suite, students_.submissions, runner.options(), listener);
+        attach_source_texts(students_.sources, evidence);
         RunRecord record = runner.record(Report::Kind::grade, std::move(evidence));
         Report& heading = record.heading;
         heading.notes = students_.notes;

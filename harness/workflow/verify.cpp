@@ -3,6 +3,7 @@
 #include "harness/text/glob.hpp"
 #include "harness/workflow/promises.hpp"
 #include "harness/workflow/secrets.hpp"
+#include "harness/workflow/source_texts.hpp"
 #include "harness/workflow/verifier.hpp"
 
 #include <algorithm>
@@ -88,6 +89,7 @@ public:
         const auto example = std::ranges::find_if(package_.examples, [&](const Example& candidate) {
             return candidate.submission.origin.id == evidence.id;
         });
+        attach_example_texts(example->submission, evidence);
         return hold_to_promises(package_, *example, time_limit_.value_or(Verifier::generous_limit),
                                 std::move(evidence));
     }
