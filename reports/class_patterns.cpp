@@ -1,12 +1,13 @@
 #include "reports/class_patterns.hpp"
 
-#include "harness/model/likeness.hpp"
 #include "harness/text/strings.hpp"
+#include "reports/failure_cause.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <map>
 #include <unordered_map>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -14,6 +15,9 @@ namespace usbox {
 namespace {
 
 std::string deed_of(const TestResult& result) {
+    if (result.why().mistake) {
+        return "make this same mistake";
+    }
     switch (result.verdict.value()) {
     case Verdict::wrong_answer:
         return result.why().answer != 0 ? "print this same wrong answer" : "fail in this same way";
@@ -22,6 +26,106 @@ std::string deed_of(const TestResult& result) {
     default:
         return fmt::format("get {}", name_of(*result.verdict));
     }
+}
+
+// The failures that have one cause. Sheets are those that hold the tests, in order.
+struct Alike {
+    const TestResult* example = nullptr; // From the first sheet.
+    bool has_known_cause = false;        // It is a build error, or a mistake that a tool found.
+    std::vector<std::size_t> sheets;
+    std::map<std::string_view, std::vector<std::size_t>> sheets_by_test;
+};
+
+std::map<FailureCause, Alike> failures_by_cause(const Report& report) {
+    std::map<FailureCause, Alike> by_cause;
+    for (std::size_t index = 0; index < report.sheets.size(); ++index) {
+        const Sheet& sheet = report.sheets[index];
+        const TestResult* last_build_error = nullptr;
+        for (const TestResult& result : sheet.tests) {
+            if (result.status != Status::failed || sheet.shared_from) {
+                continue;
+            }
+            const bool is_build_error = result.verdict == Verdict::build_error;
+            if (is_build_error) {
+                const TestResult* before = std::exchange(last_build_error, &result);
+                if (before != nullptr && before->message == result.message) {
+                    continue;
+                }
+            }
+            Alike& alike = by_cause[cause_of(sheet, result)];
+            if (alike.example == nullptr) {
+                alike.example = &result;
+                alike.has_known_cause = is_build_error || result.why().mistake;
+            }
+            if (alike.sheets.empty() || alike.sheets.back() != index) {
+                alike.sheets.push_back(index);
+            }
+            if (!is_build_error) {
+                alike.sheets_by_test[result.name].push_back(index);
+            }
+        }
+    }
+    return by_cause;
+}
+
+// Known causes come first, so that they can take in others. Then the largest, and then in suite order.
+std::vector<Alike> shared_causes(const Report& report) {
+    std::vector<Alike> shared;
+    for (auto& [cause, alike] : failures_by_cause(report)) {
+        if (alike.sheets.size() > 1) {
+            shared.push_back(std::move(alike));
+        }
+    }
+    std::ranges::sort(shared, {}, [](const Alike& alike) {
+        return std::tuple(!alike.has_known_cause, -std::ssize(alike.sheets), alike.sheets.front(),
+                          alike.example);
+    });
+    return shared;
+}
+
+// Whether `other` is the same mistake as `cluster`, showing on another test: its own cause is not known, and
+// four in five of the submissions that are in either are in both.
+bool is_symptom_of(const Alike& other, const Alike& cluster, std::size_t in_both) {
+    const std::size_t in_either = cluster.sheets.size() + other.sheets.size() - in_both;
+    return !other.has_known_cause && other.example->verdict == cluster.example->verdict &&
+           5 * in_both >= 4 * in_either;
+}
+
+std::vector<Alike> join_symptoms(std::vector<Alike> causes, std::size_t sheet_count) {
+    std::vector<Alike> joined;
+    std::vector<std::vector<std::size_t>> places_by_sheet(sheet_count);
+    for (Alike& cause : causes) {
+        std::map<std::size_t, std::vector<std::size_t>> in_both; // By place in `joined`.
+        for (const std::size_t sheet : cause.sheets) {
+            for (const std::size_t place : places_by_sheet[sheet]) {
+                in_both[place].push_back(sheet);
+            }
+        }
+        const auto home = std::ranges::find_if(in_both, [&](const auto& item) {
+            return is_symptom_of(cause, joined[item.first], item.second.size());
+        });
+        if (home != in_both.end()) {
+            joined[home->first].sheets_by_test.try_emplace(cause.example->name, std::move(home->second));
+            continue;
+        }
+        for (const std::size_t sheet : cause.sheets) {
+            places_by_sheet[sheet].push_back(joined.size());
+        }
+        joined.push_back(std::move(cause));
+    }
+    return joined;
+}
+
+// For each sheet that holds tests, the sheets that take their grade from it, itself among them.
+using Sharers = std::vector<std::vector<std::size_t>>;
+
+std::vector<std::size_t> with_partners(std::span<const std::size_t> sheets, const Sharers& sharers) {
+    std::vector<std::size_t> all;
+    for (const std::size_t sheet : sheets) {
+        all.insert(all.end(), sharers[sheet].begin(), sharers[sheet].end());
+    }
+    std::ranges::sort(all);
+    return all;
 }
 
 } // namespace
@@ -72,39 +176,26 @@ std::vector<PassRate> pass_rates_of(const Report& report) {
 }
 
 std::vector<Cluster> clusters_of(const Report& report) {
-    std::map<Likeness, Cluster> alike;
+    Sharers sharers(report.sheets.size());
     for (std::size_t index = 0; index < report.sheets.size(); ++index) {
-        for (const TestResult& result : report.sheets[index].tests) {
-            if (result.status != Status::failed || report.sheets[index].shared_from) {
-                continue;
-            }
-            Cluster& cluster =
-                alike.try_emplace(likeness_of(result), Cluster{.example = &result}).first->second;
-            if (cluster.sheets.empty() || cluster.sheets.back() != index) {
-                cluster.sheets.push_back(index);
-            }
-        }
+        sharers[report.sheets[index].shared_from.value_or(index)].push_back(index);
     }
-    std::vector<Cluster> all;
-    for (auto& [likeness, cluster] : alike) {
-        if (cluster.sheets.size() > 1) {
-            all.push_back(std::move(cluster));
-        }
-    }
-    // One mistake fails many tests, and is shown once, on the first of them in the sheet that they share.
-    std::ranges::sort(all, [](const Cluster& left, const Cluster& right) {
-        return std::forward_as_tuple(right.sheets.size(), left.sheets, left.example->verdict, left.example) <
-               std::forward_as_tuple(left.sheets.size(), right.sheets, right.example->verdict, right.example);
-    });
     std::vector<Cluster> clusters;
-    for (Cluster& cluster : all) {
-        if (!clusters.empty() && clusters.back().sheets == cluster.sheets &&
-            clusters.back().example->verdict == cluster.example->verdict) {
-            clusters.back().other_tests.emplace_back(cluster.example->name);
-        } else {
-            clusters.push_back(std::move(cluster));
+    for (const Alike& alike : join_symptoms(shared_causes(report), report.sheets.size())) {
+        Cluster cluster{.example = alike.example,
+                        .example_sheet = alike.sheets.front(),
+                        .sheets = with_partners(alike.sheets, sharers)};
+        for (const auto& [test, sheets] : alike.sheets_by_test) {
+            if (test != alike.example->name) {
+                cluster.other_tests.push_back(
+                    {.name = test, .students = with_partners(sheets, sharers).size()});
+            }
         }
+        clusters.push_back(std::move(cluster));
     }
+    std::ranges::sort(clusters, {}, [](const Cluster& cluster) {
+        return std::tuple(-std::ssize(cluster.sheets), cluster.example_sheet, cluster.example);
+    });
     return clusters;
 }
 
@@ -112,6 +203,10 @@ std::string title_of(const Cluster& cluster) {
     const std::size_t students = cluster.sheets.size();
     if (cluster.example->verdict == Verdict::build_error) {
         return fmt::format("{} students get this same build error", students);
+    }
+    if (cluster.example->why().mistake && !cluster.other_tests.empty()) {
+        return fmt::format("{} students {} on {} tests", students, deed_of(*cluster.example),
+                           cluster.other_tests.size() + 1);
     }
     std::string title = fmt::format("{} students {} on {}", students, deed_of(*cluster.example),
                                     visible_line(cluster.example->name));

@@ -26,13 +26,21 @@ struct PassRate {
 // In suite order. A group counts once.
 std::vector<PassRate> pass_rates_of(const Report& report);
 
-// Students who fail in the very same way.
+// Students whose failures have one cause (see failure_cause.hpp).
 struct Cluster {
+    // A test, and how many of the cluster's students fail it in that way.
+    struct Test {
+        std::string_view name;
+        std::size_t students = 0;
+    };
+
     const TestResult* example = nullptr;
-    std::vector<std::size_t> sheets;
-    std::vector<std::string_view> other_tests; // That just these students fail alike too.
+    std::size_t example_sheet = 0;
+    std::vector<std::size_t> sheets; // In order, with those that share a group's grade.
+    std::vector<Test> other_tests;   // Empty for a build error.
 };
-// Of two students or more, the largest first.
+// Of two submissions or more, the largest first. One mistake fails many tests, so where nearly the same
+// students fail alike on several, they are one cluster.
 std::vector<Cluster> clusters_of(const Report& report);
 // "41 students print this same wrong answer on data/07"
 std::string title_of(const Cluster& cluster);

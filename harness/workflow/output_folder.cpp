@@ -33,6 +33,17 @@ fs::path log_path(std::string_view submission, std::string_view name) {
     return path / (file_name_for(name) + ".log");
 }
 
+// For each sheet, from the folder of the reports. Only a class has them.
+std::vector<std::string> feedback_pages(const Report& report) {
+    std::vector<std::string> pages;
+    if (report.kind == Report::Kind::grade) {
+        for (const Sheet& sheet : report.sheets) {
+            pages.push_back("feedback/" + file_name_for(sheet.id) + ".html");
+        }
+    }
+    return pages;
+}
+
 // What a report means for the grades that a folder already holds.
 struct EarlierGrades {
     bool must_stay = false;
@@ -150,7 +161,7 @@ Publication OutputFolder::publish(Report& report, const std::optional<std::strin
         write_gradebook(gradebook, report.notes);
         write_grades(report);
     }
-    write(reports_ / "report.html", html::report_page(report));
+    write(reports_ / "report.html", html::report_page(report, feedback_pages(report)));
     write(reports_ / "junit.xml", junit_xml({&report, 1}));
     write(reports_ / "results.json", results_json(report));
     if (store_->failure()) {

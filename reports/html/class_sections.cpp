@@ -7,56 +7,22 @@
 #include <map>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 namespace usbox::html {
 namespace {
-
-std::string student_button(const Report& report, const Sheet& sheet) {
-    return element("button", fmt::format("class=link data-sheet={}", &sheet - report.sheets.data()),
-                   sheet.label());
-}
 
 std::size_t percent(std::size_t part, std::size_t whole) {
     return 100 * part / std::max<std::size_t>(whole, 1);
 }
 
-// A keyboard can scroll only what it can focus.
-std::string scrolling_table(std::string_view head, std::string_view rows) {
-    return rows.empty()
-               ? ""
-               : fmt::format("<div class=scroll tabindex=0><table class=plain><tr>{}\n{}</table></div>", head,
-                             rows);
-}
-
 } // namespace
 
-std::string review_queue(const Report& report) {
-    std::string rows;
-    std::size_t count = 0;
-    for (const Sheet& sheet : report.sheets) {
-        if (!sheet.grade.score) {
-            ++count;
-            const std::string reasons = fmt::format("{}", fmt::join(sheet.findings.reviews(), "; "));
-            rows += fmt::format("<tr><td>{}<td>{}\n", student_button(report, sheet),
-                                escaped(reasons.empty() ? "not all tests finished" : headline(reasons)));
-        }
+std::string notes(const Report& report) {
+    std::string items;
+    for (const std::string& note : report.notes) {
+        items += element("li", "", note);
     }
-    return section("review", fmt::format("Needs review: {}", count),
-                   scrolling_table("<th>Student<th>Why", rows));
-}
-
-std::string promises(const Report& report) {
-    std::string rows;
-    for (const Sheet& sheet : report.sheets) {
-        const PromiseKept& kept = sheet.promise.value();
-        rows +=
-            fmt::format("<tr><td>{}<td>{}<td>{}<td>{}<td>{}\n", badge(kept.status, name_of(kept.status)),
-                        student_button(report, sheet), escaped(kept.promised), escaped(kept.actual),
-                        kept.slowest ? to_string(*kept.slowest) + " of " + to_string(kept.time_limit) : "");
-    }
-    return section("promises", "Promises",
-                   scrolling_table("<th>Result<th>Submission<th>Promised<th>Actual<th>Slowest case", rows));
+    return section("notes", "Notes", items.empty() ? "" : "<ul data-fold=5>" + items + "</ul>");
 }
 
 std::string histogram(const Report& report) {
@@ -83,39 +49,18 @@ std::string pass_rates(std::span<const PassRate> rates) {
         rows += fmt::format(
             R"(<tr><td>{} {}<td class=wide><span class=bar style="--part:{}"></span><td class=number>{} of {})"
             "\n",
-            escaped(visible_line(rate.test)),
+            element("button", R"(class=link title="Show the students who fail it")", visible_line(rate.test)),
             rate.is_suspect() ? "<span class=\"badge skipped\" title=\"Nearly everyone fails it, so check "
                                 "the test\">suspect</span>"
                               : "",
             share, rate.passed, rate.ran);
     }
-    return section("rates", "Pass rates", scrolling_table("<th>Test<th><th class=number>Passed", rows));
-}
-
-std::string clusters(const Report& report) {
-    constexpr std::size_t most_shown = 30;
-    constexpr std::size_t stream_size = 1000;
-    const std::vector<Cluster> all = clusters_of(report);
-    std::string items;
-    for (const Cluster& cluster : std::span(all).first(std::min(all.size(), most_shown))) {
-        const std::string& hint = cluster.example->why().hint;
-        items += fmt::format(
-            "<details class=cluster{}><summary>{} {}</summary>{}{}<p><button data-sheets={}>Show these "
-            "students</button></details>\n",
-            items.empty() ? " open" : "", element("b", "", title_of(cluster)),
-            element("small", "class=said", headline(hint.empty() ? cluster.example->message : hint)),
-            card(*cluster.example, stream_size),
-            element("p", "class=quiet",
-                    cluster.other_tests.empty()
-                        ? ""
-                        : headline(fmt::format("Also on {}", fmt::join(cluster.other_tests, ", ")))),
-            fmt::join(cluster.sheets, ","));
+    if (rows.empty()) {
+        return "";
     }
-    if (all.size() > most_shown) {
-        items += element("p", "class=quiet", fmt::format("and {} smaller ones", all.size() - most_shown));
-    }
-    return section("clusters", "Failure clusters",
-                   items.empty() ? "" : "<div class=scroll>" + items + "</div>");
+    return section("rates", "Pass rates",
+                   "<table class=plain><thead><tr><th>Test<th><th class=number>Passed<tbody data-fold=6>" +
+                       rows + "</table>");
 }
 
 } // namespace usbox::html

@@ -21,16 +21,6 @@ std::string cells(const std::optional<DiffLine>& line, std::string_view mark) {
                        escaped(line->before), element("mark", "", line->fault), escaped(line->after));
 }
 
-std::string side_by_side(const Diff& diff) {
-    std::string table = fmt::format("<table class=diff>{}<tr><th><th>Expected<th><th>Got",
-                                    element("caption", "", place_of(diff)));
-    for (const DiffRow& row : diff.rows) {
-        table += "<tr>" + cells(row.expected, row.matches ? "" : "wanted") +
-                 cells(row.actual, row.matches ? "" : "got");
-    }
-    return table + "</table>";
-}
-
 std::string stream(std::string_view title, std::string_view text, std::size_t limit, bool is_open) {
     if (trim(text).empty()) {
         return "";
@@ -85,6 +75,16 @@ std::string section(std::string_view id, std::string_view title, std::string_vie
 
 std::string badge(Status status, std::string_view words) {
     return element("span", fmt::format("class=\"badge {}\"", name_of(status)), words);
+}
+
+std::string side_by_side(const Diff& diff) {
+    std::string table = fmt::format("<table class=diff>{}<tr><th><th>Expected<th><th>Got",
+                                    element("caption", "", place_of(diff)));
+    for (const DiffRow& row : diff.rows) {
+        table += "<tr>" + cells(row.expected, row.matches ? "" : "wanted") +
+                 cells(row.actual, row.matches ? "" : "got");
+    }
+    return table + "</table>";
 }
 
 std::string card(const TestResult& result, std::size_t limit) {

@@ -10,58 +10,65 @@
 
 namespace usbox {
 
-// The files of these names beside this one.
+// The files of these names beside this one. The script is followed by those in script/.
 extern const std::string_view report_css, report_js;
 
 namespace html {
 namespace {
 
-constexpr std::string_view test_list = R"(<div id=preface></div>
-<div class=controls><input id=test-search type=search placeholder="Search tests" aria-label="Search tests">
-<label>Status <select id=status></select></label><label>Verdict <select id=verdict></select></label>
-<label>Order <select id=test-order><option>failures first<option>suite order<option>slowest first<option>most memory first</select></label>
-<output id=test-count></output></div>
-<div id=test-rows></div><button id=more-tests hidden>Show more</button>)";
+// A control with a name shows that key of the page's address, and changes it.
+constexpr std::string_view test_list = R"(<div class=controls>
+<input id=test-search name=find type=search autocomplete=off placeholder="Search tests" aria-label="Search tests">
+<label>Status <select id=status name=status autocomplete=off></select></label>
+<label>Verdict <select id=verdict name=verdict autocomplete=off></select></label>
+<label>Order <select id=test-order name=sort autocomplete=off></select></label>
+<button id=all-tests hidden>Show all tests</button><output id=test-count></output></div>
+<div id=test-rows></div>)";
 
-constexpr std::string_view student_grid = R"(
-<div class=controls><input id=student-search type=search placeholder="Search names" aria-label="Search names">
-<label>Show <select id=standing><option>all<option>needs review<option>with failures<option>full marks</select></label>
-<label>Order <select id=student-order><option>by id<option>lowest first<option>highest first</select></label>
-<button id=whole-class hidden>Leave this cluster</button><output id=student-count></output></div>
-<div class="scroll tall" tabindex=0><table id=grid><thead></thead><tbody></tbody></table></div>
-<button id=more-students hidden>Show more</button>
-<p class=quiet>Green went as expected; &times; did not; ! could not be judged; &ndash; was skipped. Choose a name for its tests.</p>)";
+constexpr std::string_view student_grid = R"(<div class=controls>
+<input id=student-search name=search type=search autocomplete=off placeholder="Search names" aria-label="Search names">
+<label>Show <select id=standing name=show autocomplete=off></select></label>
+<label>Order <select id=student-order name=order autocomplete=off></select></label>
+<output id=student-count></output></div>
+<p id=subset class=hint hidden><span></span> <button id=whole-class>Show everyone</button></p>
+<p id=legend class=quiet></p>
+<div id=grid-box tabindex=0><table id=grid><thead></thead><tbody></tbody><tfoot></tfoot></table></div>)";
 
-std::string notes(const Report& report) {
-    std::string items;
-    for (const std::string& note : report.notes) {
-        items += element("li", "", note);
-    }
-    return section("notes", "Notes", items.empty() ? "" : "<ul class=scroll tabindex=0>" + items + "</ul>");
+std::string student_view() {
+    return fmt::format(R"(<dialog aria-labelledby=whose><div class=title><h2 id=whose></h2><nav>
+<button id=to-files>Files</button><a id=feedback>Feedback</a><button id=previous>Previous</button>
+<button id=next>Next</button><button id=close autofocus>Close</button></nav></div>
+<div class=panes><div id=results><div id=preface></div>{}</div><div id=files tabindex=0></div></div></dialog>
+)",
+                       test_list);
 }
 
-std::string class_body(const Report& report) {
-    const std::vector<PassRate> rates = pass_rates_of(report);
-    const std::string overview =
-        report.kind == Report::Kind::verify
-            ? promises(report) + notes(report)
-            : fmt::format("{}{}<div class=pair>{}{}</div>{}", review_queue(report), notes(report),
-                          histogram(report), pass_rates(rates), clusters(report));
-    return fmt::format(
-        "{}{}<dialog aria-labelledby=whose><form method=dialog><h2 "
-        "id=whose></h2><button>Close</button></form>{}</dialog>\n{}",
-        overview,
-        section("students", report.kind == Report::Kind::verify ? "Submissions" : "Students", student_grid),
-        test_list, result_data(report, rates));
+// The script fills it, and shows it if there is anything in it.
+std::string drawn_section(std::string_view id) {
+    return fmt::format("<section id={} hidden><h2></h2></section>\n", id);
+}
+
+std::string body_of(const Report& report, std::span<const PassRate> rates) {
+    if (report.kind == Report::Kind::run) {
+        return notes(report) + section("tests", "Tests", "<div id=preface></div>" + std::string(test_list));
+    }
+    if (report.kind == Report::Kind::verify) {
+        return drawn_section("promises") + notes(report) +
+               section("students", "Which case catches which submission", student_grid) + student_view();
+    }
+    return fmt::format("{}{}<div class=pair>{}{}</div>{}{}{}", drawn_section("review"), notes(report),
+                       histogram(report), pass_rates(rates), drawn_section("clusters"),
+                       section("students", "Students", student_grid), student_view());
 }
 
 } // namespace
 
-std::string report_page(const Report& report) {
-    const std::string body =
-        report.kind == Report::Kind::run
-            ? notes(report) + section("tests", "Tests", test_list) + result_data(report, {})
-            : class_body(report);
+std::string report_page(const Report& report, std::span<const std::string> feedback_pages) {
+    std::vector<PassRate> rates;
+    if (report.kind != Report::Kind::run) {
+        rates = pass_rates_of(report);
+    }
+    const std::string body = body_of(report, rates) + result_data(report, rates, feedback_pages);
     const std::string circumstances = fmt::format(
         "Started {:%F %R} UTC, took {}; {}", fmt::gmtime(report.started), to_string(report.elapsed),
         report.modes ? fmt::format("{} isolation, {} accounting", name_of(report.modes->isolation),

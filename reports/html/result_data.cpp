@@ -1,11 +1,11 @@
 #include "reports/html/result_data.hpp"
 
 #include "harness/text/strings.hpp"
-#include "reports/html/parts.hpp"
+#include "reports/html/failure_data.hpp"
+#include "reports/html/sheet_data.hpp"
 #include "reports/wording.hpp"
 
 #include <algorithm>
-#include <unordered_map>
 
 #include <fmt/compile.h>
 #include <fmt/format.h>
@@ -14,158 +14,202 @@
 namespace usbox::html {
 namespace {
 
-// With some 40 bytes for each result, these keep 1,000 students on 50 tests under 10 MB.
-constexpr std::size_t card_budget = 3'500'000;
-constexpr std::size_t sheet_budget = 1'000'000;
-constexpr std::size_t message_budget = 1'500'000;
-constexpr std::size_t stream_size = 2000;
+constexpr std::size_t most_clusters = 30;
+constexpr std::size_t most_tests_of_a_cluster = 20;
+constexpr std::size_t least_summary_size = 24;
+// The last result of a package's example sums up its promise, and is no case.
+constexpr std::string_view promise_result = "promise";
 
-// Markup that the script finds by number. 0 is none.
-class Pool {
-public:
-    // For what is known to occur once.
-    std::size_t append(std::string_view markup) {
-        text_.append(markup);
-        return ++count_;
-    }
-    // 0 if it is new, and the pool has already grown to `budget`.
-    std::size_t add(const std::string& markup, std::size_t budget = SIZE_MAX) {
-        if (const auto known = numbers_.find(markup); known != numbers_.end()) {
-            return known->second;
+std::string number_or_null(std::optional<double> value) {
+    return value ? fmt::format("{}", *value) : "null";
+}
+
+bool is_late(const Sheet& sheet) {
+    return std::ranges::count(sheet.findings.all(), Finding::Kind::lateness, &Finding::kind) > 0;
+}
+
+// A relative path, which may hold any bytes, as a link.
+std::string url_for(std::string_view path) {
+    constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyz0123456789/._-";
+    std::string url;
+    for (const char byte : path) {
+        if (plain.find(ascii_lower(byte)) != std::string_view::npos) {
+            url += byte;
+        } else {
+            url += fmt::format("%{:02X}", static_cast<unsigned char>(byte));
         }
-        return text_.size() < budget ? numbers_[markup] = append(markup) : 0;
     }
-    [[nodiscard]] const std::string& text() const { return text_; }
-
-private:
-    std::string text_;
-    std::size_t count_ = 0;
-    std::unordered_map<std::string, std::size_t> numbers_;
-};
-
-std::int64_t microseconds(Duration time) {
-    return std::chrono::round<std::chrono::microseconds>(time).count();
+    return url;
 }
 
 class Writer {
 public:
-    Writer(const Report& report, std::span<const PassRate> rates) : report_(report), rates_(rates) {
-        const std::size_t failures = report.count(Status::failed) + report.count(Status::error);
-        message_size_ = std::max<std::size_t>(message_budget / std::max<std::size_t>(failures, 1), 24);
+    Writer(const Report& report, std::span<const std::string> feedback_pages)
+        : report_(report), feedback_pages_(feedback_pages) {
+        std::size_t summaries = 1;
+        for (const Sheet& sheet : report.sheets) {
+            summaries += static_cast<std::size_t>(std::ranges::count_if(sheet.tests, has_summary));
+        }
+        summary_size_ = std::max(budgets_.summaries / summaries, least_summary_size);
     }
 
-    std::string write() {
-        // Before any result's, so that a sheet is not left without its notes.
-        std::vector<std::size_t> prefaces(report_.sheets.size());
-        std::ranges::transform(report_.sheets, prefaces.begin(),
-                               [&](const Sheet& sheet) { return preface_of(sheet); });
-        std::vector<std::string> columns(rates_.size());
-        std::ranges::transform(rates_, columns.begin(), [&](const PassRate& rate) {
-            return fmt::format("[{},{}]", text(visible_line(rate.test)), rate.is_suspect());
-        });
-        std::string sheets;
-        for (std::size_t index = 0; index < prefaces.size(); ++index) {
-            add_sheet(index, prefaces[index], sheets);
+    std::string write(std::span<const PassRate> rates) {
+        std::vector<Cluster> clusters;
+        if (report_.kind == Report::Kind::grade) {
+            clusters = clusters_of(report_);
         }
-        const std::size_t replay = text(report_.replay);
-        return fmt::format(R"(<template id=texts>{}</template>
-<template id=cards>{}</template>
-<script id=data type="application/json">{{"statuses":["{}"],"verdicts":["","{}"],"replay":{},"columns":[{}],
-"allowances":[null{}],"sheets":[{}]}}</script>
-)",
-                           texts_.text(), cards_.text(), fmt::join(names<Status>, "\",\""),
-                           fmt::join(names<Verdict>, "\",\""), replay, fmt::join(columns, ","),
-                           allowances_.text(), sheets);
+        const std::size_t cluster_count = clusters.size();
+        clusters.resize(std::min(cluster_count, most_clusters));
+        for (const TestInfo& info : report_.test_info) {
+            infos_.push_back(add_info(info));
+        }
+        failures_ = add_failures(report_, clusters, pool_, budgets_.failures);
+        const std::vector<SheetRecords> records = add_sheets(report_, pool_, budgets_);
+
+        std::string json = fmt::format(
+            R"(<script id=data type="application/json">{{"kind":"{}","statuses":["{}"],"verdicts":["","{}"],)"
+            R"("replay":{},"columns":[{}],"clusters":[{}],"clusterCount":{},"sheets":[)",
+            name_of(report_.kind), fmt::join(names<Status>, "\",\""), fmt::join(names<Verdict>, "\",\""),
+            pool_.add_name(report_.replay), columns_of(rates), clusters_json(clusters), cluster_count);
+        for (std::size_t index = 0; index < records.size(); ++index) {
+            add_sheet(index, records[index], json);
+        }
+        json += fmt::format(R"(],"isShortOf":{{"sources":{},"sheets":{},"tests":{},"failures":{}}},"pool":[)",
+                            budgets_.sources.fell_short, budgets_.sheets.fell_short,
+                            budgets_.tests.fell_short, budgets_.failures.fell_short);
+        json.append(pool_.json()).append("]}</script>\n");
+        return json;
     }
 
 private:
-    // The texts are lines of one element, so the script gets nothing but numbers in its own syntax.
-    std::size_t text(std::string_view line) { return line.empty() ? 0 : texts_.add("\n" + escaped(line)); }
-
-    std::size_t pooled_card(const std::string& markup, std::size_t budget) {
-        return markup.empty() ? 0 : cards_.add("<div>" + markup + "</div>", budget);
+    static bool has_summary(const TestResult& result) {
+        return result.status != Status::passed || result.verdict != Verdict::ok || result.credit;
     }
 
-    std::size_t preface_of(const Sheet& sheet) {
-        std::string markup;
-        for (const std::string& finding : sheet.findings.texts()) {
-            markup += element("p", "class=hint", finding);
-        }
-        for (const BuildResult& build : report_.work_of(sheet).builds) {
-            if (const std::string log = build.log.empty() ? build.message : excerpt(build.log, stream_size);
-                !log.empty()) {
-                markup += fmt::format("<details><summary>build of {}: {}</summary>{}</details>",
-                                      escaped(visible_line(build.program)), name_of(build.verdict),
-                                      element("pre", "", log));
+    [[nodiscard]] bool is_case(std::string_view test) const {
+        return report_.kind != Report::Kind::verify || test != promise_result;
+    }
+
+    // [description, hint, input]
+    Pool::Number add_info(const TestInfo& info) {
+        Budget& budget = budgets_.tests;
+        return pool_.add_record(fmt::format("[{},{},{}]", pool_.add_text(info.description, budget),
+                                            pool_.add_text(info.hint, budget),
+                                            pool_.add_optional(info.input, budget)),
+                                budget);
+    }
+
+    // [name, is suspect], ...
+    std::string columns_of(std::span<const PassRate> rates) {
+        std::vector<std::string> columns;
+        for (const PassRate& rate : rates) {
+            if (is_case(rate.test)) {
+                const bool is_suspect = report_.kind == Report::Kind::grade && rate.is_suspect();
+                columns.push_back(
+                    fmt::format("[{},{}]", pool_.add_name(visible_line(rate.test)), is_suspect));
             }
         }
-        return pooled_card(markup, sheet_budget);
+        return fmt::format("{}", fmt::join(columns, ","));
     }
 
-    std::size_t message_of(const TestResult& result) {
-        std::string line = result.status == Status::passed && !result.credit ? "" : result.summary();
-        line += remarks_on(result);
-        for (std::size_t size = message_size_; escaped(line).size() > message_size_; size = size * 3 / 4) {
-            line = line.substr(0, character_start(line, size)) + "...";
+    // [title, example's sheet, example's row, [sheet, ...], count of other tests, [[name, students], ...]],
+    // ...
+    std::string clusters_json(std::span<const Cluster> clusters) {
+        std::vector<std::string> items;
+        for (const Cluster& cluster : clusters) {
+            const std::span<const Cluster::Test> tests = cluster.other_tests;
+            std::vector<std::string> others;
+            for (const Cluster::Test& test : tests.first(std::min(tests.size(), most_tests_of_a_cluster))) {
+                others.push_back(
+                    fmt::format("[{},{}]", pool_.add_name(visible_line(test.name)), test.students));
+            }
+            const auto row = cluster.example - report_.sheets[cluster.example_sheet].tests.data();
+            items.push_back(fmt::format("[{},{},{},[{}],{},[{}]]", pool_.add_name(title_of(cluster)),
+                                        cluster.example_sheet, row, fmt::join(cluster.sheets, ","),
+                                        tests.size(), fmt::join(others, ",")));
         }
-        return text(trim(line));
+        return fmt::format("{}", fmt::join(items, ","));
     }
 
-    // Neighbours mostly have the same, and finding one in a pool costs more than the rest of a row.
+    Pool::Number summary_of(const TestResult& result) {
+        const std::string whole = (has_summary(result) ? result.summary() : "") + remarks_on(result);
+        const std::string_view line = trim(whole);
+        const std::string_view start = start_within(line, summary_size_);
+        return pool_.add_name(start.size() < line.size() ? std::string(start) + "..." : std::string(line));
+    }
+
+    // [name, status, verdict, wall, cpu, memory, allowance, points, summary, info], and for a failure also
+    // its record and its option for a replay.
     void add_row(const TestResult& result, std::string& rows) {
+        // Neighbours mostly have the same, and finding one in the pool costs more than the rest of a row.
         const Allowance& allowed = result.allowance;
         if (last_ == nullptr || last_->allowance != allowed) {
-            allowance_ = allowances_.add(fmt::format(",[{},{},{}]", microseconds(allowed.wall),
-                                                     microseconds(allowed.cpu), allowed.memory.count >> 10));
+            Budget unlimited;
+            allowance_ = pool_.add_record(fmt::format("[{},{},{}]", microseconds(allowed.wall),
+                                                      microseconds(allowed.cpu), allowed.memory.count >> 10),
+                                          unlimited);
         }
         if (last_ == nullptr || last_->points != result.points || last_->max_points != result.max_points ||
             last_->status != result.status) {
-            points_ = text(points_of(result));
+            points_ = pool_.add_name(points_of(result));
         }
         last_ = &result;
         const std::string name = visible_line(result.name);
-        fmt::format_to(std::back_inserter(rows), FMT_COMPILE("[{},{},{},{},{},{},{},{},{}"),
-                       rates_.empty() ? texts_.append("\n" + escaped(name)) : text(name),
+        fmt::format_to(std::back_inserter(rows), FMT_COMPILE("[{},{},{},{},{},{},{},{},{},{}"),
+                       report_.kind == Report::Kind::run ? pool_.append_name(name) : pool_.add_name(name),
                        static_cast<int>(result.status),
                        result.verdict ? static_cast<int>(*result.verdict) + 1 : 0,
                        microseconds(result.usage.wall), microseconds(result.usage.cpu),
-                       result.usage.memory.count >> 10, allowance_, points_, message_of(result));
-        if (result.went_wrong()) {
-            rows += fmt::format(",{},{}", pooled_card(card(result, stream_size), sheet_budget + card_budget),
-                                text(test_option(result)));
+                       result.usage.memory.count >> 10, allowance_, points_, summary_of(result),
+                       result.test < infos_.size() ? infos_[result.test] : Pool::nothing);
+        if (const auto failure = failures_.find(&result); failure != failures_.end()) {
+            rows += fmt::format(",{},{}", failure->second, pool_.add_name(test_option(result)));
         }
         rows += "]";
     }
 
-    void add_sheet(std::size_t index, std::size_t preface, std::string& sheets) {
+    void add_sheet(std::size_t index, const SheetRecords& records, std::string& json) {
         const Sheet& sheet = report_.sheets[index];
-        sheets +=
-            fmt::format(R"({}{{"label":{},"only":{},"score":{},"most":{},"preface":{},"work":{},"rows":[)",
-                        index > 0 ? ",\n" : "", text(sheet.label()), text(submission_option(sheet)),
-                        sheet.grade.score ? fmt::format("{}", *sheet.grade.score) : "null",
-                        sheet.grade.max_score, preface, sheet.shared_from.value_or(index));
+        const Grade& grade = sheet.grade;
+        const std::string feedback = index < feedback_pages_.size() ? url_for(feedback_pages_[index]) : "";
+        json += fmt::format(R"({}{{"id":{},"label":{},"only":{},"feedback":{},"work":{},)",
+                            index > 0 ? ",\n" : "", pool_.add_name(sheet.id), pool_.add_name(sheet.label()),
+                            pool_.add_name(submission_option(sheet)), pool_.add_name(feedback),
+                            sheet.shared_from.value_or(index));
+        json += fmt::format(R"("score":{},"raw":{},"penalty":{},"most":{},"late":{},)",
+                            number_or_null(grade.score), number_or_null(grade.raw_score), grade.penalty,
+                            grade.max_score, is_late(sheet));
+        json += fmt::format(R"("findings":{},"review":{},"promise":{},"files":{},"builds":{},"rows":[)",
+                            records.findings, records.review, records.promise, records.files, records.builds);
         for (const TestResult& result : sheet.tests) {
-            sheets += sheets.back() == '[' ? "" : ",";
-            add_row(result, sheets);
+            if (sheet.shared_from || !is_case(result.name)) {
+                continue;
+            }
+            if (json.back() != '[') {
+                json += ',';
+            }
+            add_row(result, json);
         }
-        sheets += "]}";
+        json += "]}";
     }
 
     const Report& report_;
-    std::span<const PassRate> rates_;
-    std::size_t message_size_ = 0;
-    Pool texts_;
-    Pool cards_;
-    Pool allowances_;
+    std::span<const std::string> feedback_pages_;
+    PageBudgets budgets_;
+    Pool pool_;
+    std::size_t summary_size_ = 0;
+    std::vector<Pool::Number> infos_; // By the test's place.
+    FailureRecords failures_;
     const TestResult* last_ = nullptr;
-    std::size_t allowance_ = 0;
-    std::size_t points_ = 0;
+    Pool::Number allowance_ = Pool::nothing;
+    Pool::Number points_ = Pool::nothing;
 };
 
 } // namespace
 
-std::string result_data(const Report& report, std::span<const PassRate> rates) {
-    return Writer(report, rates).write();
+std::string result_data(const Report& report, std::span<const PassRate> rates,
+                        std::span<const std::string> feedback_pages) {
+    return Writer(report, feedback_pages).write(rates);
 }
 
 } // namespace usbox::html

@@ -4,8 +4,9 @@
 
 namespace usbox::html {
 
-// Every result, as inert elements from which report.js draws as much as is looked at. Texts and cards are
-// kept once however often they occur, and within a budget. `rates` are the columns of a class's grid.
-std::string result_data(const Report& report, std::span<const PassRate> rates);
+// The inert element from which the script draws as much as is looked at, within the page's budgets. `rates`
+// are the columns of a class's grid, and `feedback_pages` are as for report_page.
+std::string result_data(const Report& report, std::span<const PassRate> rates,
+                        std::span<const std::string> feedback_pages);
 
 } // namespace usbox::html

@@ -97,7 +97,7 @@ void time_reports(const fs::path& folder, int students) {
     };
     row("`results.json`", results_json);
     row("`junit.xml`", [](const Report& report) { return junit_xml({&report, 1}); });
-    row("`report.html`", html::report_page);
+    row("`report.html`", [](const Report& report) { return html::report_page(report); });
     row("`grades.csv`", grades_csv);
     row("`feedback/`", all_feedback);
 

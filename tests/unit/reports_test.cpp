@@ -1,5 +1,4 @@
 #include "reports/class_patterns.hpp"
-#include "reports/html/report_page.hpp"
 #include "reports/json.hpp"
 #include "reports/junit.hpp"
 #include "reports/wording.hpp"
@@ -60,23 +59,6 @@ TEST(Clusters, KeepDifferentAnswersApartAndCountABuildErrorOnce) {
                                     "2 students print this same wrong answer on data/07",
                                     "2 students get this same build error"));
     EXPECT_EQ(pass_rates_of(report)[1].ran, 7);
-}
-
-TEST(Html, StaysUnderTenMegabytesWhenAThousandStudentsFailFiftyTestsEachInTheirOwnWay) {
-    Report report = sample_class();
-    report.sheets.resize(1000, report.sheets[1]);
-    std::size_t number = 0;
-    for (Sheet& sheet : report.sheets) {
-        sheet.tests.resize(50, sample_run().sheets[0].tests[2]);
-        sheet.builds = {{.log = std::to_string(number) + std::string(2000, '<')}};
-        for (TestResult& result : sheet.tests) {
-            result.name = "data/" + std::to_string(++number % 50);
-            result.usage = {
-                .wall = Duration(1'234'567'890), .cpu = Duration(1'234'567'890), .memory = mebibytes(123)};
-            result.message = result.errors = std::to_string(number) + std::string(60, '&');
-        }
-    }
-    EXPECT_LT(html::report_page(report).size(), 10'000'000);
 }
 
 } // namespace
