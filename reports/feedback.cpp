@@ -1,6 +1,10 @@
 #include "reports/feedback.hpp"
 
 #include "harness/text/strings.hpp"
+#include "reports/feedback_allowed.hpp"
+#include "reports/feedback_causes.hpp"
+#include "reports/feedback_passages.hpp"
+#include "reports/feedback_words.hpp"
 #include "reports/wording.hpp"
 
 #include <algorithm>
@@ -11,112 +15,166 @@
 namespace usbox {
 namespace {
 
-// pytest writes a case's parameters, and so its input and answer, into its name.
-std::string without_parameters(const std::string& name, std::size_t number) {
-    const std::size_t bracket = name.find('[', name.find('/'));
-    return bracket != std::string::npos ? fmt::format("{}[#{}]", name.substr(0, bracket), number) : name;
+bool is_a_pass(const ShownTest& test) {
+    return test.status == Status::passed && !test.is_partly_right;
 }
 
-// Built up from what may be shown, so that a field added later stays hidden.
-TestResult for_student(const TestResult& result, std::size_t number) {
-    if (!result.hidden && result.status != Status::error) {
-        TestResult shown = result;
-        shown.staff_message.clear();
-        // The build's own words come once, above the tests.
-        if (result.verdict == Verdict::build_error) {
-            shown.details.clear();
+std::string score_line(const ShownWork& work) {
+    if (!work.score) {
+        return work.complete
+                   ? "There is no score yet. Staff must look at this submission."
+                   : "Not all tests finished, so there is no score yet. Staff must look at this submission.";
+    }
+    std::string line = "Score: " + out_of(*work.score, work.max_score);
+    if (work.penalty > 0) {
+        line += fmt::format(" ({} earned, less {} for lateness)", work.raw_score.value_or(0), work.penalty);
+    }
+    return line;
+}
+
+std::string tally_of(std::span<const ShownTest> tests) {
+    const auto was_judged = [](const ShownTest& test) {
+        return test.status == Status::passed || test.status == Status::failed;
+    };
+    if (std::ranges::none_of(tests, was_judged)) {
+        return "";
+    }
+    const auto total = static_cast<std::size_t>(std::ranges::count(tests, true, &ShownTest::counts));
+    return fmt::format("{} of {} passed.", std::ranges::count_if(tests, is_a_pass), counted(total, "test"));
+}
+
+TestAccount account_of(const ShownTest& test) {
+    constexpr auto marks = name_list("passed", "failed", "not judged", "not run");
+    TestAccount account{.name = test.name,
+                        .status = test.status,
+                        .mark = std::string(marks[static_cast<std::size_t>(test.status)]),
+                        .hidden = test.hidden,
+                        .points = rounded(test.points),
+                        .max_points = rounded(test.max_points)};
+    if (test.is_partly_right) {
+        account.status = Status::failed;
+        account.mark = account.points > 0 ? "partly right" : "no credit";
+    }
+    const bool is_unpaid_pass = is_a_pass(test) && account.points == 0;
+    const bool has_points = account.points > 0 || account.max_points > 0;
+    if (has_points && !is_unpaid_pass && test.status != Status::error) {
+        account.score = out_of(account.points, account.max_points);
+    }
+    return account;
+}
+
+// Two programs that are built from the same files say the same.
+std::vector<Passage> passages_of_builds(std::span<const ShownBuild> builds, bool failed) {
+    std::vector<Passage> passages;
+    for (const ShownBuild& build : builds) {
+        if (build.has_failed != failed) {
+            continue;
         }
-        return shown;
+        for (Passage& passage : passages_of(build)) {
+            if (std::ranges::count(passages, passage.text, &Passage::text) == 0) {
+                passages.push_back(std::move(passage));
+            }
+        }
     }
-    TestEvidence allowed{.name = result.name,
-                         .entry = result.entry,
-                         .status = result.status,
-                         .verdict = result.verdict,
-                         .hidden = result.hidden,
-                         .counts = result.counts};
-    if (result.hidden) {
-        allowed.name = without_parameters(result.name, number);
-    }
-    if (result.status == Status::error) {
-        allowed.message = "not your program's fault; staff must look";
-    }
-    return {std::move(allowed), result.points, result.max_points};
+    return passages;
 }
 
-std::string section(std::string_view title, std::string_view text) {
-    return trim(text).empty() ? "" : fmt::format("{}:\n{}", title, indented(text, "    "));
+// A build's hint for a program that built is about its exit code, so it explains a failure that has only
+// that.
+void blame_stray_exit_codes(ShownWork& work) {
+    const auto build = std::ranges::find_if(work.builds, [](const ShownBuild& candidate) {
+        return !candidate.has_failed && !candidate.hint.empty();
+    });
+    if (build == work.builds.end()) {
+        return;
+    }
+    bool was_used = false;
+    for (ShownTest& test : work.tests) {
+        const bool has_exited = test.exit && std::holds_alternative<Exited>(*test.exit);
+        if (test.verdict == Verdict::runtime_error && has_exited && !test.mistake &&
+            test.likely_cause.empty()) {
+            test.likely_cause = build->hint;
+            test.message = "ended with an exit code other than 0";
+            was_used = true;
+        }
+    }
+    if (was_used) {
+        build->hint.clear();
+    }
+}
+
+Problem problem_of(const ShownWork& work, std::span<const std::size_t> group) {
+    const ShownTest& first = work.tests[group.front()];
+    Problem problem{.heading = outcome_of(first, work.score.has_value())};
+    if (first.verdict == Verdict::build_error) {
+        problem.passages = passages_of_builds(work.builds, true);
+    }
+    const ShownTest* previous = nullptr;
+    for (const std::size_t index : group) {
+        const ShownTest& test = work.tests[index];
+        TestAccount& account = problem.tests.emplace_back(account_of(test));
+        account.passages = previous == nullptr ? passages_of(test) : passages_after(*previous, test);
+        previous = &test;
+    }
+    return problem;
+}
+
+std::string what_to_fix(const Problem& problem) {
+    const TestAccount& test = problem.tests.front();
+    if (test.status != Status::failed) {
+        return "";
+    }
+    std::string text = problem.heading;
+    if (problem.passages.empty() && problem.tests.size() > 1) {
+        text = fmt::format("{} and {}: {}", test.name, counted(problem.tests.size() - 1, "other test"), text);
+    } else if (problem.passages.empty()) {
+        text = fmt::format("{}: {}", test.name, text);
+    }
+    const std::vector<Passage>& passages = problem.passages.empty() ? test.passages : problem.passages;
+    if (!passages.empty() && passages.front().kind == Passage::Kind::advice) {
+        text += fmt::format("\n{}: {}", passages.front().label, passages.front().text);
+    }
+    return text;
+}
+
+void add_list(std::vector<Passage>& passages, std::string_view label, std::span<const std::string> lines) {
+    if (!lines.empty()) {
+        passages.push_back({.label = std::string(label), .text = fmt::format("{}", fmt::join(lines, "\n"))});
+    }
 }
 
 } // namespace
 
-std::string title_of(const Feedback& feedback) {
-    return fmt::format("{}: {}{}", feedback.suite, feedback.id,
-                       feedback.name.empty() ? "" : " (" + feedback.name + ")");
-}
-
-std::string score_line(const Feedback& feedback) {
-    const Grade& grade = feedback.grade;
-    if (!feedback.complete) {
-        return "Not all tests finished, so there is no score yet. Staff must look at this submission.";
+Feedback feedback_for(const Report& report, const Sheet& sheet) {
+    ShownWork work = allowed_of(report, sheet);
+    blame_stray_exit_codes(work);
+    Feedback feedback{.title = fmt::format("{}: {}", work.suite, work.id),
+                      .has_score = work.score.has_value(),
+                      .score = score_line(work),
+                      .tally = tally_of(work.tests),
+                      .warnings = passages_of_builds(work.builds, false)};
+    if (!work.name.empty()) {
+        feedback.title += fmt::format(" ({})", work.name);
     }
-    if (!grade.score) {
-        return "There is no score yet. Staff must look at this submission.";
+    add_list(feedback.notes, "Why", work.reviews);
+    add_list(feedback.notes, "Notes", work.notes);
+    for (const std::vector<std::size_t>& group : group_by_cause(work.tests)) {
+        feedback.problems.push_back(problem_of(work, group));
     }
-    const std::string late = grade.penalty > 0 ? fmt::format(" ({} earned, less {} for lateness)",
-                                                             grade.raw_score.value_or(0), grade.penalty)
-                                               : "";
-    return fmt::format("Score: {}{}", out_of(*grade.score, grade.max_score), late);
-}
-
-Feedback feedback_for(std::string_view suite, const Sheet& sheet, const Sheet& work) {
-    Feedback feedback{.suite = visible_line(suite),
-                      .id = sheet.id,
-                      .name = sheet.name,
-                      .grade = sheet.grade,
-                      .complete = work.complete || sheet.grade.score,
-                      .findings = sheet.findings.for_student()};
-    std::ranges::copy_if(work.builds, std::back_inserter(feedback.builds), [](const BuildResult& build) {
-        return !build.hidden && build.verdict != Verdict::harness_error;
-    });
-    for (const TestResult& result : work.tests) {
-        feedback.tests.push_back(for_student(result, feedback.tests.size() + 1));
+    for (const ShownTest& test : work.tests) {
+        if (is_a_pass(test)) {
+            feedback.passes.emplace_back(account_of(test)).remark = outcome_of(test, feedback.has_score);
+        }
+    }
+    if (!feedback.problems.empty()) {
+        feedback.fix_first = what_to_fix(feedback.problems.front());
+    }
+    const bool tells_failed_builds =
+        !feedback.problems.empty() && !feedback.problems.front().passages.empty();
+    if (!tells_failed_builds) {
+        std::ranges::move(passages_of_builds(work.builds, true), std::back_inserter(feedback.warnings));
     }
     return feedback;
-}
-
-std::string notes_of(const Feedback& feedback) {
-    std::string text = section("Why", fmt::format("{}", fmt::join(feedback.findings.reviews(), "\n")));
-    text += section("Notes", fmt::format("{}", fmt::join(feedback.findings.notes(), "\n")));
-    for (const BuildResult& build : feedback.builds) {
-        const bool built = build.verdict == Verdict::ok;
-        text += section(
-            fmt::format(built ? fmt::runtime("Building {} printed") : fmt::runtime("{} did not build"),
-                        visible_line(build.program)),
-            build.log.find(build.message) != std::string::npos ? build.log
-                                                               : build.message + "\n" + build.log);
-    }
-    return text;
-}
-
-std::string account_of(const TestResult& result) {
-    if (result.status == Status::passed) {
-        return result.credit && !result.message.empty() ? result.message + "\n" : "";
-    }
-    const std::string_view verdict = result.verdict ? name_of(*result.verdict) : "skipped";
-    return fmt::format("{}{}{}{}\n", verdict, result.message.empty() ? "" : ": ", result.summary(),
-                       result.hidden ? " (a hidden test)" : "") +
-           diff_text(result) + section("details", result.details) + section("your stdout", result.output) +
-           section("your stderr", result.errors);
-}
-
-std::string feedback_text(const Feedback& feedback) {
-    std::string text =
-        fmt::format("{}\n{}\n{}\n", title_of(feedback), score_line(feedback), notes_of(feedback));
-    for (const TestResult& result : feedback.tests) {
-        text += fmt::format("{:<7} {} [{}]\n{}", name_of(result.status), visible_line(result.name),
-                            points_of(result), indented(account_of(result), "        "));
-    }
-    return text;
 }
 
 } // namespace usbox

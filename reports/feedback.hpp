@@ -1,32 +1,59 @@
 #pragma once
 
-// What a student is told. Everything that they see is made from a Feedback, which holds nothing secret.
+// What a student is told, in the order in which to tell it. The text, the page and Gradescope's results are
+// renderings of a Feedback, which is made only from what feedback_allowed.hpp lets through.
 
 #include "harness/model/result.hpp"
 
 namespace usbox {
 
-struct Feedback {
-    std::string suite;
-    std::string id;
-    std::string name;
-    Grade grade;
-    bool complete = true;
-    Findings findings;
-    std::vector<BuildResult> builds;
-    std::vector<TestResult> tests;
+// One labelled piece of an account.
+struct Passage {
+    enum class Kind : std::uint8_t {
+        advice,   // What to change.
+        remark,   // Any other prose.
+        verbatim, // Its lines and spaces matter.
+        diff,
+    };
+
+    Kind kind = Kind::remark;
+    std::string label;
+    std::string text;
+    std::optional<Diff> diff;
 };
 
-// `work` is the sheet that holds the tests: `sheet` itself, or a group member's.
-Feedback feedback_for(std::string_view suite, const Sheet& sheet, const Sheet& work);
+struct TestAccount {
+    std::string name;
+    Status status = Status::skipped; // One that is only partly right has failed.
+    std::string mark;                // "passed", "partly right", "not run"
+    bool hidden = false;
+    double points = 0;
+    double max_points = 0;
+    std::string score; // "2 of 5". Empty where that would mislead.
+    std::string remark;
+    std::vector<Passage> passages;
+};
 
-std::string title_of(const Feedback& feedback);
-std::string score_line(const Feedback& feedback);
-// The reviews, the notes and the builds' messages.
-std::string notes_of(const Feedback& feedback);
-// What happened in one test, and why.
-std::string account_of(const TestResult& result);
+// Tests that have one cause. The first tells it, and the others add only what is their own.
+struct Problem {
+    std::string heading;
+    std::vector<Passage> passages; // A build's, which belong to no one test.
+    std::vector<TestAccount> tests;
+};
 
-std::string feedback_text(const Feedback& feedback);
+struct Feedback {
+    std::string title;
+    bool has_score = false;
+    std::string score;     // As a sentence.
+    std::string tally;     // "3 of 5 tests passed."
+    std::string fix_first; // Empty if there is nothing that the student could fix.
+    std::vector<Passage> notes;
+    std::vector<Problem> problems;
+    std::vector<TestAccount> passes;
+    std::vector<Passage> warnings; // Of builds that stopped no test.
+};
+
+// `sheet` need not be one of the report's, unless it shares a group member's work.
+Feedback feedback_for(const Report& report, const Sheet& sheet);
 
 } // namespace usbox

@@ -1,6 +1,7 @@
 #include "reports/json.hpp"
 
 #include "harness/text/strings.hpp"
+#include "reports/feedback_text.hpp"
 #include "reports/wording.hpp"
 
 #include <fmt/chrono.h>
@@ -255,25 +256,22 @@ std::string results_json(const Report& report) {
 
 std::string gradescope_json(const Feedback& feedback, double score) {
     Json tests = Json::array();
-    for (const TestResult& result : feedback.tests) {
-        Json& test = tests.emplace_back(Json{{"name", visible_line(result.name)},
-                                             {"output", account_of(result)},
-                                             {"output_format", "text"},
-                                             {"visibility", "visible"}});
+    for (const auto& [account, text] : listed_tests(feedback)) {
+        const TestAccount& result = *account;
+        Json& test = tests.emplace_back(Json{
+            {"name", result.name}, {"output", text}, {"output_format", "text"}, {"visibility", "visible"}});
         if (result.status == Status::passed || result.status == Status::failed) {
             test["status"] = name_of(result.status);
-        } else if (!feedback.grade.score) {
+        } else if (!feedback.has_score) {
             // With a score of 0, the platform would show a test that was not judged as failed.
             continue;
         }
-        test["score"] = number(rounded(result.points));
-        if (result.max_points.numerator > 0) {
-            test["max_score"] = number(rounded(result.max_points));
+        test["score"] = number(result.points);
+        if (result.max_points > 0) {
+            test["max_score"] = number(result.max_points);
         }
     }
-    Json results{{"output", score_line(feedback) + "\n" + notes_of(feedback)},
-                 {"output_format", "text"},
-                 {"tests", std::move(tests)}};
+    Json results{{"output", overview_text(feedback)}, {"output_format", "text"}, {"tests", std::move(tests)}};
     // Exact, where the platform's own sum of rounded shares is not.
     results["score"] = number(score);
     return results.dump(1) + "\n";

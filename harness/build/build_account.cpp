@@ -43,8 +43,9 @@ std::optional<std::string> missing_name(std::string_view error) {
     return name ? name : comes_last.capture(error);
 }
 
-bool is_from_linker(const BuildMessage& error) {
-    return error.head.text.starts_with("undefined ");
+bool lacks_a_function(const BuildMessage& error) {
+    return error.head.text.starts_with("undefined ") ||
+           error.head.text.starts_with("cannot find symbol: method");
 }
 
 class Account {
@@ -99,7 +100,7 @@ private:
             return;
         }
         for (const BuildMessage& error : errors) {
-            if (&error == errors.data() || is_from_linker(error)) {
+            if (&error == errors.data() || lacks_a_function(error)) {
                 secrets_->reveal(missing_name(error.head.text).value_or(""));
             }
         }
@@ -163,13 +164,14 @@ private:
         return text;
     }
 
-    // Of the messages about secret files alone, a student needs only the first error, and what is not linked.
+    // Of the messages about secret files alone, a student needs only the first error, and each missing
+    // function.
     [[nodiscard]] std::string list(std::span<const BuildMessage> messages, std::size_t total,
                                    std::string_view kind) const {
         std::vector<std::string> shown;
         for (const BuildMessage& message : messages) {
             const bool is_needed =
-                kind == "error" && (&message == messages.data() || is_from_linker(message));
+                kind == "error" && (&message == messages.data() || lacks_a_function(message));
             if (secrets_ && !is_needed && !open_place_of(message)) {
                 --total;
                 continue;

@@ -36,7 +36,7 @@ struct Line {
 };
 
 struct Form {
-    Role role;
+    Role role = Role::other;
     BytePattern pattern;
 };
 
@@ -48,6 +48,7 @@ Line classify(std::string_view text) {
     };
     // The first that matches decides.
     static const std::array forms{
+        form(Role::addition, R"(\s+(?P<text>(?:required|found): .+))"),
         form(Role::addition, R"(\s+symbol:\s+(?P<text>.+))"),
         form(Role::addition, R"(\s+\|[ |_-]*\^+[ -]* (?P<text>(?:expected|not found|no ).+))"),
         form(Role::other, R"(\s*\d*\s+\|.*)"),
@@ -114,14 +115,24 @@ void append_line(std::string& text, std::string_view line) {
     }
 }
 
+void add_to(std::string& text, std::string_view addition) {
+    if (text.ends_with(';')) {
+        text.pop_back();
+    }
+    const bool has_own_label = addition.find(": ") != std::string_view::npos;
+    text.append(has_own_label ? "; " : ": ").append(addition);
+}
+
 class LogReader {
 public:
     void take(const std::string& text, Line line) {
         switch (line.role) {
         case Role::error:
-            return begin(log_.errors, log_.error_count, text, std::move(line.remark));
+            begin(log_.errors, log_.error_count, text, std::move(line.remark));
+            return;
         case Role::warning:
-            return begin(log_.warnings, log_.warning_count, text, std::move(line.remark));
+            begin(log_.warnings, log_.warning_count, text, std::move(line.remark));
+            return;
         case Role::lead:
             next_.notes = {std::move(line.remark)};
             next_.printed = text + "\n";
@@ -137,7 +148,8 @@ public:
         case Role::context:
             return;
         default:
-            return extend(text, std::move(line));
+            extend(text, std::move(line));
+            return;
         }
     }
 
@@ -172,7 +184,7 @@ private:
             head.file = std::move(line.remark.file);
             head.line = line.remark.line;
         } else if (line.role == Role::addition && head.text.size() < longest_line) {
-            head.text += ": " + line.remark.text;
+            add_to(head.text, line.remark.text);
         } else if (line.role == Role::other && head.text.empty() && current_ != &next_) {
             head.text = trim(text);
         } else if (line.remark.line > 0 && current_->notes.size() < most_notes) {

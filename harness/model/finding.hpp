@@ -50,7 +50,7 @@ public:
     void add(Finding finding);
     void add(const Findings& others);
     // Adds one that leaves the grade alone.
-    void note(Finding::Kind kind, std::string text, Finding::Audience audience = Finding::Audience::student);
+    void note(Finding::Kind kind, std::string text, Finding::Audience audience = Finding::Audience::staff);
     // The same, for the student to read too. Its text must hold nothing of a hidden test.
     void tell(Finding::Kind kind, std::string text);
     // Adds one that holds the grade for review.

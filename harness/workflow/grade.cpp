@@ -99,9 +99,9 @@ std::vector<Origin> origins_with(const Downloads& downloads, const std::optional
 
 void note_due_date(const GradescopeTimes& times, Findings& findings) {
     if (times.is_extended) {
-        findings.note(Finding::Kind::lateness, "the due date was extended to " + to_string(times.due));
+        findings.tell(Finding::Kind::lateness, "the due date was extended to " + to_string(times.due));
     } else if (times.platform_due) {
-        findings.note(Finding::Kind::lateness,
+        findings.tell(Finding::Kind::lateness,
                       fmt::format("lateness counts from {}, though Gradescope's due date is {}",
                                   to_string(times.due), to_string(*times.platform_due)));
     }
@@ -166,7 +166,7 @@ public:
         }
         EventSink listener;
         if (gradescope_) {
-            gradescope_->use(calibration_.suite);
+            gradescope_->use(calibration_.suite, runner.record(Report::Kind::grade, {}).heading);
             listener = [&](const Event& event) { gradescope_->on_event(event); };
         }
 

@@ -11,10 +11,15 @@
 namespace usbox {
 
 GradescopeFile::GradescopeFile(std::filesystem::path path, const Suite& suite, Exact late_share)
-    : path_(std::move(path)), suite_(&suite), late_share_(std::move(late_share)),
-      results_(suite.tests.size()) {
+    : path_(std::move(path)), suite_(&suite), heading_{.suite = suite.name},
+      late_share_(std::move(late_share)), results_(suite.tests.size()) {
     require_writable(path_);
     write_progress();
+}
+
+void GradescopeFile::use(const Suite& calibrated, Report heading) {
+    suite_ = &calibrated;
+    heading_ = std::move(heading);
 }
 
 void GradescopeFile::on_event(const Event& event) {
@@ -46,7 +51,7 @@ void GradescopeFile::write(Sheet sheet) const {
                         "earned so far, less any penalty for lateness",
                         shown));
     }
-    os::replace_file(path_, gradescope_json(feedback_for(suite_->name, sheet, sheet), shown));
+    os::replace_file(path_, gradescope_json(feedback_for(heading_, sheet), shown));
 }
 
 void GradescopeFile::account_for_unfinished(Sheet& sheet) const {

@@ -2,6 +2,7 @@
 
 #include "harness/model/event.hpp"
 #include "harness/model/exact.hpp"
+#include "harness/model/result.hpp"
 #include "harness/runner/evidence.hpp"
 
 #include <set>
@@ -14,8 +15,8 @@ public:
     // Writes it at once, with no test finished. Lateness costs `late_share` of whatever is earned.
     GradescopeFile(std::filesystem::path path, const Suite& suite, Exact late_share);
 
-    // Goes on with the same suite, now calibrated.
-    void use(const Suite& calibrated) { suite_ = &calibrated; }
+    // Goes on with the same suite, now calibrated. `heading` is a report of it that has no sheets.
+    void use(const Suite& calibrated, Report heading);
     void on_event(const Event& event);
     void write(Sheet sheet) const;
     // For when there will be no results.
@@ -27,6 +28,7 @@ private:
 
     std::filesystem::path path_;
     const Suite* suite_;
+    Report heading_;
     Exact late_share_;
     ResultsByTest results_;
     std::set<std::size_t> finished_; // By their places.

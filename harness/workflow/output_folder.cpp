@@ -9,6 +9,7 @@
 #include "harness/workflow/regrade.hpp"
 #include "harness/workflow/requests.hpp"
 #include "reports/csv.hpp"
+#include "reports/feedback_text.hpp"
 #include "reports/html/feedback_page.hpp"
 #include "reports/html/report_page.hpp"
 #include "reports/json.hpp"
@@ -198,7 +199,7 @@ void OutputFolder::write_grades(const Report& report) {
     write(reports_ / "grades.csv", grades_csv(report));
     std::set<std::string> names;
     for (const Sheet& sheet : report.sheets) {
-        const Feedback feedback = feedback_for(report.suite, sheet, report.work_of(sheet));
+        const Feedback feedback = feedback_for(report, sheet);
         const std::string& name = *names.insert(file_name_for(sheet.id)).first;
         write(reports_ / "feedback" / (name + ".txt"), feedback_text(feedback));
         write(reports_ / "feedback" / (name + ".html"), html::feedback_page(feedback));

@@ -2,6 +2,7 @@
 
 #include "harness/os/file.hpp"
 #include "reports/csv.hpp"
+#include "reports/feedback_text.hpp"
 #include "reports/html/feedback_page.hpp"
 #include "reports/html/report_page.hpp"
 #include "reports/json.hpp"
@@ -57,7 +58,7 @@ Report made_up_class(int students, int tests) {
 std::string all_feedback(const Report& report) {
     std::string text;
     for (const Sheet& sheet : report.sheets) {
-        const Feedback feedback = feedback_for(report.suite, sheet, sheet);
+        const Feedback feedback = feedback_for(report, sheet);
         text += feedback_text(feedback) + html::feedback_page(feedback);
     }
     return text;

@@ -16,7 +16,7 @@ TEST_F(Explaining, EveryReportNamesTheSameCause) {
     for (const char* report :
          {"results.json", "junit.xml", "report.html", "feedback/a.txt", "feedback/a.html"}) {
         EXPECT_THAT(files.read(std::string("out/") + report),
-                    AllOf(HasSubstr("only letter case differs"), HasSubstr("stdout, line 1, column 2")))
+                    AllOf(HasSubstr("only letter case differs"), HasSubstr(", line 1, column 2")))
             << report;
     }
     const Finished again = grade("class", {"--reuse"});
@@ -30,7 +30,7 @@ TEST_F(Explaining, AHiddenTestGivesNoHintOrDiffAway) {
     files.write("class/a/main.sh", "echo 30000");
     EXPECT_THAT(grade("class")["t"].message, HasSubstr("off by 1337"));
     EXPECT_THAT(files.read("out/feedback/a.txt") + files.read("out/feedback/a.html"),
-                AllOf(HasSubstr("wrong_answer"), Not(HasSubstr("off by")), Not(HasSubstr("1337"))));
+                AllOf(HasSubstr("a wrong answer"), Not(HasSubstr("off by")), Not(HasSubstr("1337"))));
 }
 
 TEST_F(Explaining, CrashesAndLimitsArePutInAStudentsWords) {

@@ -128,7 +128,7 @@ tests:
                 AllOf(HasSubstr("SECRET-answer"), HasSubstr("SECRET-driver"), HasSubstr("code 77")));
     for (const char* file : {"out/feedback/work.txt", "out/feedback/work.html", "scope.json"}) {
         EXPECT_THAT(files.read(file),
-                    AllOf(HasSubstr("runtime_error"), Not(HasSubstr("SECRET")), Not(HasSubstr("77"))))
+                    AllOf(HasSubstr("crashed"), Not(HasSubstr("SECRET")), Not(HasSubstr("77"))))
             << file;
     }
 }

@@ -1,4 +1,5 @@
 #include "reports/class_patterns.hpp"
+#include "reports/feedback_text.hpp"
 #include "reports/json.hpp"
 #include "reports/junit.hpp"
 #include "reports/wording.hpp"
@@ -30,7 +31,7 @@ TEST(Junit, StaysUnderGitLabsLimitWhenThousandsOfTestsFlood) {
 
 TEST(Feedback, WithholdsTheParametersInAHiddenCasesName) {
     const Sheet sheet{.tests = {{{.name = "open/add[1-2]"}}, {{.name = "unit/add[3/4-7]", .hidden = true}}}};
-    EXPECT_THAT(feedback_text(feedback_for("hw", sheet, sheet)),
+    EXPECT_THAT(feedback_text(feedback_for({}, sheet)),
                 AllOf(HasSubstr("open/add[1-2]"), HasSubstr("unit/add[#2] ")));
 }
 

@@ -1,0 +1,61 @@
+#pragma once
+
+// All that a student may be told. These types are filled member by member and hold no result, build or
+// finding whole, so whatever is added to those later stays hidden until it is named here.
+
+#include "harness/model/result.hpp"
+
+namespace usbox {
+
+struct ShownTest {
+    // Of any test.
+    std::string name;
+    Status status = Status::skipped;
+    std::optional<Verdict> verdict;
+    Points points;
+    Points max_points;
+    bool hidden = false;
+    bool counts = true;
+    bool is_partly_right = false; // A judge accepted it, for less than its points.
+    std::string instructors_hint;
+
+    // Only of an open test that was judged, and that did not pass or is partly right.
+    std::string description;
+    std::string message;
+    std::string likely_cause;
+    std::optional<Mistake> mistake;
+    std::optional<Exit> exit;
+    std::optional<Question> question; // A test framework's case has none, unless the whole run failed.
+    std::optional<Diff> diff;
+    std::string details;
+    std::string output;
+    std::string errors;
+};
+
+struct ShownBuild {
+    std::string program;
+    bool has_failed = false;
+    Mistake mistake; // If it has failed.
+    std::string hint;
+    std::string log;
+};
+
+struct ShownWork {
+    std::string suite;
+    std::string id;
+    std::string name;
+    std::optional<double> score;
+    std::optional<double> raw_score;
+    double penalty = 0;
+    double max_score = 0;
+    bool complete = true;
+    std::vector<std::string> reviews; // Why there is no score.
+    std::vector<std::string> notes;
+    std::vector<ShownBuild> builds;
+    std::vector<ShownTest> tests;
+};
+
+// `sheet` need not be one of the report's, unless it shares a group member's work.
+ShownWork allowed_of(const Report& report, const Sheet& sheet);
+
+} // namespace usbox

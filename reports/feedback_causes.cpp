@@ -1,0 +1,116 @@
+#include "reports/feedback_causes.hpp"
+
+#include "harness/text/strings.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <map>
+
+#include <fmt/core.h>
+
+namespace usbox {
+namespace {
+
+// In the order in which to show them.
+enum class Rank : std::uint8_t { build, located, open, hidden, not_judged, not_run };
+
+Rank rank_of(const ShownTest& test) {
+    if (test.status == Status::skipped) {
+        return Rank::not_run;
+    }
+    if (test.status == Status::error) {
+        return Rank::not_judged;
+    }
+    if (test.verdict == Verdict::build_error) {
+        return Rank::build;
+    }
+    if (test.hidden) {
+        return Rank::hidden;
+    }
+    return test.mistake && test.mistake->place ? Rank::located : Rank::open;
+}
+
+// Addresses and process ids differ from run to run. A line's number, which is shorter, tells crashes apart.
+std::string without_long_numbers(std::string_view text) {
+    constexpr std::size_t longest_line_number = 4;
+    const auto is_digit = [](unsigned char byte) { return std::isxdigit(byte) != 0; };
+    std::string kept;
+    while (!text.empty()) {
+        const auto digits = static_cast<std::size_t>(std::ranges::find_if_not(text, is_digit) - text.begin());
+        const std::string_view piece = text.substr(0, std::max<std::size_t>(digits, 1));
+        if (digits <= longest_line_number) {
+            kept += piece;
+        }
+        text.remove_prefix(piece.size());
+    }
+    return kept;
+}
+
+// Nothing for a test that stands alone.
+std::optional<std::string> cause_of(const ShownTest& test) {
+    const Verdict verdict = test.verdict.value_or(Verdict::ok);
+    const std::string_view name = is_time_limit(verdict) ? "time" : name_of(verdict);
+    switch (rank_of(test)) {
+    case Rank::build:
+        return "";
+    case Rank::located:
+        return fmt::format("{}:{}", test.mistake.value().place.value().file,
+                           test.mistake.value().place.value().line);
+    case Rank::open:
+        break;
+    default:
+        return fmt::format("{}\n{}", name, test.message);
+    }
+    switch (verdict) {
+    case Verdict::ok:
+        return std::nullopt;
+    case Verdict::wrong_answer:
+        return test.likely_cause.empty() ? std::nullopt : std::optional("wrong\n" + test.likely_cause);
+    case Verdict::runtime_error:
+    case Verdict::sanitizer_error:
+        // A framework's cases share one error output, which only the first of them holds.
+        return without_long_numbers(fmt::format("{}\n{}\n{}\n{}", name, test.message, test.likely_cause,
+                                                test.question ? trim(test.errors) : ""));
+    default:
+        return std::string(name);
+    }
+}
+
+struct Group {
+    Rank rank{};
+    double points_lost = 0;
+    std::vector<std::size_t> tests;
+};
+
+} // namespace
+
+std::vector<std::vector<std::size_t>> group_by_cause(std::span<const ShownTest> tests) {
+    std::vector<Group> groups;
+    std::map<std::pair<Rank, std::string>, std::size_t> by_cause;
+    for (std::size_t index = 0; index < tests.size(); ++index) {
+        const ShownTest& test = tests[index];
+        if (test.status == Status::passed && !test.is_partly_right) {
+            continue;
+        }
+        std::size_t place = groups.size();
+        if (auto cause = cause_of(test)) {
+            place = by_cause.try_emplace({rank_of(test), std::move(*cause)}, place).first->second;
+        }
+        if (place == groups.size()) {
+            groups.push_back({.rank = rank_of(test)});
+        }
+        groups[place].points_lost += rounded(test.max_points) - rounded(test.points);
+        groups[place].tests.push_back(index);
+    }
+    std::ranges::sort(groups, {}, [](const Group& group) {
+        return std::tuple(group.rank, -group.points_lost, group.tests.front());
+    });
+    std::vector<std::vector<std::size_t>> ordered;
+    ordered.reserve(groups.size());
+    for (Group& group : groups) {
+        ordered.push_back(std::move(group.tests));
+    }
+    return ordered;
+}
+
+} // namespace usbox
