@@ -90,7 +90,7 @@ void check_products(Build& build) {
         }
     }
     std::vector<Placement> made = made_by(build);
-    if (!recipe.program->sanitizers.empty()) {
+    if (!recipe.program->sanitizers.empty() && !recipe.is_only_checked) {
         require_instrumented(made, recipe.program->sanitizers);
     }
     std::erase_if(made, [&](const Placement& file) {
@@ -193,7 +193,8 @@ void Builder::make(Build& build, Worker& worker, EventLog& log) {
             Bindings bindings = bindings_for(suite_folder_, std::nullopt);
             bindings.insert(recipe.bindings.begin(), recipe.bindings.end());
             worker.bind(bindings, limits);
-            return worker.command(*stage, *recipe.build, {}, environments, bindings, recipe.files);
+            return worker.command(*stage, *recipe.build, recipe.build_arguments, environments, bindings,
+                                  recipe.files);
         };
         const std::string key = key_for(recipe, *stage, make_command(), worker);
         if (auto cached = cache_.fetch(key, shared_folder.path())) {

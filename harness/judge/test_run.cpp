@@ -1,5 +1,6 @@
 #include "harness/judge/test_run.hpp"
 
+#include "harness/judge/call_check.hpp"
 #include "harness/judge/case_reruns.hpp"
 #include "harness/judge/ending.hpp"
 #include "harness/judge/margins.hpp"
@@ -192,6 +193,11 @@ Trial run_steps(const Plan& plan, const Test& test, Executor& executor, Updater*
     std::vector<Placement> with_own_files;
     if (test.data && !test.data->files.empty()) {
         with_own_files = overlay(plan.files, plan.fixed.copies_of(test.data->files, plan.entry.input_form));
+        files = with_own_files;
+    }
+    std::optional<CallRequest> request;
+    if (test.call) {
+        with_own_files = overlay(plan.files, {request.emplace(plan, test).file()});
         files = with_own_files;
     }
     Trial trial;

@@ -1,5 +1,6 @@
 # The language presets. A suite's `languages` is laid over this, key by key. docs/languages.md describes the keys.
 c:
+  calls: c
   package_codes: [cgmp]
   extensions: [.c]
   headers: [.h]
@@ -19,6 +20,7 @@ c:
     '^((?:free|malloc|realloc|munmap_chunk)\(\): .+|double free.*|corrupted .+)':
       "it damaged its heap, by a bad free or a write out of bounds: "
 cpp:
+  calls: cpp
   package_codes: [cppgmp]
   extensions: [.cpp, .cc, .cxx, .c++, .C]
   headers: [.h, .hpp, .hh, .hxx, .tpp]
@@ -32,6 +34,7 @@ cpp:
   last_words:
     '^terminate called after throwing an instance of (.+(?:\n +what\(\):.*)?)': "an uncaught exception: "
 python:
+  calls: python
   package_codes: [python3, python3numpy]
   extensions: [.py, .py3]
   products: [.pyc]
@@ -103,6 +106,7 @@ python:
     '^RecursionError': &overflow "a stack overflow: recursion that is too deep, or never ends"
     '^Traceback \(most recent call last\):\n(?:.*\n)*(?: .*\n)([\w.]+(?::.*)?)\n?\z': "an uncaught exception: "
 java:
+  calls: java
   extensions: [.java]
   products: [.class]
   libraries: [.class, .jar]
@@ -124,6 +128,7 @@ java:
     'java\.lang\.StackOverflowError': *overflow
     '^Exception in thread "[^"]*" (.+)': "an uncaught exception: "
 javascript:
+  calls: javascript
   extensions: [.js, .mjs, .cjs]
   companions: [package.json]
   litter: [node_modules]

@@ -1,5 +1,6 @@
 #include "harness/load/read_languages.hpp"
 
+#include "harness/load/call_drivers.hpp"
 #include "harness/load/read_expectation.hpp"
 
 namespace usbox {
@@ -9,11 +10,12 @@ extern const std::string_view languages_yaml;
 
 namespace {
 
-constexpr auto language_keys = name_list(
-    "package_codes", "extensions", "headers", "companions", "products", "libraries", "litter", "reserved",
-    "shebang", "repairs", "build", "run", "tools", "debian_packages", "mechanisms", "env", "mounts",
-    "imports", "declared_package", "declared_name", "index_file", "main_names", "entry", "find_entry",
-    "run_module", "time_multiplier", "crash", "missing_module", "out_of_memory", "last_words", "traceback");
+constexpr auto language_keys =
+    name_list("package_codes", "extensions", "headers", "companions", "products", "libraries", "litter",
+              "reserved", "shebang", "repairs", "build", "run", "tools", "debian_packages", "mechanisms",
+              "env", "mounts", "imports", "declared_package", "declared_name", "index_file", "main_names",
+              "entry", "find_entry", "run_module", "time_multiplier", "crash", "missing_module",
+              "out_of_memory", "calls", "last_words", "traceback");
 
 std::vector<std::string> read_extensions(Reader& reader, const Node* node) {
     std::vector<std::string> extensions = reader.names(node);
@@ -65,6 +67,7 @@ void read_file_keys(Reader& reader, const Node& node, Language& language) {
 void read_toolchain_keys(Reader& reader, const Node& node, Language& language) {
     language.build = read_command(reader, node.find("build"));
     language.run = read_command(reader, node.find("run"));
+    language.calls = read_call_driver(reader, node.find("calls"));
     language.tools = reader.names(node.find("tools"));
     language.mechanisms = read_choices<Mechanism>(reader, node.find("mechanisms"), "mechanism");
     language.environment = reader.environment(node.find("env"), run_slots);

@@ -1,6 +1,7 @@
 #include "harness/load/read_tests.hpp"
 
 #include "harness/load/inherit.hpp"
+#include "harness/load/read_calls.hpp"
 #include "harness/load/read_cases.hpp"
 #include "harness/load/read_needs.hpp"
 #include "harness/load/read_scoring.hpp"
@@ -17,7 +18,7 @@ namespace {
 constexpr auto test_keys =
     name_list("name", "binary", "program", "run", "args", "env", "stdin", "files", "cases", "limits",
               "compare", "expect", "mounts", "network", "uses", "steps", "report", "points", "scoring",
-              "needs", "hidden", "only_in", "interactor", "raw", "description", "hint");
+              "needs", "hidden", "only_in", "interactor", "raw", "description", "hint", "calls");
 constexpr std::size_t max_tests = 1'000'000;
 
 class TestReader {
@@ -38,12 +39,16 @@ public:
         if (has_cases) {
             tests = read_cases(reader_, files_, own, test, answers_may_be_missing_, named, entry);
         }
+        const bool has_calls = test.find("calls") != nullptr;
+        if (has_calls) {
+            tests = read_calls(reader_, own, test, suite_, entry);
+        }
         entry.test_count = tests.size();
         for (std::size_t index = 0; index < tests.size(); ++index) {
             check_files(tests[index], named, index == 0);
             add_test(std::move(tests[index]), own, entry.hidden);
         }
-        if (has_cases) {
+        if (has_cases || has_calls) {
             claim_name(entry.name, own);
         }
         if (entry.hidden) {
@@ -146,7 +151,7 @@ private:
         };
         for (const Step& step : entry.steps) {
             if (const auto* program = std::get_if<BuiltProgram>(&step.launch)) {
-                suite_.programs[program->index].is_run = true;
+                suite_.programs[program->index].is_run |= test.find("calls") == nullptr;
                 use(program->index);
             }
             for (const std::optional<Judge>* judge : {&step.checker, &step.interactor}) {

@@ -1,5 +1,6 @@
 #include "harness/runner/batch.hpp"
 
+#include "harness/build/call_builds.hpp"
 #include "harness/launch/tree_copy.hpp"
 #include "harness/runner/diagnoser.hpp"
 #include "harness/runner/evidence.hpp"
@@ -229,6 +230,7 @@ private:
             const Suite& suite = resources_.suite;
             built = resources_.builder.build(make_recipe(suite.programs[program], suite.languages, {}),
                                              worker, log);
+            build_drivers(*built, suite_, program, resources_.builder, worker, log);
             return built.get();
         });
     }
@@ -241,6 +243,9 @@ private:
         SubmittedBuild& built = states_[index]->builds[program];
         run_build(submission.origin.id, program, [&](EventLog& log) {
             built = build_submitted(resources_.suite, program, submission, resources_.builder, worker, log);
+            if (built.build) {
+                build_drivers(*built.build, suite_, program, resources_.builder, worker, log);
+            }
             return built.build.get();
         });
     }

@@ -174,6 +174,7 @@ const Build* Diagnoser::sanitized(const Build& plain) {
         recipe.environment.push_back(diagnosis_build_variable());
         const std::shared_lock beside_others(machine_);
         build = resources_.builder.build(std::move(recipe), boxes_.builder, no_log_);
+        build->first_calls = plain.first_calls;
     }
     return build.get();
 }

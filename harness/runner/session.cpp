@@ -7,7 +7,8 @@ namespace usbox {
 
 Session::Session(const Suite& suite, Host& host, const PathSet& secrets, std::filesystem::path cache_folder,
                  std::stop_token interrupt)
-    : resources_{.fixed = FixedFiles(host.folder()),
+    : secrets_(secrets), cache_folder_(cache_folder),
+      resources_{.fixed = FixedFiles(host.folder()),
                  .suite = {.folder = suite.folder, .languages = suite.languages},
                  .host = host,
                  .interrupt = std::move(interrupt),
@@ -31,6 +32,11 @@ std::vector<Evidence> Session::run(const Suite& suite, std::span<const Submissio
     }
     resources_.builder.expect(sample_recipes(resources_.suite, submissions));
     return run_batch(resources_, suite, submissions, options, events);
+}
+
+Evidence Session::run_apart(const Suite& suite, const RunOptions& options) const {
+    Session own(suite, resources_.host, secrets_, cache_folder_, resources_.interrupt);
+    return std::move(own.run(suite, {&suite.reference, 1}, options, [](const Event&) {}).front());
 }
 
 bool Session::can_build(const Language& language) {

@@ -32,6 +32,8 @@ public:
     // made from it with the same programs, such as a selection or a calibrated one.
     std::vector<Evidence> run(const Suite& suite, std::span<const Submission> submissions,
                               const RunOptions& options, const EventSink& events);
+    // Runs the reference of a suite with other programs, in a session and in boxes of its own.
+    [[nodiscard]] Evidence run_apart(const Suite& suite, const RunOptions& options) const;
     // Whether the sandbox has the tools that a language needs.
     bool can_build(const Language& language);
 
@@ -53,6 +55,8 @@ public:
     };
 
 private:
+    PathSet secrets_;
+    std::filesystem::path cache_folder_;
     Resources resources_;
 };
 

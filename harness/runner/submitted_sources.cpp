@@ -1,6 +1,7 @@
 #include "harness/runner/submitted_sources.hpp"
 
 #include "harness/os/file.hpp"
+#include "harness/suite/call_driver.hpp"
 
 #include <algorithm>
 
@@ -27,6 +28,15 @@ bool is_source(const Placement& file, std::span<const Language> languages) {
            any_language_lists(languages, &Language::headers, extension);
 }
 
+bool is_of_a_driver(const Placement& file, const Build& build) {
+    if (build.first_calls.empty() || build.recipe.language == nullptr) {
+        return false;
+    }
+    const CallDriver& driver = *build.recipe.language->calls;
+    return file.name == driver.main ||
+           std::ranges::count(driver.files, file.name.native(), &CallDriver::File::name) > 0;
+}
+
 } // namespace
 
 SubmittedSources::SubmittedSources(const Plan& plan) {
@@ -37,7 +47,7 @@ SubmittedSources::SubmittedSources(const Plan& plan) {
                 continue;
             }
             ProgramFile& added = files_.emplace_back(ProgramFile{.name = file.name});
-            if (is_submitted(file, *build->recipe.program, plan.entry)) {
+            if (is_submitted(file, *build->recipe.program, plan.entry) && !is_of_a_driver(file, *build)) {
                 added.is_own = true;
                 added.text =
                     texts_.emplace_back(os::read_all(os::open(file.source, O_RDONLY), most_of_a_source));

@@ -45,8 +45,9 @@ struct Program {
     Limits limits; // Of its build.
     Environment environment;
     std::vector<std::filesystem::path> mounts;
-    bool is_run = false;     // By some test's `program`, and not only through `uses`.
-    bool is_visible = false; // Some test that uses it is not hidden.
+    bool is_run = false;                      // By some test's `program`, and not only through `uses`.
+    bool is_visible = false;                  // Some test that uses it is not hidden.
+    std::optional<std::string> call_language; // Set if some test calls its functions.
 };
 
 } // namespace usbox

@@ -1,6 +1,7 @@
 #include "harness/suite/recipe.hpp"
 
 #include "harness/os/file.hpp"
+#include "harness/suite/call_driver.hpp"
 #include "harness/text/strings.hpp"
 
 #include <algorithm>
@@ -29,10 +30,17 @@ std::vector<const Language*> languages_of(std::span<const Placement> files,
     return found;
 }
 
+bool is_only_called(const Program& program) {
+    return program.call_language && !program.is_run;
+}
+
 const Language* choose_language(const Program& program, const Materials& submitted,
                                 std::span<const Placement> own, std::span<const Language> languages) {
     if (const auto& name = submitted.language ? submitted.language : program.language) {
         return &*std::ranges::find(languages, *name, &Language::name);
+    }
+    if (is_only_called(program)) {
+        return &*std::ranges::find(languages, program.call_language, &Language::name);
     }
     auto found = languages_of(own, languages);
     if (found.empty()) {
@@ -169,6 +177,28 @@ void bind_files(Recipe& recipe, const std::set<std::string>& only_included) {
     recipe.bindings[Slot::main_class] = {needs(Slot::main_class) ? class_of(main, recipe.language) : ""};
 }
 
+// It may be all headers, or have no files at all.
+void do_without_entry_point(Recipe& recipe) {
+    std::vector<std::string>& sources = recipe.bindings[Slot::sources];
+    if (sources.empty()) {
+        for (const Placement& file : recipe.files) {
+            if (std::ranges::count(recipe.language->headers, file.name.extension().native()) > 0) {
+                sources.push_back(as_argument(file.name));
+            }
+        }
+    }
+    if (recipe.build == nullptr || !recipe.build->uses(Slot::sources)) {
+        return;
+    }
+    if (sources.empty()) {
+        recipe.build = nullptr;
+        return;
+    }
+    const std::vector<std::string>& arguments = recipe.language->calls->check_arguments;
+    recipe.build_arguments = {arguments.begin(), arguments.end()};
+    recipe.is_only_checked = !arguments.empty();
+}
+
 } // namespace
 
 std::string as_argument(const std::string& name) {
@@ -205,6 +235,9 @@ Recipe make_recipe(const Program& program, std::span<const Language> languages, 
     std::ranges::copy(program.environment, std::back_inserter(recipe.environment));
     recipe.mounts.insert(recipe.mounts.begin(), program.mounts.begin(), program.mounts.end());
     bind_files(recipe, submitted.only_included);
+    if (is_only_called(program)) {
+        do_without_entry_point(recipe);
+    }
     return recipe;
 }
 

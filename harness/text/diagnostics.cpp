@@ -126,7 +126,7 @@ std::string suggestion(std::string_view word, std::span<const std::string_view> 
 }
 
 std::string advice(std::string_view word, std::span<const std::string_view> choices) {
-    constexpr std::size_t most_listed = 30;
+    constexpr std::size_t most_listed = 48;
     std::string text = suggestion(word, choices);
     if (text.empty() && !choices.empty() && choices.size() <= most_listed) {
         text = fmt::format("; choose from {}", fmt::join(choices, ", "));

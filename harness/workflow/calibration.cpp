@@ -2,6 +2,7 @@
 
 #include "harness/score/sheet.hpp"
 #include "harness/text/strings.hpp"
+#include "harness/workflow/expected_values.hpp"
 #include "harness/workflow/verifier.hpp"
 
 #include <algorithm>
@@ -118,7 +119,10 @@ void check_names_are_steady(const Suite& suite, const Sheet& reference, SuiteRun
 
 } // namespace
 
-Calibration calibrate(const Suite& suite, SuiteRunner& runner) {
+Calibration calibrate(const Suite& given, SuiteRunner& runner) {
+    const std::optional<Suite> with_values = with_expected_values(given, runner);
+    const Suite& suite = with_values ? *with_values : given;
+    require_expected_values(suite);
     // A reference that gets full marks shows that the suite's own programs build.
     if (!suite.has_reference) {
         check_own_programs(suite, runner);

@@ -14,7 +14,7 @@ struct Calibration {
 
 // Runs the reference, if there is one. Throws FaultySuite unless it gets full marks, if the names of its
 // cases change from run to run, or if a program of the suite's own does not build.
-Calibration calibrate(const Suite& suite, SuiteRunner& runner);
+Calibration calibrate(const Suite& given, SuiteRunner& runner);
 // Finds a package's time limit. `suite` is the package's, or a selection from it. Throws FaultySuite if there
 // is no limit, or unless the suite is trusted or an accepted example passes.
 Calibration calibrate(const Suite& suite, const Package& package, SuiteRunner& runner, bool is_trusted);

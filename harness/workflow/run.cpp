@@ -4,6 +4,7 @@
 #include "harness/suite/selection.hpp"
 #include "harness/text/strings.hpp"
 #include "harness/workflow/baseline.hpp"
+#include "harness/workflow/expected_values.hpp"
 #include "harness/workflow/secrets.hpp"
 #include "harness/workflow/shards.hpp"
 #include "harness/workflow/suite_runner.hpp"
@@ -68,13 +69,15 @@ public:
 
     RunRecord gather(const Context& context) override {
         SuiteRunner runner(request_, suite(), context, secrets_of(request_, *suites_));
+        const std::optional<Suite> with_values = with_expected_values(suite(), runner);
+        const Suite& settled = with_values ? *with_values : suite();
         RunOptions options = runner.options();
         options.fail_fast = request_.fail_fast;
         options.update_expected = request_.update_expected;
         options.repeat = request_.repeat;
-        std::vector<Evidence> evidence = runner.run(suite(), {&suite().reference, 1}, options);
+        std::vector<Evidence> evidence = runner.run(settled, {&suite().reference, 1}, options);
         if (gate_) {
-            gate_->confirm_growth(suite(), evidence.front(), [&](const Suite& suspects) {
+            gate_->confirm_growth(settled, evidence.front(), [&](const Suite& suspects) {
                 return runner.run_quietly(suspects, {&suspects.reference, 1}, {.workers = 1}).front();
             });
         }

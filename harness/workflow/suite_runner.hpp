@@ -29,6 +29,12 @@ public:
     std::vector<Evidence> run_quietly(const Suite& suite, std::span<const Submission> submissions,
                                       const RunOptions& options);
 
+    // Runs the reference of another suite, with no events and no stored results. The host must have a
+    // sandbox.
+    Evidence run_apart(const Suite& suite) {
+        return session_.value().run_apart(suite, {.workers = options_.workers});
+    }
+
     // Of all the time since the runner was made.
     [[nodiscard]] RunRecord record(Report::Kind kind, std::vector<Evidence> evidence) const;
 

@@ -25,6 +25,7 @@ const std::map<std::string, std::string> places{
     {"wanted", "programs: {p: {submission: @}}"},
     {"sanitizer", "programs: {p: {sanitize: @}}"},
     {"test", "tests: [@]"},
+    {"call", "programs: {p: {language: c}}\ntests: [{program: p, calls: [@]}]"},
     {"step", "tests: [{steps: [@]}]"},
     {"limits", "tests: [{limits: @}]"},
     {"input_file", "tests: [{stdin: @}]"},

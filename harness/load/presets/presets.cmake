@@ -10,3 +10,7 @@ add_custom_command(OUTPUT ${presets_cpp} DEPENDS usbox-flatten ${presets_yaml}
                    COMMAND usbox-flatten ${presets_yaml} languages_yaml ${presets_cpp})
 target_sources(usbox_load PRIVATE ${presets_cpp})
 set_source_files_properties(${presets_cpp} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+
+foreach(file usbox_call.py usbox_call.cjs usbox_call.h usbox_call.hpp usbox_reply.h UsboxCall.java)
+    usbox_embed(usbox_load harness/load/presets/calls/${file})
+endforeach()

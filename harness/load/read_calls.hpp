@@ -1,0 +1,12 @@
+#pragma once
+
+#include "harness/load/reader.hpp"
+#include "harness/suite/suite.hpp"
+
+namespace usbox {
+
+// Gives `entry` the calls of `test`, which is `own` laid over the defaults, and returns a test for each.
+// The suite's programs have been read.
+std::vector<Test> read_calls(Reader& reader, const Node& own, const Node& test, Suite& suite, Entry& entry);
+
+} // namespace usbox
