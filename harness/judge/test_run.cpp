@@ -3,6 +3,7 @@
 #include "harness/judge/call_check.hpp"
 #include "harness/judge/case_reruns.hpp"
 #include "harness/judge/ending.hpp"
+#include "harness/judge/expected_ending.hpp"
 #include "harness/judge/margins.hpp"
 #include "harness/judge/step_run.hpp"
 #include "harness/text/strings.hpp"
@@ -130,9 +131,9 @@ private:
         }
     }
 
-    // True too if the step names no exit code or signal.
-    [[nodiscard]] bool ended_as(const Step& step) const {
-        return !step.expect.ending || (result_.exit && matches(*step.expect.ending, *result_.exit));
+    // True too if no exit code or signal is named.
+    [[nodiscard]] bool ended_as(const std::optional<Ending>& ending) const {
+        return !ending || (result_.exit && matches(*ending, *result_.exit));
     }
 
     // Adds to the message why a verdict of the expected kind is not enough.
@@ -140,13 +141,17 @@ private:
         if (!step.expect.verdicts.contains(found.verdict)) {
             return false;
         }
+        if (found.verdict == Verdict::ok) {
+            return true;
+        }
+        const std::optional<Ending> ending = expected_ending(plan_, step, test_);
         // Beside a verdict such as runtime_error, an exit code or signal narrows what is expected.
-        if (!compares_output(step.expect) && !ended_as(step)) {
-            found.message += "; expected " + to_string(*step.expect.ending);
+        if (!compares_output(step.expect) && !ended_as(ending)) {
+            found.message += "; expected " + to_string(ending.value());
             return false;
         }
         // A failure that the suite describes so exactly may have expected output too.
-        if (step.expect.ending && found.verdict == Verdict::runtime_error) {
+        if (ending && found.verdict == Verdict::runtime_error) {
             if (auto fault = run.check_output(nullptr)) {
                 found.message += "; " + fault->message;
                 found.explanation = std::move(fault->explanation);
@@ -158,7 +163,8 @@ private:
 
     // A test that is meant to fail may do so before its last step.
     [[nodiscard]] bool stops_as_the_test_expects(Verdict verdict) const {
-        return verdict != Verdict::ok && entry_.verdicts.contains(verdict) && ended_as(entry_.steps.back());
+        return verdict != Verdict::ok && entry_.verdicts.contains(verdict) &&
+               ended_as(expected_ending(plan_, entry_.steps.back(), test_));
     }
 
     void keep_streams(std::size_t size) {

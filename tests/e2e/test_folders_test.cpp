@@ -31,17 +31,20 @@ TEST_F(TestFolders, AFolderShowsItsFilesButNoneThatAreExpected) {
 }
 
 TEST_F(TestFolders, AnExitCodeMayBeAnyOrOneOfAList) {
+    files.write("three", "3\r\n");
     const Finished finished = run(R"(tests:
 - {name: any, run: exit 9, expect: {exit_code: any}}
 - {name: signal, run: kill -SEGV $$, expect: {exit_code: any}}
 - {name: output, run: exit 9, expect: {exit_code: any, stdout: x}}
 - {name: listed, run: exit 2, expect: {exit_code: [0, 2]}}
-- {name: unlisted, run: exit 1, expect: {exit_code: [0, 2]}})");
+- {name: unlisted, run: exit 1, expect: {exit_code: [0, 2]}}
+- {name: narrowed, run: exit 4, expect: {verdict: runtime_error, exit_code: {file: three}}})");
     EXPECT_EQ(finished["any"].status, "passed");
     EXPECT_EQ(finished["signal"].verdict, "runtime_error");
     EXPECT_EQ(finished["output"].verdict, "wrong_answer");
     EXPECT_EQ(finished["listed"].status, "passed");
     EXPECT_EQ(finished["unlisted"].message, "ended with exit code 1, not exit code 0 or 2");
+    EXPECT_THAT(finished["narrowed"].message, HasSubstr("expected exit code 3"));
 }
 
 TEST_F(TestFolders, UpdatingWritesExitCodesAndTheAnswersOfFolders) {
