@@ -174,6 +174,33 @@ const Builder::StandIns& Builder::stand_ins_for(const Recipe& recipe) {
     return stand_ins_.at(key);
 }
 
+std::optional<fs::path> Builder::prebuilt_folder_for(const Recipe& recipe, Worker& worker, EventLog& log) {
+    const Language* language = recipe.language;
+    if (language == nullptr || !language->prebuild || !language->build || recipe.build != &*language->build) {
+        return std::nullopt;
+    }
+    std::unique_lock all(mutex_);
+    Prebuilt& prebuilt = prebuilt_[{language, recipe.mounts}];
+    all.unlock();
+
+    const std::scoped_lock lock(prebuilt.mutex);
+    if (!prebuilt.build) {
+        prebuilt.program.limits = build_limits;
+        prebuilt.program.limits.wall = std::chrono::minutes(5);
+        prebuilt.build = build({.program = &prebuilt.program,
+                                .language = language,
+                                .languages = recipe.languages,
+                                .build = &*language->prebuild,
+                                .environment = language->environment,
+                                .mounts = recipe.mounts},
+                               worker, log);
+    }
+    if (prebuilt.build->result.verdict != Verdict::ok) {
+        return std::nullopt;
+    }
+    return prebuilt.build->shared_folder.value().path();
+}
+
 void Builder::make(Build& build, Worker& worker, EventLog& log) {
     const Recipe& recipe = build.recipe;
     const Limits& limits = recipe.program->limits;
@@ -182,6 +209,11 @@ void Builder::make(Build& build, Worker& worker, EventLog& log) {
     if (const auto shown =
             stand_ins != nullptr ? stand_ins->shared_folder.path() : precompiler_.shared_folder()) {
         request.shared_folders = {*shown};
+    }
+    Environment names_prebuilt;
+    if (const auto prebuilt = prebuilt_folder_for(recipe, worker, log)) {
+        request.shared_folders.push_back(*prebuilt);
+        names_prebuilt.emplace_back("PREBUILT", Template(prebuilt->native()));
     }
     const auto stage = stages_.get(request);
     const os::LeasedDirectory& shared_folder = build.shared_folder.emplace(host_.make_shared_folder());
@@ -202,6 +234,7 @@ void Builder::make(Build& build, Worker& worker, EventLog& log) {
             return cached;
         }
         os::empty_directory(shared_folder.fd());
+        environments.push_back(&names_prebuilt);
         if (stand_ins != nullptr) {
             environments.push_back(&stand_ins->environment);
         }

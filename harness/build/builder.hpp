@@ -49,6 +49,13 @@ private:
         Environment environment;
     };
 
+    // What a language's `prebuild` made.
+    struct Prebuilt {
+        std::mutex mutex; // Held while it is made.
+        Program program;
+        std::unique_ptr<Build> build;
+    };
+
     void make(Build& build, Worker& worker, EventLog& log);
     std::optional<BuildProducts> run(Build& build, Worker& worker, const Command& command,
                                      const Limits& limits, EventLog& log) const;
@@ -57,6 +64,9 @@ private:
     std::optional<BuildProducts> run_with_header(Build& build, const Stage& stage, Worker& worker,
                                                  const std::function<Command()>& make_command, EventLog& log);
     const StandIns& stand_ins_for(const Recipe& recipe);
+    // Nothing if the recipe's build has no use for one, or if it could not be made, which costs only time.
+    std::optional<std::filesystem::path> prebuilt_folder_for(const Recipe& recipe, Worker& worker,
+                                                             EventLog& log);
 
     Host& host_;
     Stages& stages_;
@@ -65,6 +75,8 @@ private:
     Precompiler precompiler_;
     std::mutex mutex_;
     std::map<std::pair<const Program*, const Language*>, StandIns> stand_ins_;
+    std::map<std::pair<const Language*, std::vector<std::filesystem::path>>, Prebuilt>
+        prebuilt_; // By mounts too.
 };
 
 } // namespace usbox

@@ -10,12 +10,12 @@ extern const std::string_view languages_yaml;
 
 namespace {
 
-constexpr auto language_keys =
-    name_list("package_codes", "extensions", "headers", "companions", "products", "libraries", "litter",
-              "reserved", "shebang", "repairs", "build", "run", "tools", "debian_packages", "mechanisms",
-              "env", "mounts", "imports", "declared_package", "declared_name", "index_file", "main_names",
-              "entry", "find_entry", "run_module", "time_multiplier", "crash", "missing_module",
-              "out_of_memory", "calls", "last_words", "traceback");
+constexpr auto language_keys = name_list(
+    "package_codes", "extensions", "headers", "companions", "products", "libraries", "litter", "reserved",
+    "shebang", "prebuild", "linked", "imports_from", "repairs", "build", "run", "tools", "debian_packages",
+    "mechanisms", "env", "mounts", "imports", "declared_package", "declared_name", "index_file", "main_names",
+    "entry", "find_entry", "run_module", "time_multiplier", "crash", "missing_module", "out_of_memory",
+    "calls", "last_words", "traceback");
 
 std::vector<std::string> read_extensions(Reader& reader, const Node* node) {
     std::vector<std::string> extensions = reader.names(node);
@@ -65,6 +65,7 @@ void read_file_keys(Reader& reader, const Node& node, Language& language) {
 }
 
 void read_toolchain_keys(Reader& reader, const Node& node, Language& language) {
+    language.prebuild = read_command(reader, node.find("prebuild"));
     language.build = read_command(reader, node.find("build"));
     language.run = read_command(reader, node.find("run"));
     language.calls = read_call_driver(reader, node.find("calls"));
@@ -80,6 +81,10 @@ void read_toolchain_keys(Reader& reader, const Node& node, Language& language) {
 }
 
 void read_entry_keys(Reader& reader, const Node& node, Language& language) {
+    if (const Node* linked = node.find("linked")) {
+        language.is_linked = reader.flag(*linked);
+    }
+    language.imports_from = read_lower_case(reader, node.find("imports_from"));
     language.imports = read_optional_pattern(reader, node.find("imports"));
     language.declared_package = read_optional_pattern(reader, node.find("declared_package"));
     language.declared_name = read_optional_pattern(reader, node.find("declared_name"));
@@ -147,6 +152,9 @@ void forget_replaced_toolchain(const Node& changes, Language& language) {
     if (changes_only("build", "tools")) {
         language.tools.clear();
     }
+    if (changes_only("build", "prebuild")) {
+        language.prebuild.reset();
+    }
     if (changes_only("build", "find_entry")) {
         language.find_entry.reset();
     }
@@ -172,6 +180,7 @@ std::vector<Language> read_languages(Reader& reader, const Node* own) {
         all = &reader.tree().overlay(*all, *own);
     }
     std::vector<Language> languages;
+    languages.reserve(all->members.size());
     std::set<std::string> taken;
     for (const auto& [key, value] : all->members) {
         Language& language = languages.emplace_back(Language{.name = ascii_lower(key->text)});

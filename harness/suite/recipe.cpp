@@ -34,6 +34,19 @@ bool is_only_called(const Program& program) {
     return program.call_language && !program.is_run;
 }
 
+// Of several languages, that of the likeliest entry point, if it can import all the others. Otherwise null.
+const Language* importer_among(std::span<const Language* const> found, const Materials& submitted) {
+    for (const Language* language : found) {
+        const bool starts =
+            !submitted.entry_points.empty() && language->has_source(submitted.entry_points.front());
+        if (starts &&
+            std::ranges::all_of(found, [&](const Language* other) { return language->can_import(*other); })) {
+            return language;
+        }
+    }
+    return nullptr;
+}
+
 const Language* choose_language(const Program& program, const Materials& submitted,
                                 std::span<const Placement> own, std::span<const Language> languages) {
     if (const auto& name = submitted.language ? submitted.language : program.language) {
@@ -51,6 +64,9 @@ const Language* choose_language(const Program& program, const Materials& submitt
     }
     if (found.size() == 1) {
         return found.front();
+    }
+    if (const Language* importer = importer_among(found, submitted)) {
+        return importer;
     }
     const bool has_own_commands = program.run || (program.build && !program.is_run);
     if (has_own_commands) {
@@ -82,6 +98,13 @@ const CommandLine* choose_command(const std::optional<CommandLine>& given, const
     return *command && !(*command)->words.empty() ? &**command : nullptr;
 }
 
+// As Kotlin names the class of a file's own functions: MainKt for main.kt.
+bool is_class_of_file(std::string_view name, const std::filesystem::path& file) {
+    std::string joined = ascii_lower(file.filename().native());
+    std::erase(joined, '.');
+    return ascii_lower(name.substr(name.rfind('.') + 1)) == joined;
+}
+
 // `main` is a file, or the dotted name of a class or module.
 const Placement* find_named_main(const Recipe& recipe, const std::string& main, const Sources& sources) {
     if (const auto file = std::ranges::find(recipe.files, std::filesystem::path(main), &Placement::name);
@@ -93,7 +116,7 @@ const Placement* find_named_main(const Recipe& recipe, const std::string& main, 
     for (const Placement* file : sources) {
         const std::string bare = "/" + (file->name.parent_path() / file->name.stem()).native();
         if (bare.ends_with(as_path) || as_path.ends_with(bare) ||
-            ("/" + file->name.native()).ends_with("/" + main)) {
+            ("/" + file->name.native()).ends_with("/" + main) || is_class_of_file(main, file->name)) {
             return file;
         }
     }

@@ -16,7 +16,8 @@ namespace usbox {
 extern const std::string_view suite_yaml, sum_sh, large_in, large_ans, negative_in, negative_ans,
     suite_schema_json;
 // Those of suites/languages/solutions.
-extern const std::string_view sum_c, sum_cpp, sum_java, sum_js, sum_py, sum_rs;
+extern const std::string_view sum_c, sum_cpp, sum_cs, sum_go, sum_hs, sum_java, sum_js, sum_kt, sum_ipynb,
+    sum_ml, sum_py, sum_r, sum_rb, sum_rs;
 
 namespace {
 
@@ -28,12 +29,20 @@ struct Solution {
     const std::string_view* text;
 };
 
-constexpr std::array<Solution, 7> solutions{{
+constexpr std::array<Solution, 15> solutions{{
     {"c", "sum.c", &sum_c},
     {"cpp", "sum.cpp", &sum_cpp},
+    {"csharp", "Sum.cs", &sum_cs},
+    {"go", "sum.go", &sum_go},
+    {"haskell", "sum.hs", &sum_hs},
     {"java", "Sum.java", &sum_java},
     {"javascript", "sum.js", &sum_js},
+    {"kotlin", "sum.kt", &sum_kt},
+    {"notebook", "sum.ipynb", &sum_ipynb},
+    {"ocaml", "sum.ml", &sum_ml},
     {"python", "sum.py", &sum_py},
+    {"r", "sum.R", &sum_r},
+    {"ruby", "sum.rb", &sum_rb},
     {"rust", "sum.rs", &sum_rs},
     {"shell", "sum.sh", &sum_sh},
 }};
