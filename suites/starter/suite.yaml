@@ -39,3 +39,9 @@ tests:
     needs: [adds] # Skipped unless that passed.
     hidden: true # Students see the verdicts, but not the data.
     points: 6 # Shared equally.
+
+  # In C, C++, Java, JavaScript and Python, a test can call a function and check its value.
+  # - name: add
+  #   calls:
+  #     - { call: "add(2, 3)", returns: "5" }
+  #     - { call: "add(-1, 1)" } # Expected: whatever solution/ returns.
