@@ -119,7 +119,11 @@ void Box::start(const Command& command, const Limits& limits, const std::array<i
                                                       .arguments = command.arguments,
                                                       .environment = command.environment,
                                                       .rlimits = rlimits_for(limits, other_tasks_),
-                                                      .network = command.network};
+                                                      .network = command.network,
+                                                      .has_terminal = command.has_terminal};
+    if (command.has_terminal && uid_) {
+        os::check(::fchown(streams.front(), uid_->uid, uid_->uid), "cannot hand over the terminal");
+    }
     if (std::exchange(has_run_, true)) {
         scratch().reopen();
     }

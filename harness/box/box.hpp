@@ -26,6 +26,7 @@ struct Command {
     std::vector<std::string> arguments;
     std::vector<std::string> environment;
     Network network = Network::none;
+    bool has_terminal = false; // Its three streams are one, which it may open again by their names.
 };
 
 // The state of a run at one moment, beyond what it was given.
@@ -84,6 +85,8 @@ public:
 
     // The most that files can add to a process's resident size by being mapped.
     [[nodiscard]] Bytes inputs() const { return placed_ + input_; }
+    // Empty if programs keep the harness's own.
+    [[nodiscard]] std::optional<uid_t> uid() const { return uid_ ? std::optional(uid_->uid) : std::nullopt; }
     [[nodiscard]] bool reusable() const { return reusable_; }
     [[nodiscard]] const Modes& modes() const { return modes_; }
     [[nodiscard]] const protocol::ScratchPaths& paths() const { return paths_; }
@@ -95,7 +98,6 @@ private:
     template <typename Answer>
     std::pair<Answer, std::vector<os::Fd>> receive();
     [[nodiscard]] protocol::Board& board() const { return *static_cast<protocol::Board*>(board_.data()); }
-    [[nodiscard]] std::optional<uid_t> uid() const { return uid_ ? std::optional(uid_->uid) : std::nullopt; }
     [[nodiscard]] bool has_tmpfs() const { return modes_.isolation == Isolation::namespaces; }
     [[nodiscard]] std::optional<Bytes> disk_used() const;
 

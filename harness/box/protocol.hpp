@@ -113,9 +113,11 @@ struct Start {
     std::vector<std::string> environment;
     std::vector<Rlimit> rlimits;
     Network network{};
+    bool has_terminal = false;
 
     static auto fields(auto& self) {
-        return std::tie(self.program, self.arguments, self.environment, self.rlimits, self.network);
+        return std::tie(self.program, self.arguments, self.environment, self.rlimits, self.network,
+                        self.has_terminal);
     }
 };
 

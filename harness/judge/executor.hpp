@@ -79,6 +79,9 @@ public:
 
     // Throws CannotStart for the program's side.
     virtual void run(Side side, const Participant& participant, std::string_view input) = 0;
+    // The same for the program, with a terminal as its three streams. What that shows is the execution's
+    // output.
+    virtual void run_on_terminal(const Participant& program, const TerminalUse& use) = 0;
     // Joins each one's stdout to the other's stdin. If the interactor ends first, and not in a way that
     // `goes_on` accepts, the program is ended. Returns whether the interactor ended without knowing of the
     // program's end.

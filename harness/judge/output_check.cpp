@@ -3,20 +3,18 @@
 #include "harness/compare/diff.hpp"
 #include "harness/compare/near_miss.hpp"
 #include "harness/digest/digest.hpp"
+#include "harness/text/search.hpp"
 #include "harness/text/strings.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #include <fmt/core.h>
 
 namespace usbox {
 namespace {
 
-// std::string_view::find would take quadratic time on output chosen for that.
 bool contains(std::string_view text, std::string_view part) {
-    return part.empty() ||
-           (!text.empty() && ::memmem(text.data(), text.size(), part.data(), part.size()) != nullptr);
+    return find_text(text, part).has_value();
 }
 
 bool starts_as_utf16(std::string_view bytes) {

@@ -64,35 +64,47 @@ void SandboxExecutor::run(Side side, const Participant& participant, std::string
     }
 }
 
+void SandboxExecutor::run_on_terminal(const Participant& program, const TerminalUse& use) {
+    Command command = command_for(program.invocation, program_);
+    command.has_terminal = true;
+    const Job job = program_.job(command, program.invocation.limits, program.execution, program.log);
+    program.execution.outcome = program_.supervisor().run_on_terminal(job, use);
+    raise_faults_of_program(program.execution.outcome, command);
+}
+
+void SandboxExecutor::raise_faults_of_program(const Outcome& outcome, const Command& command) {
+    try {
+        program_.raise_faults(outcome);
+    } catch (const ExecFailure& failure) {
+        throw CannotStart(failure.what(), place_of(command));
+    }
+}
+
 bool SandboxExecutor::converse(const Participant& program, const Participant& interactor,
                                const std::function<bool(const Exit&)>& goes_on) {
     const Command program_command = command_for(program.invocation, program_);
     const Command interactor_command = command_for(interactor.invocation, judge_);
-    const Dialogue dialogue = program_.supervisor().converse(
+    const Exchange exchange = program_.supervisor().converse(
         program_.job(program_command, program.invocation.limits, program.execution, program.log),
         judge_.job(interactor_command, interactor.invocation.limits, interactor.execution, interactor.log),
         goes_on);
 
-    interactor.execution.outcome = dialogue.interactor;
+    interactor.execution.outcome = exchange.interactor;
     try {
-        judge_.raise_faults(dialogue.interactor);
+        judge_.raise_faults(exchange.interactor);
     } catch (const ExecFailure& failure) {
         throw std::runtime_error(fmt::format("the interactor: {}", failure.what()));
     }
 
     Outcome& outcome = program.execution.outcome;
-    outcome = dialogue.program;
+    outcome = exchange.program;
     // The user's interrupt has been raised above, so here the program was ended because the interactor had
     // decided.
     if (outcome.caused_by<Interrupted>() != nullptr) {
         outcome.cause.reset();
     }
-    try {
-        program_.raise_faults(outcome);
-    } catch (const ExecFailure& failure) {
-        throw CannotStart(failure.what(), place_of(program_command));
-    }
-    return dialogue.interactor_was_first;
+    raise_faults_of_program(outcome, program_command);
+    return exchange.interactor_was_first;
 }
 
 void SandboxExecutor::raise_refusals(std::string_view errors) const {

@@ -19,6 +19,7 @@ public:
     [[nodiscard]] const std::filesystem::path& spool_folder() const override;
 
     void run(Side side, const Participant& participant, std::string_view input) override;
+    void run_on_terminal(const Participant& program, const TerminalUse& use) override;
     bool converse(const Participant& program, const Participant& interactor,
                   const std::function<bool(const Exit&)>& goes_on) override;
 
@@ -34,6 +35,7 @@ public:
     }
 
 private:
+    void raise_faults_of_program(const Outcome& outcome, const Command& command);
     [[nodiscard]] const Worker& worker(Side side) const { return side == Side::program ? program_ : judge_; }
 
     Worker program_;

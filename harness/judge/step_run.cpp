@@ -3,6 +3,7 @@
 #include "harness/compare/post_mortem.hpp"
 #include "harness/judge/call_check.hpp"
 #include "harness/judge/credit.hpp"
+#include "harness/judge/dialogue_verdict.hpp"
 #include "harness/judge/ending.hpp"
 #include "harness/judge/expected_ending.hpp"
 #include "harness/text/strings.hpp"
@@ -74,8 +75,25 @@ std::optional<JudgeRun::Interaction> StepRun::execute() {
         return JudgeRun(plan_, *step_.interactor, executor_, bindings(), log_)
             .interact(input().bytes(), answer().bytes(), program);
     }
-    executor_.run(Side::program, program, input().bytes());
+    if (step_.has_terminal) {
+        execute_on_terminal(program);
+    } else {
+        executor_.run(Side::program, program, input().bytes());
+    }
     return std::nullopt;
+}
+
+void StepRun::execute_on_terminal(const Participant& program) {
+    std::vector<Pattern> service_threads;
+    if (step_.dialogue.empty()) {
+        const SourceText lines = input();
+        InputTypist typist(lines.bytes());
+        executor_.run_on_terminal(program, {.typist = typist, .service_threads = std::move(service_threads)});
+        return;
+    }
+    DialogueTypist& typist = dialogue_.emplace(step_.dialogue);
+    executor_.run_on_terminal(program, {.typist = typist, .service_threads = std::move(service_threads)});
+    typist.see_end();
 }
 
 // It is the program's failure only if an earlier step, or its own build, should have made the file.
@@ -110,8 +128,12 @@ std::optional<StepVerdict> StepRun::check_ending(const std::optional<Ending>& en
     std::optional<StepVerdict> failure =
         judge_ending({.verdicts = step_.expect.verdicts, .ending = ending}, run);
     if (failure && (failure->verdict == Verdict::runtime_error || outcome.cause)) {
-        failure->explanation.hint = post_mortem(outcome, limits(), execution_.errors.excerpt(last_words_size),
+        const Spool& errors = step_.has_terminal ? execution_.output : execution_.errors;
+        failure->explanation.hint = post_mortem(outcome, limits(), errors.excerpt(last_words_size),
                                                 last_words_of(plan_.suite.languages));
+    }
+    if (dialogue_) {
+        return judge_dialogue(*dialogue_, outcome, std::move(failure));
     }
     return failure;
 }
@@ -158,7 +180,7 @@ Question StepRun::question() const {
         return question_of(call_of(plan_, test_), excerpt(input().bytes(), question_size));
     }
     Question question{.command = excerpt(invocation_.as_typed(), question_size)};
-    if (step_.interactor) {
+    if (step_.interactor || dialogue_) {
         return question;
     }
     question.input = excerpt(input().bytes(), question_size);

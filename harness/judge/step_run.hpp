@@ -3,6 +3,7 @@
 #include "harness/judge/judge_run.hpp"
 #include "harness/judge/output_check.hpp"
 #include "harness/judge/step_invocation.hpp"
+#include "harness/judge/typists.hpp"
 
 namespace usbox {
 
@@ -28,6 +29,7 @@ public:
 
 private:
     std::optional<JudgeRun::Interaction> execute();
+    void execute_on_terminal(const Participant& program);
     [[nodiscard]] StepVerdict explain(const CannotStart& failure) const;
     std::optional<StepVerdict> check_ending(const std::optional<Ending>& ending);
     // These return a judge's objection, if it has one.
@@ -46,6 +48,7 @@ private:
     TestEvidence& result_;
     StepInvocation invocation_;
     Execution execution_;
+    std::optional<DialogueTypist> dialogue_;
     bool has_started_ = false;
 };
 

@@ -86,27 +86,6 @@ std::set<Verdict> read_verdicts(Reader& reader, const Node& node) {
     return verdicts;
 }
 
-Ending read_exit_codes(Reader& reader, const Node& node) {
-    const std::string word = ascii_lower(node.text);
-    if (word == "nonzero") {
-        return NonZeroExit{};
-    }
-    if (word == "any") {
-        return AnyExit{};
-    }
-    if (node.kind != Node::Kind::list) {
-        return Exited{reader.whole_number(node, greatest_exit_code)};
-    }
-    if (node.items.empty()) {
-        reader.error(node, "expected an exit code; write any to allow them all");
-    }
-    ExitCodes exits;
-    for (const Node* item : node.items) {
-        exits.codes.insert(reader.whole_number(*item, greatest_exit_code));
-    }
-    return exits;
-}
-
 void read_expected_ending(Reader& reader, const Node& node, Slots slots, std::vector<NamedFile>& files,
                           Expectation& expect) {
     const Node* code = node.find("exit_code");
@@ -128,6 +107,27 @@ void read_expected_ending(Reader& reader, const Node& node, Slots slots, std::ve
 }
 
 } // namespace
+
+Ending read_exit_codes(Reader& reader, const Node& node) {
+    const std::string word = ascii_lower(node.text);
+    if (word == "nonzero") {
+        return NonZeroExit{};
+    }
+    if (word == "any") {
+        return AnyExit{};
+    }
+    if (node.kind != Node::Kind::list) {
+        return Exited{reader.whole_number(node, greatest_exit_code)};
+    }
+    if (node.items.empty()) {
+        reader.error(node, "expected an exit code; write any to allow them all");
+    }
+    ExitCodes exits;
+    for (const Node* item : node.items) {
+        exits.codes.insert(reader.whole_number(*item, greatest_exit_code));
+    }
+    return exits;
+}
 
 std::optional<Ending> read_ending(Reader& reader, const Node& expect) {
     const Node* code = expect.find("exit_code");

@@ -19,6 +19,8 @@ Source read_input(Reader& reader, const Node* node, Slots slots, std::vector<Nam
 Expectation read_expectation(Reader& reader, const Node* node, Slots slots, std::vector<NamedFile>& files);
 Comparison read_comparison(Reader& reader, const Node* node);
 
+// A number, a list of them, `nonzero` or `any`.
+Ending read_exit_codes(Reader& reader, const Node& node);
 // From the `exit_code` or `signal` of a map, where that names no file.
 std::optional<Ending> read_ending(Reader& reader, const Node& expect);
 std::optional<Pattern> read_pattern(Reader& reader, const Node& node);

@@ -6,12 +6,17 @@
 
 #include <algorithm>
 
+#include <algorithm>
+
 namespace usbox {
 namespace {
 
 std::optional<Mistake> read_traceback(const Plan& plan, const TestEvidence& result) {
+    // On a terminal, a traceback is a part of the output.
+    const bool has_terminal = std::ranges::any_of(plan.entry.steps, &Step::has_terminal);
+    const std::string& errors = has_terminal && result.errors.empty() ? result.output : result.errors;
     // The hint is what the runtime's last words said.
-    if (result.verdict != Verdict::runtime_error || result.errors.empty() || result.why().hint.empty()) {
+    if (result.verdict != Verdict::runtime_error || errors.empty() || result.why().hint.empty()) {
         return std::nullopt;
     }
     const SubmittedSources sources(plan);
@@ -19,7 +24,7 @@ std::optional<Mistake> read_traceback(const Plan& plan, const TestEvidence& resu
         if (!language.traceback) {
             continue;
         }
-        if (auto place = innermost_own_line(result.errors, *language.traceback, sources.files())) {
+        if (auto place = innermost_own_line(errors, *language.traceback, sources.files())) {
             return Mistake{.place = std::move(place), .text = result.why().hint};
         }
     }

@@ -102,10 +102,14 @@ private:
         const auto& [program, protocol, arguments, limits] = judge;
         all(protocol, arguments, limits);
     }
+    void add(const ExpectText& step) { add(step.text); }
+    void add(const ExpectMatch& step) { add(step.pattern); }
+    void add(const SendLine& step) { add(step.line); }
     void add(const Step& step) {
         const auto& [launch, arguments, environment, input, limits, network, comparison, expect, checker,
-                     interactor] = step;
-        all(launch, arguments, environment, input, limits, network, comparison, expect, checker, interactor);
+                     interactor, has_terminal, dialogue] = step;
+        all(launch, arguments, environment, input, limits, network, comparison, expect, checker, interactor,
+            has_terminal, dialogue);
     }
     void add(const Call& call) {
         const auto& [setup, expression, returns, raises, prints, value, fault, is_probe] = call;

@@ -11,6 +11,7 @@
 #include "harness/model/points.hpp"
 #include "harness/model/verdict.hpp"
 #include "harness/suite/call.hpp"
+#include "harness/suite/dialogue.hpp"
 #include "harness/suite/program.hpp"
 #include "harness/suite/rubric.hpp"
 
@@ -77,6 +78,8 @@ struct Step {
     Expectation expect;
     std::optional<Judge> checker;
     std::optional<Judge> interactor;
+    bool has_terminal = false;          // As its three streams.
+    std::vector<DialogueStep> dialogue; // If empty, its input is typed there.
 };
 
 // A test framework's case, as the reference ran it.

@@ -13,6 +13,9 @@ os::Pipe make_shared_pipe();
 class Outlet {
 public:
     Outlet(OutputSink& sink, std::optional<Bytes> limit);
+    // `ends` are those of a terminal, and the one to read does not block.
+    Outlet(os::Pipe ends, OutputSink& sink, std::optional<Bytes> limit)
+        : pipe_(std::move(ends)), sink_(sink), limit_(limit) {}
 
     [[nodiscard]] int program_end() const { return pipe_.write.get(); }
     [[nodiscard]] pollfd poll_entry() const {

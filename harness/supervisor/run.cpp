@@ -48,6 +48,11 @@ void Run::start(int input, Bytes input_size, int output) {
                    input_size);
 }
 
+void Run::start_on_terminal(int terminal) {
+    log_policy(job_);
+    job_.box.start(job_.command, job_.limits, {terminal, terminal, terminal}, {});
+}
+
 void Run::fill(Descriptors fds) const {
     fds[0] = outlets_[0].poll_entry();
     fds[1] = outlets_[1].poll_entry();
@@ -180,7 +185,7 @@ void Run::check_limits(Clock::time_point now) {
 }
 
 void Run::check_deadline(Clock::time_point now) {
-    const std::optional<Cause> cause = watchdog_.check(now, delay_);
+    const std::optional<Cause> cause = watchdog_.check(now, delay_ + kept_waiting_);
     const bool is_out_of_time = cause && std::holds_alternative<Violation>(*cause);
     if (is_out_of_time && absence_.has_happened()) {
         decision_.take(Fault{.reason = "the harness was stopped or frozen while the program ran",

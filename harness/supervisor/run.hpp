@@ -29,7 +29,10 @@ public:
 
     // `output` takes the place of the job's own stdout, unless it is -1.
     void start(int input, Bytes input_size, int output = -1);
+    void start_on_terminal(int terminal);
     void start_clock();
+    // For time that the program spent waiting for the harness.
+    void put_off_deadline(Duration time) { kept_waiting_ += time; }
     void fill(Descriptors fds) const;
     [[nodiscard]] Clock::time_point next_due() const;
     // Does what the poll or the clock calls for. True once the program has ended, and been reaped.
@@ -70,6 +73,7 @@ private:
     Clock::time_point started_at_ = requested_;
     Absence absence_;
     Duration delay_{};
+    Duration kept_waiting_{};
     bool started_ = false;
     bool overrunning_ = false;
 };

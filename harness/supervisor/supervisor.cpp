@@ -1,5 +1,6 @@
 #include "harness/supervisor/supervisor.hpp"
 
+#include "harness/supervisor/terminal_run.hpp"
 #include "harness/supervisor/waiting.hpp"
 
 #include <algorithm>
@@ -35,7 +36,7 @@ void add_cause(Outcome& outcome, const Decision& decision) {
     }
 }
 
-// One side of a dialogue. We hold the read end of each pipe, so neither side dies of SIGPIPE. We hold the
+// One side of an exchange. We hold the read end of each pipe, so neither side dies of SIGPIPE. We hold the
 // program's write end too: the interactor learns of the program's end only when we close that, which makes
 // the order of their ends a fact.
 struct Party {
@@ -54,7 +55,7 @@ public:
           interactor_(interactor, cores, decisions[1]) {}
 
     void hold(const os::Doorbell& doorbell, const std::function<bool(const Exit&)>& goes_on,
-              Dialogue& dialogue) {
+              Exchange& exchange) {
         interactor_.run.start(program_.speech.read.get(), {}, interactor_.speech.write.get());
         // An interactor may close its output to end the program's input, and go on reading.
         interactor_.speech.write.close();
@@ -69,14 +70,14 @@ public:
                                              settling ? std::chrono::milliseconds(1) : Duration::max()));
 
             if (attend(interactor_, std::span(fds).subspan<side, side>())) {
-                dialogue.interactor = interactor_.run.outcome();
-                dialogue.interactor_was_first = static_cast<bool>(program_.speech.write);
-                if (decisions_[1].cause() != nullptr || !goes_on(dialogue.interactor.exit.value())) {
+                exchange.interactor = interactor_.run.outcome();
+                exchange.interactor_was_first = static_cast<bool>(program_.speech.write);
+                if (decisions_[1].cause() != nullptr || !goes_on(exchange.interactor.exit.value())) {
                     dismiss(program_, decisions_[0], "the interactor has decided");
                 }
             }
             if (attend(program_, std::span(fds).first<side>())) {
-                dialogue.program = program_.run.outcome();
+                exchange.program = program_.run.outcome();
                 interactor_.run.start_clock();
             }
             if (program_.ended && program_.speech.write && (ended_well() || interactor_is_waiting())) {
@@ -174,20 +175,29 @@ Outcome Supervisor::run(const Job& job, const os::Fd& input, Bytes input_size) {
     return outcome;
 }
 
-Dialogue Supervisor::converse(const Job& program, const Job& interactor,
+Outcome Supervisor::run_on_terminal(const Job& job, const TerminalUse& use) {
+    Decision decision;
+    Outcome outcome;
+    guarded(interrupt_, doorbell_, decision,
+            [&] { outcome = TerminalRun(job, use, cores_, decision).hold(doorbell_); });
+    add_cause(outcome, decision);
+    return outcome;
+}
+
+Exchange Supervisor::converse(const Job& program, const Job& interactor,
                               const std::function<bool(const Exit&)>& goes_on) {
     std::array<Decision, 2> decisions;
     // Apart from the others, since an interrupt or a failure must not hide behind a verdict that came first.
     Decision mishap;
-    Dialogue dialogue;
+    Exchange exchange;
     Job patient = interactor;
     patient.waits_for_clock = true;
     guarded(interrupt_, doorbell_, mishap,
-            [&] { Conversation(program, patient, cores_, decisions).hold(doorbell_, goes_on, dialogue); });
-    add_cause(dialogue.program, decisions[0]);
-    add_cause(dialogue.interactor, decisions[1]);
-    add_cause(dialogue.interactor, mishap);
-    return dialogue;
+            [&] { Conversation(program, patient, cores_, decisions).hold(doorbell_, goes_on, exchange); });
+    add_cause(exchange.program, decisions[0]);
+    add_cause(exchange.interactor, decisions[1]);
+    add_cause(exchange.interactor, mishap);
+    return exchange;
 }
 
 } // namespace usbox

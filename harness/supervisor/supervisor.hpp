@@ -1,13 +1,14 @@
 #pragma once
 
 #include "harness/supervisor/run.hpp"
+#include "harness/supervisor/typist.hpp"
 
 #include <stop_token>
 
 namespace usbox {
 
 // What became of a program and its interactor.
-struct Dialogue {
+struct Exchange {
     Outcome program;
     Outcome interactor;
     // The interactor came to its end without having been told of the program's.
@@ -25,10 +26,12 @@ public:
     // `input` is a sealed file in memory of that size, or a pipe.
     Outcome run(const Job& job, const os::Fd& input, Bytes input_size = {});
 
+    Outcome run_on_terminal(const Job& job, const TerminalUse& use);
+
     // Joins each one's stdout to the other's stdin. If the interactor ends first, and not with an exit code
     // that `goes_on` accepts, the program is ended at once, as Interrupted. The interactor's wall limit
     // counts from the program's end.
-    Dialogue converse(const Job& program, const Job& interactor,
+    Exchange converse(const Job& program, const Job& interactor,
                       const std::function<bool(const Exit&)>& goes_on);
 
 private:

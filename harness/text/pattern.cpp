@@ -49,6 +49,14 @@ bool Pattern::found_in(std::string_view text) const {
     return RE2::PartialMatch(as_piece(text), expression_->compiled());
 }
 
+std::optional<std::size_t> Pattern::end_of_match(std::string_view text) const {
+    re2::StringPiece rest = as_piece(text);
+    if (!RE2::FindAndConsume(&rest, expression_->compiled())) {
+        return std::nullopt;
+    }
+    return text.size() - rest.size();
+}
+
 std::optional<std::string> Pattern::capture(std::string_view text) const {
     std::string group;
     if (!RE2::PartialMatch(as_piece(text), expression_->compiled(), &group)) {

@@ -22,6 +22,7 @@ public:
     static Pattern deferred(std::string source);
 
     [[nodiscard]] bool found_in(std::string_view text) const;
+    [[nodiscard]] std::optional<std::size_t> end_of_match(std::string_view text) const;
     // What the first group of the first match took.
     [[nodiscard]] std::optional<std::string> capture(std::string_view text) const;
     // What each group of the first match took, as parts of `text`. Empty if nothing matches.

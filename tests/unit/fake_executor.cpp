@@ -52,6 +52,11 @@ void FakeExecutor::run(Side side, const Participant& participant, std::string_vi
     }
 }
 
+void FakeExecutor::run_on_terminal(const Participant& program, const TerminalUse& use) {
+    run(Side::program, program, "");
+    use.typist.see(program.execution.output.bytes());
+}
+
 bool FakeExecutor::converse(const Participant& program, const Participant& interactor,
                             const std::function<bool(const Exit&)>& /*goes_on*/) {
     run(Side::program, program, {});

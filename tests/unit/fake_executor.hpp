@@ -32,6 +32,8 @@ public:
     [[nodiscard]] std::string working_path() const override { return "/box"; }
     [[nodiscard]] const std::filesystem::path& spool_folder() const override { return spool_folder_; }
     void run(Side side, const Participant& participant, std::string_view input) override;
+    // The program prints all that it will, and never waits.
+    void run_on_terminal(const Participant& program, const TerminalUse& use) override;
     // The program's act comes before the interactor's.
     bool converse(const Participant& program, const Participant& interactor,
                   const std::function<bool(const Exit&)>& goes_on) override;

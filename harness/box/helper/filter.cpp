@@ -102,6 +102,11 @@ void add_common_rules(Filter& filter) {
     filter.add(unknown, {"io_uring_setup", "io_uring_enter", "io_uring_register"});
     // A lease would make the host's own open() of a visible file wait.
     filter.add(refuse, {"fcntl"}, {is(1, F_SETLEASE)});
+    // On a run's terminal, these would make it a controlling one, forge input, and load other line
+    // disciplines.
+    for (const unsigned request : std::array<unsigned, 3>{TIOCSCTTY, TIOCSTI, TIOCSETD}) {
+        filter.add(refuse, {"ioctl"}, {is(1, request)});
+    }
     // Node makes its output non-blocking by this request, and at `process.exit` drops what a full pipe has
     // not taken yet. So the request succeeds, and does nothing.
     for (const unsigned stream : std::array<unsigned, 2>{STDOUT_FILENO, STDERR_FILENO}) {

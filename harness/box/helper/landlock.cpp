@@ -75,4 +75,8 @@ os::Fd make_ruleset(std::span<const protocol::Grant> grants, std::span<const os:
     return ruleset;
 }
 
+void allow_terminal(const os::Fd& ruleset, const os::Fd& terminal) {
+    allow(ruleset, terminal, LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_WRITE_FILE);
+}
+
 } // namespace usbox::helper

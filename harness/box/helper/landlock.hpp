@@ -18,5 +18,7 @@ LandlockSupport landlock_support();
 
 // Rules that allow reading `grants` and anything in `writable`.
 os::Fd make_ruleset(std::span<const protocol::Grant> grants, std::span<const os::Fd> writable);
+// Lets /dev/stdin and its like be opened where they lead to that terminal. A pipe needs no such rule.
+void allow_terminal(const os::Fd& ruleset, const os::Fd& terminal);
 
 } // namespace usbox::helper

@@ -97,20 +97,28 @@ private:
             folders.push_back(make_scratch_folder(paths_.work, S_IRWXU));
             folders.push_back(make_scratch_folder(paths_.temporary, S_IRWXU));
         }
-        if (setup_.isolation == Isolation::landlock) {
-            ruleset_ = make_ruleset(request.grants, folders);
-        }
         std::vector<int> numbers(folders.size());
         std::ranges::transform(folders, numbers.begin(), &os::Fd::get);
+        if (setup_.isolation == Isolation::landlock) {
+            grants_ = request.grants;
+            writable_ = std::move(folders);
+            ruleset_ = make_ruleset(grants_, writable_);
+        }
         harness_.send(protocol::Furnished{}, numbers);
     }
 
     protocol::Ended run_program(const protocol::Start& start, std::vector<os::Fd> streams) {
+        // No rule can be taken out again, so a run with a terminal gets a set of its own.
+        os::Fd own_ruleset;
+        if (ruleset_ && start.has_terminal) {
+            own_ruleset = make_ruleset(grants_, writable_);
+            allow_terminal(own_ruleset, streams.front());
+        }
         const Child child = start_child({.start = start,
                                          .setup = setup_,
                                          .streams = streams,
                                          .root = root_ ? root_->fd() : -1,
-                                         .ruleset = ruleset_.get(),
+                                         .ruleset = own_ruleset ? own_ruleset.get() : ruleset_.get(),
                                          .work = paths_.work.c_str(),
                                          .board = board_});
         streams.clear();
@@ -175,6 +183,9 @@ private:
     os::Fd deaths_;
     std::optional<PrivateRoot> root_;
     std::optional<IpcObjects> ipc_;
+    // These three are for `landlock` isolation.
+    std::vector<protocol::Grant> grants_;
+    std::vector<os::Fd> writable_;
     os::Fd ruleset_;
 };
 
