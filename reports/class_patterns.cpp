@@ -36,6 +36,20 @@ struct Alike {
     std::map<std::string_view, std::vector<std::size_t>> sheets_by_test;
 };
 
+void add_failure(std::size_t sheet, const TestResult& failure, Alike& alike) {
+    const bool is_build_error = failure.verdict == Verdict::build_error;
+    if (alike.example == nullptr) {
+        alike.example = &failure;
+        alike.has_known_cause = is_build_error || failure.why().mistake;
+    }
+    if (alike.sheets.empty() || alike.sheets.back() != sheet) {
+        alike.sheets.push_back(sheet);
+    }
+    if (!is_build_error) {
+        alike.sheets_by_test[failure.name].push_back(sheet);
+    }
+}
+
 std::map<FailureCause, Alike> failures_by_cause(const Report& report) {
     std::map<FailureCause, Alike> by_cause;
     for (std::size_t index = 0; index < report.sheets.size(); ++index) {
@@ -45,24 +59,13 @@ std::map<FailureCause, Alike> failures_by_cause(const Report& report) {
             if (result.status != Status::failed || sheet.shared_from) {
                 continue;
             }
-            const bool is_build_error = result.verdict == Verdict::build_error;
-            if (is_build_error) {
+            if (result.verdict == Verdict::build_error) {
                 const TestResult* before = std::exchange(last_build_error, &result);
                 if (before != nullptr && before->message == result.message) {
                     continue;
                 }
             }
-            Alike& alike = by_cause[cause_of(sheet, result)];
-            if (alike.example == nullptr) {
-                alike.example = &result;
-                alike.has_known_cause = is_build_error || result.why().mistake;
-            }
-            if (alike.sheets.empty() || alike.sheets.back() != index) {
-                alike.sheets.push_back(index);
-            }
-            if (!is_build_error) {
-                alike.sheets_by_test[result.name].push_back(index);
-            }
+            add_failure(index, result, by_cause[cause_of(sheet, result)]);
         }
     }
     return by_cause;

@@ -43,7 +43,7 @@ std::string build_error_words(const Sheet& sheet, const TestResult& failure) {
     static const Pattern quotes_something = Pattern::deferred(R"((^|\W)['`‘"].+['`’"](\W|$))");
     const BuildResult* build = failed_build_of(sheet, failure);
     const Mistake* mistake = mistake_of(sheet, failure);
-    const std::string words = without_places(mistake != nullptr ? mistake->text : failure.message);
+    std::string words = without_places(mistake != nullptr ? mistake->text : failure.message);
     if (build == nullptr || quotes_something.found_in(words)) {
         return words;
     }

@@ -119,6 +119,7 @@ public:
         }
         const PromiseKept& kept = *sheet.promise;
         std::vector<std::string> terms;
+        terms.reserve(kept.terms.size());
         for (const PromiseTerm& term : kept.terms) {
             terms.push_back(
                 fmt::format("[{},{},{}]", text(term.words), text(term.breach), array_of(term.fulfilled_by)));
@@ -178,6 +179,7 @@ private:
 std::vector<SheetRecords> add_sheets(const Report& report, Pool& pool, PageBudgets& budgets) {
     SheetWriter writer(report, pool, budgets);
     std::vector<SheetRecords> records;
+    records.reserve(report.sheets.size());
     for (const Sheet& sheet : report.sheets) {
         records.push_back({.findings = writer.findings(sheet),
                            .review = writer.review(sheet),
