@@ -85,6 +85,11 @@ std::optional<JudgeRun::Interaction> StepRun::execute() {
 
 void StepRun::execute_on_terminal(const Participant& program) {
     std::vector<Pattern> service_threads;
+    for (const Language& language : plan_.suite.languages) {
+        if (language.service_threads) {
+            service_threads.push_back(*language.service_threads);
+        }
+    }
     if (step_.dialogue.empty()) {
         const SourceText lines = input();
         InputTypist typist(lines.bytes());

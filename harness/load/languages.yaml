@@ -121,6 +121,7 @@ java:
   declared_package: '^\x{feff}?\s*package\s+([^\s;]+)\s*;'
   entry: '\bvoid\s+main\s*\('
   time_multiplier: 2
+  service_threads: '^(VM (Thread|Periodic)|C[12] Compiler|Common-Cleaner|Monitor Deflati|Service Thread|Sweeper thread|Notification Th)'
   crash: '^Exception in thread "'
   traceback: { frame: '^\tat [^\s/(]+\((.+):(\d+)\)$' }
   out_of_memory: { exit_code: 3, text: "Terminating due to java.lang.OutOfMemoryError" }

@@ -15,7 +15,7 @@ constexpr auto language_keys = name_list(
     "shebang", "prebuild", "linked", "imports_from", "repairs", "build", "run", "tools", "debian_packages",
     "mechanisms", "env", "mounts", "imports", "declared_package", "declared_name", "index_file", "main_names",
     "entry", "find_entry", "run_module", "time_multiplier", "crash", "missing_module", "out_of_memory",
-    "calls", "last_words", "traceback");
+    "calls", "last_words", "traceback", "service_threads");
 
 std::vector<std::string> read_extensions(Reader& reader, const Node* node) {
     std::vector<std::string> extensions = reader.names(node);
@@ -119,6 +119,7 @@ std::optional<TracebackForm> read_traceback(Reader& reader, const Node* node) {
 void read_runtime_keys(Reader& reader, const Node& node, Language& language) {
     language.traceback = read_traceback(reader, node.find("traceback"));
     language.crash = read_optional_pattern(reader, node.find("crash"));
+    language.service_threads = read_optional_pattern(reader, node.find("service_threads"));
     language.missing_module = read_optional_pattern(reader, node.find("missing_module"));
     if (const Node* multiplier = node.find("time_multiplier")) {
         language.time_multiplier = reader.number(*multiplier, 100);

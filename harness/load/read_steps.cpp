@@ -1,6 +1,7 @@
 #include "harness/load/read_steps.hpp"
 
 #include "harness/load/inherit.hpp"
+#include "harness/load/read_dialogue.hpp"
 
 #include <algorithm>
 
@@ -10,7 +11,7 @@ namespace usbox {
 namespace {
 
 constexpr auto step_keys = name_list("binary", "program", "run", "args", "env", "stdin", "limits", "network",
-                                     "compare", "expect", "interactor");
+                                     "compare", "expect", "interactor", "terminal", "dialogue");
 
 bool is_searched(const TextExpectation& text) {
     return !text.contains.empty() || !text.not_contains.empty() || !text.patterns.empty();
@@ -18,7 +19,8 @@ bool is_searched(const TextExpectation& text) {
 
 bool only_builds(const Node& test) {
     const bool runs =
-        has_any(&test, launch_keys) || has_any(&test, name_list("cases", "calls", "report", "args", "stdin"));
+        has_any(&test, launch_keys) ||
+        has_any(&test, name_list("cases", "calls", "report", "args", "stdin", "terminal", "dialogue"));
     const bool expects_a_run =
         has_any(test.find("expect"), name_list("stdout", "stderr", "files", "exit_code", "signal"));
     return test.find("uses") != nullptr && !runs && !expects_a_run;
@@ -65,6 +67,7 @@ public:
         if (const Node* network = node.find("network")) {
             step.network = reader_.choice<Network>(*network, "network");
         }
+        read_terminal(reader_, node, step);
         return step;
     }
 

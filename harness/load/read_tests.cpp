@@ -15,10 +15,10 @@
 namespace usbox {
 namespace {
 
-constexpr auto test_keys =
-    name_list("name", "binary", "program", "run", "args", "env", "stdin", "files", "cases", "limits",
-              "compare", "expect", "mounts", "network", "uses", "steps", "report", "points", "scoring",
-              "needs", "hidden", "only_in", "interactor", "raw", "description", "hint", "calls");
+constexpr auto test_keys = name_list(
+    "name", "binary", "program", "run", "args", "env", "stdin", "files", "cases", "limits", "compare",
+    "expect", "mounts", "network", "uses", "steps", "report", "points", "scoring", "needs", "hidden",
+    "only_in", "interactor", "raw", "terminal", "dialogue", "description", "hint", "calls");
 constexpr std::size_t max_tests = 1'000'000;
 
 class TestReader {

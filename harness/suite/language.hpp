@@ -73,6 +73,7 @@ struct Language {
     std::optional<Pattern> crash; // Found in the stderr of a program that died of an uncaught error.
     // Found in the stderr of a runtime that lacks a module which its command names. Its group is the module.
     std::optional<Pattern> missing_module;
+    std::optional<Pattern> service_threads; // Names of the runtime's own threads that sleep on timers.
     std::optional<OutOfMemorySign> out_of_memory;
     std::vector<LastWords> last_words;
     std::optional<TracebackForm> traceback;

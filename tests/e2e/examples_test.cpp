@@ -49,6 +49,11 @@ TEST_P(Examples, PythonWithPytest) {
     expect_scores("python-pytest", "10", "4");
 }
 
+TEST_P(Examples, ADialogue) {
+    SKIP_WITHOUT("/usr/bin/python3");
+    expect_scores("dialogue", "10", "4");
+}
+
 TEST_P(Examples, CWithAMakefileAndLeakChecks) {
     SKIP_WITHOUT("/usr/bin/cc", "/usr/bin/make");
     expect_scores("c-makefile", "10", "6");

@@ -27,6 +27,7 @@ const std::map<std::string, std::string> places{
     {"test", "tests: [@]"},
     {"call", "programs: {p: {language: c}}\ntests: [{program: p, calls: [@]}]"},
     {"step", "tests: [{steps: [@]}]"},
+    {"dialogue_step", "tests: [{dialogue: [@]}]"},
     {"limits", "tests: [{limits: @}]"},
     {"input_file", "tests: [{stdin: @}]"},
     {"expect", "tests: [{expect: @}]"},
