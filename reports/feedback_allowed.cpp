@@ -62,6 +62,10 @@ ShownTest allowed_of(const TestResult& result, const Report& report, std::size_t
     if (has_gone_wrong || has_judges_words || result.status == Status::skipped) {
         shown.message = code.withheld_from(result.message);
     }
+    if (const auto& mistake = result.why().mistake; mistake && result.verdict == Verdict::build_error) {
+        // It was the test's own calls that did not build.
+        shown.message = code.withheld_from(mistake->text);
+    }
     if (!has_gone_wrong) {
         return shown;
     }

@@ -52,7 +52,7 @@ std::optional<std::string> cause_of(const ShownTest& test) {
     const std::string_view name = is_time_limit(verdict) ? "time" : name_of(verdict);
     switch (rank_of(test)) {
     case Rank::build:
-        return "";
+        return test.message; // Empty unless it was the test's own calls that did not build.
     case Rank::located:
         return fmt::format("{}:{}", test.mistake.value().place.value().file,
                            test.mistake.value().place.value().line);

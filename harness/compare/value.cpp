@@ -36,12 +36,11 @@ double number_of(Kind kind, std::string_view text) {
         throw_damaged();
     }
     double number = 0;
-    const char* end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), end, number);
+    const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), number);
     if (kind == Kind::integer && error == std::errc::result_out_of_range) {
         return std::copysign(std::numeric_limits<double>::max(), text.starts_with('-') ? -1 : 1);
     }
-    if (error != std::errc() || stop != end) {
+    if (error != std::errc() || stop != text.data() + text.size()) {
         throw_damaged();
     }
     return number;
@@ -49,7 +48,7 @@ double number_of(Kind kind, std::string_view text) {
 
 std::weak_ordering order_of_numbers(const Value& left, const Value& right) {
     if (std::isnan(left.number) || std::isnan(right.number)) {
-        return std::isnan(left.number) <=> std::isnan(right.number);
+        return static_cast<int>(std::isnan(left.number)) <=> static_cast<int>(std::isnan(right.number));
     }
     if (left.number != right.number) {
         return left.number < right.number ? std::weak_ordering::less : std::weak_ordering::greater;
@@ -66,7 +65,7 @@ std::weak_ordering order_of(const Value& left, const Value& right) {
         return order_of_numbers(left, right);
     }
     if (left.is_number() != right.is_number()) {
-        return right.is_number() <=> left.is_number();
+        return left.is_number() ? std::weak_ordering::less : std::weak_ordering::greater;
     }
     if (left.kind != right.kind) {
         return left.kind <=> right.kind;

@@ -64,6 +64,7 @@ public:
 
 private:
     bool find_partner(std::size_t row) {
+        // NOLINTNEXTLINE(readability-use-anyofallof): each turn changes the pairing
         for (const std::size_t column : candidates_[row]) {
             if (is_tried_[column]) {
                 continue;

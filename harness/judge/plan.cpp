@@ -45,6 +45,10 @@ std::optional<StepVerdict> failed_build_among(std::span<const Build* const> buil
             failure = {.verdict = result.verdict,
                        .message = fmt::format("{}: {}", visible_line(result.program), result.message),
                        .details = result.log};
+            // A driver's build is not among a submission's own, so its tests must say what was wrong.
+            if (!build->first_calls.empty()) {
+                failure->explanation.mistake = result.mistake;
+            }
         }
     }
     return failure;

@@ -234,15 +234,17 @@ TEST_F(Calls, AHiddenCallIsInNothingThatAnOpenTestOrAStudentSees) {
     SKIP_WITHOUT("/usr/bin/cc", "/usr/bin/grep");
     const std::string look =
         "#include <stdlib.h>\nint look(void) { return system(\"grep -Rq 'canar[y]' .\") == 0; }\n";
-    files.write("solution/a.c", look + "int secret(const char* word) { return look(); }");
+    files.write("solution/a.c",
+                look + "int secret(const char* word) { return look(); } int spare(void) { return 0; }");
     files.write("class/ann/a.c", look);
     write_assignment("a.c", R"x(
 - {name: open, calls: [{call: look(), returns: "0"}]}
+- {name: absent, calls: [{call: spare(), returns: "0"}]}
 - {name: closed, hidden: true, calls: [{call: 'secret("canary")', returns: "1"}]}
 )x");
     EXPECT_EQ(scores(grade("class")), "ann=1");
     EXPECT_THAT(start({"sh", "-c", "cat $(find out/feedback -type f)"}).wait().out,
-                AllOf(HasSubstr("open"), Not(HasSubstr("canary")), Not(HasSubstr("secret"))));
+                AllOf(HasSubstr("the calls need spare"), Not(HasSubstr("canary")), Not(HasSubstr("secret"))));
 }
 
 TEST_F(Calls, Cpp) {
