@@ -81,7 +81,7 @@ usbox_library(reports reports usbox_model csv nlohmann_json::nlohmann_json pugix
 set(precompiled precompiled_sandbox)
 usbox_library(launch harness/launch usbox_supervisor usbox_suite usbox_digest)
 usbox_library(build harness/build usbox_launch)
-usbox_library(judge harness/judge usbox_build pugixml)
+usbox_library(judge harness/judge usbox_build nlohmann_json::nlohmann_json pugixml)
 usbox_library(runner harness/runner usbox_judge usbox_store)
 usbox_library(workflow harness/workflow usbox_intake usbox_package usbox_runner usbox_reports)
 

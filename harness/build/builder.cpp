@@ -126,6 +126,9 @@ std::string key_for(const Recipe& recipe, const Stage& stage, const Command& com
         digest.add(name_of(sanitizer));
     }
     digest.add(describe(recipe.program->limits));
+    if (recipe.language != nullptr && recipe.language->prebuild) {
+        digest.add(fill_words(recipe.language->prebuild->words, {}));
+    }
 
     digest.add_identity(command.program.starts_with('/') ? command.program : "");
     std::vector<std::string> tools = recipe.build->tools;

@@ -21,7 +21,7 @@ std::optional<StepVerdict> judge_dialogue(const DialogueTypist& typist, const Ou
         return wrong(typist, "it waited for input");
     }
     if (typist.is_complete()) {
-        const bool counts = violation != nullptr || (failure && failure->verdict == Verdict::sanitizer_error);
+        const bool counts = violation != nullptr && violation->limit != Limit::output;
         return counts ? std::move(failure) : std::nullopt;
     }
     if (failure) {

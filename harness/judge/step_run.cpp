@@ -6,6 +6,7 @@
 #include "harness/judge/dialogue_verdict.hpp"
 #include "harness/judge/ending.hpp"
 #include "harness/judge/expected_ending.hpp"
+#include "harness/text/clean_text.hpp"
 #include "harness/text/strings.hpp"
 
 #include <fmt/core.h>
@@ -96,7 +97,7 @@ void StepRun::execute_on_terminal(const Participant& program) {
         executor_.run_on_terminal(program, {.typist = typist, .service_threads = std::move(service_threads)});
         return;
     }
-    DialogueTypist& typist = dialogue_.emplace(step_.dialogue);
+    DialogueTypist& typist = dialogue_.emplace(step_.dialogue, step_.comparison);
     executor_.run_on_terminal(program, {.typist = typist, .service_threads = std::move(service_threads)});
     typist.see_end();
 }
@@ -200,7 +201,12 @@ Question StepRun::question() const {
 }
 
 SourceText StepRun::input() const {
-    return {step_.input, test_.data, bindings(), plan_.fixed, plan_.entry.input_form};
+    SourceText text(step_.input, test_.data, bindings(), plan_.fixed, plan_.entry.input_form);
+    if (plan_.entry.input_form == InputForm::clean && is_utf16_text(text.bytes())) {
+        throw std::runtime_error(fmt::format("{} is saved as UTF-16; save it as UTF-8, or use raw: true",
+                                             file_of(step_.input, test_.data, bindings())));
+    }
+    return text;
 }
 
 SourceText StepRun::answer() const {

@@ -28,6 +28,16 @@ std::string without_spaces(std::string text) {
     return text;
 }
 
+std::string_view without_end_spaces(std::string_view text) {
+    // Looking no further keeps a flood of spaces from taking quadratic time.
+    constexpr std::size_t most_spaces = 4096;
+    for (std::size_t count = 0; count < most_spaces && (text.ends_with(' ') || text.ends_with('\t'));
+         ++count) {
+        text.remove_suffix(1);
+    }
+    return text;
+}
+
 } // namespace
 
 std::optional<Keys> InputTypist::answer(Wait /*wait*/, bool /*echoes*/) {
@@ -47,7 +57,9 @@ void DialogueTypist::see(std::string_view text) {
         return;
     }
     was_left_waiting_ = false;
-    unmatched_ += text;
+    // Spaces that turn out to end a line are taken back, so a search must go on from before them.
+    searched_ = std::min(searched_, without_end_spaces(unmatched_).size());
+    append(unmatched_, text);
     match(Lines::finished);
 }
 
@@ -75,7 +87,7 @@ std::optional<Keys> DialogueTypist::answer(Wait wait, bool echoes) {
     const Keys keys = keys_for(send->line);
     ++next_;
     last_sent_ = keys.line;
-    echo_ = echoes ? keys.line + '\n' : "";
+    echo_ = echoes ? normal(keys.line + '\n') : "";
     unmatched_.clear();
     searched_ = 0;
     was_left_waiting_ = false;
@@ -86,11 +98,26 @@ bool DialogueTypist::expects_end() const {
     return !is_complete() && std::holds_alternative<ExpectEnd>(steps_[next_]);
 }
 
+void DialogueTypist::append(std::string& lines, std::string_view text) const {
+    for (const char byte : text) {
+        if (byte == '\n' && ignores_end_spaces_) {
+            lines.resize(without_end_spaces(lines).size());
+        }
+        lines += ignores_case_ ? ascii_lower(byte) : byte;
+    }
+}
+
+std::string DialogueTypist::normal(std::string_view text) const {
+    std::string lines;
+    append(lines, ignores_end_spaces_ ? without_end_spaces(text) : text);
+    return lines;
+}
+
 void DialogueTypist::skip_echo(Lines lines) {
     if (unmatched_.starts_with(echo_)) {
         unmatched_.erase(0, echo_.size());
         echo_.clear();
-    } else if (!echo_.starts_with(unmatched_) || lines == Lines::all) {
+    } else if (!echo_.starts_with(without_end_spaces(unmatched_)) || lines == Lines::all) {
         echo_.clear();
     }
 }
@@ -114,7 +141,7 @@ void DialogueTypist::match(Lines lines) {
 }
 
 std::optional<std::size_t> DialogueTypist::end_of_text(const ExpectText& step) {
-    const std::string& text = step.text;
+    const std::string text = normal(step.text);
     const std::size_t start = searched_ - std::min(searched_, text.size());
     searched_ = unmatched_.size();
     const std::optional<std::size_t> place = find_text(std::string_view(unmatched_).substr(start), text);

@@ -2,6 +2,7 @@
 
 // The two ways in which a test uses a terminal. Both are pure: they know only what they are told.
 
+#include "harness/compare/compare.hpp"
 #include "harness/suite/dialogue.hpp"
 #include "harness/supervisor/typist.hpp"
 
@@ -30,10 +31,13 @@ private:
 //   - A regular expression sees an unfinished line only once the program waits or has ended, so that it
 //   cannot
 //     match the first half of a number.
+//   - Letter case and spaces at the ends of lines count as the comparison says.
 //   - The dialogue fails when the program waits for nothing but input at a step that sends none.
 class DialogueTypist final : public Typist {
 public:
-    explicit DialogueTypist(std::span<const DialogueStep> steps) : steps_(steps) {}
+    explicit DialogueTypist(std::span<const DialogueStep> steps, const Comparison& comparison = {})
+        : steps_(steps), ignores_case_(comparison.ignore_case),
+          ignores_end_spaces_(comparison.mode != CompareMode::exact) {}
 
     void see(std::string_view text) override;
     std::optional<Keys> answer(Wait wait, bool echoes) override;
@@ -54,12 +58,17 @@ public:
 private:
     enum class Lines : std::uint8_t { finished, all };
 
+    // Adds `text` to `lines`, without what the comparison ignores.
+    void append(std::string& lines, std::string_view text) const;
+    [[nodiscard]] std::string normal(std::string_view text) const;
     void skip_echo(Lines lines);
     void match(Lines lines);
     std::optional<std::size_t> end_of_text(const ExpectText& step);
     std::optional<std::size_t> end_of_match(const ExpectMatch& step, Lines lines);
 
     std::span<const DialogueStep> steps_;
+    bool ignores_case_;
+    bool ignores_end_spaces_;
     std::size_t next_ = 0;
     std::string unmatched_;
     std::size_t searched_ = 0; // How much of that the next step has been tried on.

@@ -7,7 +7,7 @@ namespace usbox {
 namespace {
 
 // An empty text would always match, and is most likely one that YAML took for a comment.
-void read_expect(Reader& reader, const Node& node, std::vector<DialogueStep>& steps) {
+void read_expect(Reader& reader, const Node& node, Step& step) {
     const Node* source = node.find("regex");
     if (node.is_map()) {
         reader.check_keys(node, name_list("regex"));
@@ -16,9 +16,12 @@ void read_expect(Reader& reader, const Node& node, std::vector<DialogueStep>& st
     if (written.text.empty()) {
         reader.error(written, "expected a text or { regex: ... }; put quotes around text that starts with #");
     } else if (source == nullptr) {
-        steps.emplace_back(ExpectText{node.text});
+        step.dialogue.emplace_back(ExpectText{node.text});
     } else if (auto pattern = read_pattern(reader, *source)) {
-        steps.emplace_back(ExpectMatch{std::move(*pattern)});
+        if (step.comparison.ignore_case) {
+            pattern = Pattern("(?i)" + pattern->source());
+        }
+        step.dialogue.emplace_back(ExpectMatch{std::move(*pattern)});
     }
 }
 
@@ -47,11 +50,12 @@ void read_step(Reader& reader, const Node& node, Step& step) {
     } else if (!step.dialogue.empty() && std::holds_alternative<ExpectEnd>(step.dialogue.back())) {
         reader.error(node, "no step can follow exits");
     } else if (const Node* expect = node.find("expect")) {
-        read_expect(reader, *expect, step.dialogue);
+        read_expect(reader, *expect, step);
     } else if (const Node* send = node.find("send")) {
         read_send(reader, *send, step.dialogue);
     } else if (const Node* exits = node.find("exits")) {
         step.expect.ending = read_exit_codes(reader, *exits);
+        step.expect.exit_code_file.reset();
         step.dialogue.emplace_back(ExpectEnd{});
     } else if (reader.flag(*node.find("waits"))) {
         step.dialogue.emplace_back(ExpectWaiting{});

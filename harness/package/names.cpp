@@ -40,6 +40,11 @@ Contents contents_of(const fs::path& folder) {
 } // namespace
 
 bool is_package_name(std::string_view name) {
+    // The format's own table of languages has this extension.
+    constexpr std::string_view cpp_extension = ".c++";
+    if (name.ends_with(cpp_extension)) {
+        name.remove_suffix(cpp_extension.size());
+    }
     const bool starts_well = !name.empty() && name.front() != '.' && name.front() != '-';
     return starts_well && std::ranges::all_of(name, may_be_in_a_name);
 }

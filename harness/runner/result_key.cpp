@@ -122,7 +122,8 @@ private:
             recipe.bindings, recipe.environment, recipe.program->sanitizers);
         if (const Language* language = recipe.language) {
             const OutOfMemorySign sign = language->out_of_memory.value_or(OutOfMemorySign{});
-            all(language->time_multiplier, sign.ending, sign.text, language->crash, language->missing_module);
+            all(language->time_multiplier, sign.ending, sign.text, language->crash, language->missing_module,
+                language->service_threads);
         }
     }
 

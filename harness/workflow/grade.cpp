@@ -175,8 +175,8 @@ public:
         attach_source_texts(students_.sources, evidence);
         RunRecord record = runner.record(Report::Kind::grade, std::move(evidence));
         Report& heading = record.heading;
-        heading.notes = students_.notes;
-        heading.notes.insert(heading.notes.end(), calibration_.notes.begin(), calibration_.notes.end());
+        std::ranges::copy(students_.notes, std::back_inserter(heading.notes));
+        std::ranges::copy(calibration_.notes, std::back_inserter(heading.notes));
         if (assignment_.package) {
             std::ranges::copy(assignment_.package->notes, std::back_inserter(heading.notes));
         }

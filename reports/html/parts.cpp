@@ -1,6 +1,5 @@
 #include "reports/html/parts.hpp"
 
-#include "harness/text/strings.hpp"
 #include "reports/wording.hpp"
 
 #include <fmt/core.h>
@@ -19,15 +18,6 @@ std::string cells(const std::optional<DiffLine>& line, std::string_view mark) {
     }
     return fmt::format("<th>{}<td{}>{}{}{}", line->number, mark.empty() ? "" : fmt::format(" class={}", mark),
                        escaped(line->before), element("mark", "", line->fault), escaped(line->after));
-}
-
-std::string stream(std::string_view title, std::string_view text, std::size_t limit, bool is_open) {
-    if (trim(text).empty()) {
-        return "";
-    }
-    // A line feed straight after <pre> is dropped, so the text's own is kept by giving it one.
-    return fmt::format("<details{}><summary>{}</summary><pre>\n{}</pre></details>", is_open ? " open" : "",
-                       title, escaped(excerpt(text, limit)));
 }
 
 } // namespace
@@ -85,14 +75,6 @@ std::string side_by_side(const Diff& diff) {
                  cells(row.actual, row.matches ? "" : "got");
     }
     return table + "</table>";
-}
-
-std::string card(const TestResult& result, std::size_t limit) {
-    const Explanation& why = result.why();
-    return element("p", "class=message", result.message) + element("p", "class=hint", why.hint) +
-           (why.diff ? side_by_side(*why.diff) : "") + stream("details", result.details, 2 * limit, true) +
-           stream("judge", result.staff_message, limit, true) +
-           stream("stdout", result.output, limit, false) + stream("stderr", result.errors, limit, !why.diff);
 }
 
 } // namespace html

@@ -25,7 +25,5 @@ std::string section(std::string_view id, std::string_view title, std::string_vie
 std::string badge(Status status, std::string_view words);
 // The expected lines beside the program's, as a table.
 std::string side_by_side(const Diff& diff);
-// What happened in one test, and why: with a diff, and at most `limit` bytes of each stream.
-std::string card(const TestResult& result, std::size_t limit);
 
 } // namespace usbox::html

@@ -40,8 +40,15 @@ tests:
     hidden: true # Students see the verdicts, but not the data.
     points: 6 # Shared equally.
 
-  # In C, C++, Java, JavaScript and Python, a test can call a function and check its value.
+  # In C, C++, Java, JavaScript and Python, a test can call a function and check its value. In Java, name the class too.
   # - name: add
   #   calls:
   #     - { call: "add(2, 3)", returns: "5" }
   #     - { call: "add(-1, 1)" } # Expected: whatever solution/ returns.
+
+  # A program that asks questions can be tested on a terminal.
+  # - name: asks
+  #   dialogue:
+  #     - { send: "1 2" } # Typed once it waits for input.
+  #     - { expect: "3" }
+  #     - { exits: 0 }

@@ -160,7 +160,7 @@ TEST_F(Packages, EachFolderPromisesItsVerdict) {
     files.write("p/submissions/accepted/several/main.sh", ". ./library.sh; . ./included.sh");
     files.write("p/submissions/accepted/several/library.sh", right);
     files.write("p/include/bash/included.sh", "");
-    files.write("p/submissions/accepted/other.hs", "");
+    files.write("p/submissions/accepted/other.adb", "");
     files.write("p/submissions/accepted/a.out", "");
     files.write("p/submissions/wrong_answer/wrong.sh", "echo one");
     files.write("p/submissions/run_time_error/crash.sh", "exit 1");
@@ -168,7 +168,7 @@ TEST_F(Packages, EachFolderPromisesItsVerdict) {
     const Finished kept = verify();
     EXPECT_TRUE(exits(kept, 0));
     EXPECT_THAT(kept.out,
-                AllOf(HasSubstr("no toolchain for haskell"), HasSubstr("ignored submissions/accepted/a.out"),
+                AllOf(HasSubstr("no toolchain for ada"), HasSubstr("ignored submissions/accepted/a.out"),
                       HasSubstr("5 as promised, 0 not")));
     EXPECT_THAT(files.read("out/junit.xml"), HasSubstr(R"(failures="0")"));
 

@@ -160,7 +160,10 @@ TEST(CrashCause, AnyTextGivesOneVisibleLineAndNoPlaceButTheSubmissions) {
         if (const auto report = find_sanitizer_report(text, program_files())) {
             const Mistake mistake = mistake_in(*report, program_files());
             RC_ASSERT(mistake.text.find_first_of("\n\x1b\xff") == std::string::npos);
-            RC_ASSERT(!mistake.place || (mistake.place->file == "main.c" && mistake.place->line > 0));
+            if (mistake.place) {
+                RC_ASSERT(mistake.place->file == "main.c");
+                RC_ASSERT(mistake.place->line > 0U);
+            }
         }
     });
 }

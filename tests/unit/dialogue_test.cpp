@@ -88,10 +88,10 @@ TEST(DialogueTypist, TheEchoOfALineIsNoAnswerToIt) {
 }
 
 TEST(DialogueTypist, DoesNotDependOnHowTheTextArrives) {
-    const Steps steps{ExpectText{"ab"}, ExpectMatch{Pattern("^b+$")}, ExpectMatch{Pattern(R"(a\s*)")},
+    const Steps steps{ExpectText{"ab "}, ExpectMatch{Pattern("^b+$")}, ExpectMatch{Pattern(R"(a\s*)")},
                       ExpectText{"b\nb"}};
     for_all([&] {
-        const std::string text = text_from({"a", "b", "\n", "b\n"});
+        const std::string text = text_from({"a", "b", " ", "\n", "b\n"});
         DialogueTypist whole(steps);
         whole.see(text);
         whole.see_end();
@@ -103,6 +103,19 @@ TEST(DialogueTypist, DoesNotDependOnHowTheTextArrives) {
             RC_ASSERT(piecemeal.unmet_step() == whole.unmet_step());
         }
     });
+}
+
+TEST(DialogueTypist, IgnoresWhatTheComparisonDoes) {
+    const Steps steps{ExpectText{"Rows: "}, ExpectText{"#\n# #\n"}};
+    const auto passes = [&](std::string_view text, const Comparison& comparison) {
+        DialogueTypist typist(steps, comparison);
+        typist.see(text);
+        return typist.is_complete();
+    };
+    EXPECT_TRUE(passes("Rows:\n# \n# # \n", {}));
+    EXPECT_FALSE(passes("Rows: # \n# # \n", {.mode = CompareMode::exact}));
+    EXPECT_FALSE(passes("rows: #\n# #\n", {}));
+    EXPECT_TRUE(passes("rows: #\n# #\n", {.ignore_case = true}));
 }
 
 TEST(DialogueTypist, APatternDoesNotMatchHalfALine) {
@@ -137,6 +150,8 @@ TEST(DialogueVerdict, OnceEveryStepIsMetOnlyALimitCounts) {
     typist.see("done");
     EXPECT_FALSE(
         judge_dialogue(typist, {.exit = Signalled{SIGSEGV}}, StepVerdict{.verdict = Verdict::runtime_error}));
+    EXPECT_FALSE(
+        judge_dialogue(typist, {.exit = Exited{1}}, StepVerdict{.verdict = Verdict::sanitizer_error}));
     EXPECT_TRUE(judge_dialogue(typist, {.cause = Violation{.limit = Limit::memory}},
                                StepVerdict{.verdict = Verdict::memory_limit}));
 }

@@ -33,7 +33,16 @@ TEST(CleanText, LeavesWhatIsNotText) {
                                          ""sv}) {
         EXPECT_EQ(clean_text(bytes), std::nullopt) << visible(bytes);
     }
+    EXPECT_EQ(clean_text("P5\n2 2\n255\n\x80\r\n\x90"), std::nullopt);
+    EXPECT_EQ(clean_text("P5 is a pupil\r\n"), "P5 is a pupil\n");
     EXPECT_EQ(clean_text(byte_order_mark), "");
+}
+
+TEST(CleanText, TellsUtf16FromBytesThatOnlyStartLikeIt) {
+    EXPECT_TRUE(is_utf16_text("\xff\xfeo\0k\0"sv));
+    EXPECT_TRUE(is_utf16_text("\xfe\xff\0o\0\n"sv));
+    EXPECT_FALSE(is_utf16_text("\xff\xfe\0\1\2\3"sv));
+    EXPECT_FALSE(is_utf16_text("\xff\xfe"sv));
 }
 
 TEST(Excerpts, AreBoundedByWhatTheyShow) {
