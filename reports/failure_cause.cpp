@@ -1,7 +1,7 @@
 #include "reports/failure_cause.hpp"
 
 #include "harness/model/likeness.hpp"
-#include "harness/os/split.hpp"
+#include "harness/text/line_of.hpp"
 #include "harness/text/pattern.hpp"
 #include "harness/text/strings.hpp"
 #include "reports/review_items.hpp"
@@ -30,13 +30,14 @@ std::string rewritten(std::string_view text, std::span<const Replacement> replac
 // Empty if the sheet does not have it.
 std::string_view line_at(const Sheet& sheet, const SourceLine& place) {
     const std::optional<std::size_t> file = file_graded_as(sheet.files, place.file);
-    std::string_view text = file ? std::string_view(sheet.files[*file].text) : "";
-    for (std::size_t line = 1; line < place.line && !text.empty(); ++line) {
-        os::take_field(text, '\n');
+    if (!file) {
+        return "";
     }
+    const std::string_view text = sheet.files[*file].text;
+    const std::string_view line = line_of(text, place.line);
     // The last line of a text that was cut short says only that.
-    const bool is_remark = text.starts_with('[') && text.find('\n') == std::string_view::npos;
-    return is_remark ? "" : trim(os::take_field(text, '\n'));
+    const bool is_remark = line.starts_with('[') && text.ends_with(line);
+    return is_remark ? "" : trim(line);
 }
 
 std::string build_error_words(const Sheet& sheet, const TestResult& failure) {

@@ -106,17 +106,30 @@ void blame_stray_exit_codes(ShownWork& work) {
 Problem problem_of(const ShownWork& work, std::span<const std::size_t> group) {
     const ShownTest& first = work.tests[group.front()];
     Problem problem{.heading = outcome_of(first, work.score.has_value())};
-    if (first.verdict == Verdict::build_error) {
+    if (first.verdict == Verdict::build_error && !first.could_not_call) {
         problem.passages = passages_of_builds(work.builds, true);
     }
     const ShownTest* previous = nullptr;
     for (const std::size_t index : group) {
         const ShownTest& test = work.tests[index];
         TestAccount& account = problem.tests.emplace_back(account_of(test));
-        account.passages = previous == nullptr ? passages_of(test) : passages_after(*previous, test);
+        account.passages = previous == nullptr ? passages_of(test) : passages_after(first, *previous, test);
         previous = &test;
     }
     return problem;
+}
+
+// Tests that were not run, for reasons that a student is told in the same words, share a heading.
+void add_problem(std::vector<Problem>& problems, Problem problem) {
+    auto alike = problems.end();
+    if (problem.tests.front().status == Status::skipped) {
+        alike = std::ranges::find(problems, problem.heading, &Problem::heading);
+    }
+    if (alike == problems.end()) {
+        problems.push_back(std::move(problem));
+    } else {
+        std::ranges::move(problem.tests, std::back_inserter(alike->tests));
+    }
 }
 
 std::string what_to_fix(const Problem& problem) {
@@ -131,8 +144,13 @@ std::string what_to_fix(const Problem& problem) {
         text = fmt::format("{}: {}", test.name, text);
     }
     const std::vector<Passage>& passages = problem.passages.empty() ? test.passages : problem.passages;
-    if (!passages.empty() && passages.front().kind == Passage::Kind::advice) {
-        text += fmt::format("\n{}: {}", passages.front().label, passages.front().text);
+    // A build's cause is in a compiler's words, so its hint comes too.
+    const std::size_t most = problem.passages.empty() ? 1 : 2;
+    for (const Passage& passage : std::span(passages).first(std::min(most, passages.size()))) {
+        if (passage.kind != Passage::Kind::advice) {
+            break;
+        }
+        text += fmt::format("\n{}: {}", passage.label, passage.text);
     }
     return text;
 }
@@ -159,7 +177,7 @@ Feedback feedback_for(const Report& report, const Sheet& sheet) {
     add_list(feedback.notes, "Why", work.reviews);
     add_list(feedback.notes, "Notes", work.notes);
     for (const std::vector<std::size_t>& group : group_by_cause(work.tests)) {
-        feedback.problems.push_back(problem_of(work, group));
+        add_problem(feedback.problems, problem_of(work, group));
     }
     for (const ShownTest& test : work.tests) {
         if (is_a_pass(test)) {
@@ -169,8 +187,8 @@ Feedback feedback_for(const Report& report, const Sheet& sheet) {
     if (!feedback.problems.empty()) {
         feedback.fix_first = what_to_fix(feedback.problems.front());
     }
-    const bool tells_failed_builds =
-        !feedback.problems.empty() && !feedback.problems.front().passages.empty();
+    const bool tells_failed_builds = std::ranges::any_of(
+        feedback.problems, [](const Problem& problem) { return !problem.passages.empty(); });
     if (!tells_failed_builds) {
         std::ranges::move(passages_of_builds(work.builds, true), std::back_inserter(feedback.warnings));
     }

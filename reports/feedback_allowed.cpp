@@ -35,6 +35,16 @@ void allow_explanation(const TestResult& result, const TestCode& code, ShownTest
     shown.details = code.withheld_from(result.details);
 }
 
+// The result's own message and details may quote the suite's secret files.
+void allow_failed_call(const TestResult& result, const Report& report, ShownTest& shown) {
+    const Explanation& why = result.why();
+    shown.description = report.info_of(result).description;
+    shown.message = report.test_code.withheld_from(why.mistake.value().text);
+    if (why.question) {
+        shown.question = {.command = why.question->command};
+    }
+}
+
 // `shares_its_run` says that hidden cases of a test framework ran in the same process.
 ShownTest allowed_of(const TestResult& result, const Report& report, std::size_t number,
                      bool shares_its_run) {
@@ -48,10 +58,12 @@ ShownTest allowed_of(const TestResult& result, const Report& report, std::size_t
         .hidden = result.hidden,
         .counts = result.counts,
         .is_partly_right = result.status == Status::passed && result.credit && is_short_of_points};
+    shown.could_not_call =
+        result.status == Status::failed && result.verdict == Verdict::build_error && result.why().mistake;
     // A build's own account stands for the tests that it stopped.
     const bool has_gone_wrong =
         (result.status == Status::failed && result.verdict != Verdict::build_error) || shown.is_partly_right;
-    if (has_gone_wrong) {
+    if (has_gone_wrong || shown.could_not_call) {
         shown.instructors_hint = report.info_of(result).hint;
     }
     if (result.hidden) {
@@ -62,9 +74,8 @@ ShownTest allowed_of(const TestResult& result, const Report& report, std::size_t
     if (has_gone_wrong || has_judges_words || result.status == Status::skipped) {
         shown.message = code.withheld_from(result.message);
     }
-    if (const auto& mistake = result.why().mistake; mistake && result.verdict == Verdict::build_error) {
-        // It was the test's own calls that did not build.
-        shown.message = code.withheld_from(mistake->text);
+    if (shown.could_not_call) {
+        allow_failed_call(result, report, shown);
     }
     if (!has_gone_wrong) {
         return shown;

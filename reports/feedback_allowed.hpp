@@ -17,6 +17,7 @@ struct ShownTest {
     bool hidden = false;
     bool counts = true;
     bool is_partly_right = false; // A judge accepted it, for less than its points.
+    bool could_not_call = false;  // The program built, but the test's calls did not build with it.
     std::string instructors_hint;
 
     // Only of an open test that was judged, and that did not pass or is partly right.

@@ -1,9 +1,10 @@
 #include "reports/feedback_causes.hpp"
 
 #include "harness/text/strings.hpp"
+#include "reports/failure_cause.hpp"
+#include "reports/feedback_words.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <map>
 
 #include <fmt/core.h>
@@ -21,7 +22,7 @@ Rank rank_of(const ShownTest& test) {
     if (test.status == Status::error) {
         return Rank::not_judged;
     }
-    if (test.verdict == Verdict::build_error) {
+    if (test.verdict == Verdict::build_error && !(test.could_not_call && test.hidden)) {
         return Rank::build;
     }
     if (test.hidden) {
@@ -30,20 +31,15 @@ Rank rank_of(const ShownTest& test) {
     return test.mistake && test.mistake->place ? Rank::located : Rank::open;
 }
 
-// Addresses and process ids differ from run to run. A line's number, which is shorter, tells crashes apart.
-std::string without_long_numbers(std::string_view text) {
-    constexpr std::size_t longest_line_number = 4;
-    const auto is_digit = [](unsigned char byte) { return std::isxdigit(byte) != 0; };
-    std::string kept;
-    while (!text.empty()) {
-        const auto digits = static_cast<std::size_t>(std::ranges::find_if_not(text, is_digit) - text.begin());
-        const std::string_view piece = text.substr(0, std::max<std::size_t>(digits, 1));
-        if (digits <= longest_line_number) {
-            kept += piece;
-        }
-        text.remove_prefix(piece.size());
+std::string cause_of_crash(const ShownTest& test) {
+    // Any call of a function that is missing fails alike.
+    if (const std::string_view outcome = without_call(test); outcome.starts_with(" could not be called")) {
+        return std::string(outcome);
     }
-    return kept;
+    // A framework's cases share one error output, which only the first of them holds.
+    const std::string_view errors = test.question ? trim(test.errors) : "";
+    return fmt::format("{}\n{}\n{}", without_places(test.message), without_places(test.likely_cause),
+                       without_addresses(errors));
 }
 
 // Nothing for a test that stands alone.
@@ -68,9 +64,7 @@ std::optional<std::string> cause_of(const ShownTest& test) {
         return test.likely_cause.empty() ? std::nullopt : std::optional("wrong\n" + test.likely_cause);
     case Verdict::runtime_error:
     case Verdict::sanitizer_error:
-        // A framework's cases share one error output, which only the first of them holds.
-        return without_long_numbers(fmt::format("{}\n{}\n{}\n{}", name, test.message, test.likely_cause,
-                                                test.question ? trim(test.errors) : ""));
+        return fmt::format("{}\n{}", name, cause_of_crash(test));
     default:
         return std::string(name);
     }

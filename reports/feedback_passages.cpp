@@ -2,6 +2,7 @@
 
 #include "harness/os/split.hpp"
 #include "harness/text/strings.hpp"
+#include "reports/failure_cause.hpp"
 #include "reports/feedback_words.hpp"
 
 #include <algorithm>
@@ -34,7 +35,11 @@ void add_question(const ShownTest& test, std::vector<Passage>& passages) {
     if (!test.question) {
         return;
     }
-    add(passages, Kind::verbatim, "Command", test.question->command);
+    const bool is_call = test.could_not_call || !call_in(test).empty();
+    add(passages, Kind::verbatim, is_call ? "Call" : "Command", test.question->command);
+    if (is_call && test.question->input.value_or("").empty()) {
+        return;
+    }
     if (test.question->input) {
         add_text(passages, "Input", *test.question->input, "none (the input is empty)");
     } else {
@@ -101,13 +106,23 @@ std::vector<Passage> passages_of(const ShownTest& test) {
     return passages;
 }
 
-std::vector<Passage> passages_after(const ShownTest& first, const ShownTest& test) {
+std::vector<Passage> passages_after(const ShownTest& first, const ShownTest& previous,
+                                    const ShownTest& test) {
     std::vector<Passage> passages;
-    if (test.instructors_hint != first.instructors_hint) {
+    // A diff says all that the message would.
+    const bool has_own_outcome =
+        test.status == Status::failed && !test.diff && without_call(test) != without_call(first);
+    if (has_own_outcome) {
+        add(passages, Kind::remark, "What happened", outcome_of(test, true));
+    } else if (test.mistake && first.mistake &&
+               without_values(test.mistake->text) != without_values(first.mistake->text)) {
+        add(passages, Kind::advice, "Cause", to_string(*test.mistake));
+    }
+    if (test.instructors_hint != previous.instructors_hint) {
         add(passages, Kind::advice, "Hint", test.instructors_hint);
     }
     add_question(test, passages);
-    if (test.description == first.description) {
+    if (test.description == previous.description) {
         std::erase_if(passages, [&](const Passage& passage) { return passage.text == test.description; });
     }
     add_outputs(test, passages);

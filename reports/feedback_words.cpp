@@ -1,6 +1,8 @@
 #include "reports/feedback_words.hpp"
 
+#include "harness/os/split.hpp"
 #include "harness/text/pattern.hpp"
+#include "harness/text/strings.hpp"
 
 #include <algorithm>
 #include <cctype>
@@ -67,6 +69,12 @@ bool is_in_word(char character) {
            std::string_view("_./-(").find(character) != none;
 }
 
+bool is_a_signal(std::string_view word) {
+    static const Pattern name = Pattern::deferred(
+        R"(\ASIG(?:HUP|INT|QUIT|KILL|USR[12]|ALRM|TERM|STKFLT|XCPU|XFSZ|VTALRM|PROF|POLL|IO|PWR|RT\w*|\d+)\z)");
+    return word.starts_with("SIG") && name.found_in(word);
+}
+
 std::string replace_terms(std::string_view text) {
     std::string plain;
     while (!text.empty()) {
@@ -79,7 +87,7 @@ std::string replace_terms(std::string_view text) {
         const std::string_view word = text.substr(0, std::max<std::size_t>(word_size, 1));
         if (term != terms.end()) {
             plain += term->plain;
-        } else if (word.starts_with("SIG")) {
+        } else if (is_a_signal(word)) {
             plain += fmt::format("a signal that stops a program ({})", word);
         } else {
             plain += word;
@@ -130,7 +138,27 @@ std::string with_subject(std::string message) {
     return message;
 }
 
+// The call, and what it returned or raised, are the user's own text.
+std::string about_call(const ShownTest& test) {
+    std::string text(call_in(test));
+    std::string_view rest = without_call(test);
+    const auto starts = [&](std::string_view start) { return rest.starts_with(start); };
+    if (std::ranges::any_of(name_list(" returned ", " raised ", " was not called", " could not be called"),
+                            starts)) {
+        return test.message;
+    }
+    if (starts(": ")) {
+        text += ": ";
+        rest.remove_prefix(2);
+    }
+    return text + plain_words(rest);
+}
+
 std::string about_failure(const ShownTest& test) {
+    if (test.could_not_call) {
+        const std::string general = "the test could not call your function";
+        return test.message.empty() ? general : general + ": " + test.message;
+    }
     const Verdict verdict = test.verdict.value_or(Verdict::wrong_answer);
     std::string general(about_verdict(verdict));
     if (test.message.empty() || verdict == Verdict::ok) {
@@ -209,6 +237,25 @@ std::string plain_words(std::string_view message) {
     return replace_terms(message.substr(0, own_end)).append(message.substr(own_end)) + replace_terms(ending);
 }
 
+std::string_view call_in(const ShownTest& test) {
+    if (!test.question || test.could_not_call) {
+        return {};
+    }
+    // A call's command is the lines of its setup, and then those of the call.
+    const std::string_view message = test.message;
+    for (std::string_view lines = test.question->command; !lines.empty(); os::take_field(lines, '\n')) {
+        const std::string call = headline(lines);
+        if (message.starts_with(call + " ") || message.starts_with(call + ": ")) {
+            return message.substr(0, call.size());
+        }
+    }
+    return {};
+}
+
+std::string_view without_call(const ShownTest& test) {
+    return std::string_view(test.message).substr(call_in(test).size());
+}
+
 std::string outcome_of(const ShownTest& test, bool has_score) {
     switch (test.status) {
     case Status::passed:
@@ -219,6 +266,9 @@ std::string outcome_of(const ShownTest& test, bool has_score) {
         return as_sentence(std::string(about_verdict(Verdict::harness_error)));
     case Status::failed:
         break;
+    }
+    if (!call_in(test).empty() && test.verdict != Verdict::sanitizer_error) {
+        return about_call(test);
     }
     return as_sentence(about_failure(test));
 }

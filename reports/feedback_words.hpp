@@ -11,6 +11,11 @@ namespace usbox {
 // ended.
 std::string plain_words(std::string_view message);
 
+// The call that a test made, as its message begins with it. Empty if the test is not a call.
+std::string_view call_in(const ShownTest& test);
+// The rest of that message.
+std::string_view without_call(const ShownTest& test);
+
 // What became of a test that is not simply passed, as a sentence.
 std::string outcome_of(const ShownTest& test, bool has_score);
 

@@ -4,6 +4,7 @@
 #include "harness/build/build_log.hpp"
 #include "harness/build/secret_words.hpp"
 #include "harness/os/split.hpp"
+#include "harness/text/line_of.hpp"
 #include "harness/text/pattern.hpp"
 #include "harness/text/strings.hpp"
 
@@ -65,6 +66,9 @@ public:
         const BuildMessage& first = log.errors.front();
         result.message = headline(place_of(first.head) + "error: " + first.head.text);
         result.mistake = {.place = open_place_of(first), .text = headline(text_of(first.head))};
+        if (!result.mistake->place && lacks_a_function(first)) {
+            result.mistake->place = place_of_undeclared_call(first, log.warnings);
+        }
         if (secrets_ && open_file_of(first.head) == nullptr && first.head.line > 0) {
             result.mistake->text += " (found in the code that tests yours)";
         }
@@ -128,6 +132,18 @@ private:
         return place;
     }
 
+    // The linker names no line for a missing function, but the compiler may have warned of the call.
+    [[nodiscard]] std::optional<SourceLine>
+    place_of_undeclared_call(const BuildMessage& error, std::span<const BuildMessage> warnings) const {
+        const std::optional<std::string> name = missing_name(error.head.text);
+        for (const BuildMessage& warning : warnings) {
+            if (name && missing_name(warning.head.text) == name) {
+                return open_place_of(warning.head);
+            }
+        }
+        return std::nullopt;
+    }
+
     [[nodiscard]] std::string place_of(const Remark& remark) const {
         const BuildFile* file = find_file(files_, remark.file);
         const std::string& name = file != nullptr ? file->name : remark.file;
@@ -147,7 +163,7 @@ private:
             const bool is_in_secret = file == nullptr && find_file(files_, remark.file) != nullptr;
             return fmt::format("{}{}: {}\n", is_in_secret ? "in the test code: " : "", kind, text_of(remark));
         }
-        const std::string_view line = line_of(*file, remark.line);
+        const std::string_view line = line_of(file->text, remark.line);
         return fmt::format("{}{}: {}\n{:>5} | {}\n", place_of(remark), kind, text_of(remark), remark.line,
                            line.substr(0, character_start(line, source_line_size)));
     }

@@ -1,7 +1,5 @@
 #include "harness/build/build_files.hpp"
 
-#include "harness/os/split.hpp"
-
 #include <filesystem>
 
 namespace usbox {
@@ -22,14 +20,6 @@ const BuildFile* find_file(std::span<const BuildFile> files, std::string_view pa
         }
     }
     return longest != nullptr ? longest : in_subfolder;
-}
-
-std::string_view line_of(const BuildFile& file, std::size_t number) {
-    std::string_view text = file.text;
-    for (std::size_t passed = 1; passed < number && !text.empty(); ++passed) {
-        os::take_field(text, '\n');
-    }
-    return text.substr(0, text.find_first_of("\r\n"));
 }
 
 } // namespace usbox

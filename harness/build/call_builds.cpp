@@ -251,8 +251,10 @@ void build_drivers(Build& build, const Suite& suite, std::size_t program, Builde
         }
     }
     const auto fail_all = [&](Verdict verdict, std::string_view reason) {
-        const BuildResult failure{
-            .program = build.result.program, .verdict = verdict, .message = visible_line(reason)};
+        const BuildResult failure{.program = build.result.program,
+                                  .verdict = verdict,
+                                  .message = visible_line(reason),
+                                  .mistake = Mistake{.text = visible_line(reason)}};
         share(std::make_shared<Build>(Build{.recipe = {.program = build.recipe.program}, .result = failure}),
               entries, build);
     };

@@ -1,5 +1,6 @@
 #include "harness/compare/crash_cause.hpp"
 
+#include "harness/text/line_of.hpp"
 #include "harness/text/pattern.hpp"
 #include "harness/text/strings.hpp"
 
@@ -111,19 +112,44 @@ std::string about_bad_address(const SanitizerReport& report) {
            "write to a string literal";
 }
 
-std::string about_abort(const SanitizerReport& report) {
-    static const auto last_words = std::to_array<Phrase>({
+// The condition of an assertion in one of the suite's files may be a secret.
+std::string about_assertion(std::string_view printed, std::span<const ProgramFile> files) {
+    static const Pattern assertion(R"(^(.*?)Assertion [`'](.*)' failed)");
+    static const Pattern last_place(R"(\A(?:.*: )?([^:]+):\d+: )");
+    const std::vector<std::string_view> groups = assertion.groups(printed);
+    if (groups.empty()) {
+        return "";
+    }
+    const std::optional<std::string> file = last_place.capture(groups[0]);
+    if (!file || find_own_file(files, *file) == nullptr) {
+        return "an assertion failed outside the submitted files";
+    }
+    return fmt::format("the assertion {} failed", groups[1]);
+}
+
+std::string about_abort(const SanitizerReport& report, std::span<const ProgramFile> files) {
+    static const auto library_checks = std::to_array<Phrase>({
         {R"(std::(vector|array|deque|basic_string)<.*Assertion '__(?:n|pos) <)",
          "an index is outside its std::{0}"},
         {R"(Assertion '!(?:this->)?empty\(\)' failed)", "it takes an element from an empty container"},
-        {R"(Assertion [`'](.*)' failed)", "the assertion {0} failed"},
+    });
+    static const auto last_words = std::to_array<Phrase>({
         {R"(what\(\): +(\w+)::.*\(which is (\d+)\) >= .*\(which is (\d+)\))",
          "index {1} is outside a std::{0} of size {2}"},
         {R"(throwing an instance of '(.+)'\n +what\(\): +(.+))", "the exception {0} is never caught: {1}"},
         {R"(throwing an instance of '(.+)')", "the exception {0} is never caught"},
         {"", "the program aborts itself"},
     });
-    return report.headline.starts_with("ABRT") ? phrase_for(report.before, last_words) : "";
+    if (!report.headline.starts_with("ABRT")) {
+        return "";
+    }
+    if (std::string cause = phrase_for(report.before, library_checks); !cause.empty()) {
+        return cause;
+    }
+    if (std::string cause = about_assertion(report.before, files); !cause.empty()) {
+        return cause;
+    }
+    return phrase_for(report.before, last_words);
 }
 
 std::string about_headline(const SanitizerReport& report) {
@@ -194,8 +220,8 @@ Mistake mistake_in(const SanitizerReport& report, std::span<const ProgramFile> f
     if (is_stack_overflow(report)) {
         return about_full_stack(report.stack.own);
     }
-    std::string cause;
-    for (const auto about : {about_index, about_overrun, about_bad_address, about_abort, about_headline}) {
+    std::string cause = about_abort(report, files);
+    for (const auto about : {about_index, about_overrun, about_bad_address, about_headline}) {
         if (cause.empty()) {
             cause = about(report);
         }

@@ -1,7 +1,5 @@
 #include "harness/compare/own_files.hpp"
 
-#include "harness/os/split.hpp"
-
 #include <filesystem>
 
 namespace usbox {
@@ -35,16 +33,6 @@ const ProgramFile* find_own_file(std::span<const ProgramFile> files, std::string
         }
     }
     return candidates == 1 && found->is_own ? found : nullptr;
-}
-
-std::string_view line_of(std::string_view text, std::size_t number) {
-    for (std::size_t line = 1; !text.empty(); ++line) {
-        const std::string_view words = os::take_field(text, '\n');
-        if (line == number) {
-            return words;
-        }
-    }
-    return {};
 }
 
 } // namespace usbox

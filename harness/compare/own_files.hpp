@@ -17,7 +17,4 @@ struct ProgramFile {
 // could be either of two files. A relative path may start from any folder within the working one.
 const ProgramFile* find_own_file(std::span<const ProgramFile> files, std::string_view path);
 
-// Without its line feed, and empty if there is none such. The first line is 1.
-std::string_view line_of(std::string_view text, std::size_t number);
-
 } // namespace usbox

@@ -1,6 +1,7 @@
 #include "harness/judge/call_check.hpp"
 
 #include "harness/compare/call_reply.hpp"
+#include "harness/compare/value.hpp"
 #include "harness/digest/digest.hpp"
 #include "harness/judge/output_check.hpp"
 #include "harness/suite/call_driver.hpp"
@@ -10,6 +11,19 @@
 
 namespace usbox {
 namespace {
+
+bool returned_what_it_must_print(const Call& call, const CallReply& reply, std::string_view printed) {
+    if (!call.prints || reply.kind != CallReply::Kind::returned || !trim(printed).empty()) {
+        return false;
+    }
+    try {
+        const Value value = parse_value(reply.value);
+        const std::string text = value.kind == Value::Kind::string ? std::string(value.text) : show(value);
+        return !trim(text).empty() && trim(text) == trim(*call.prints);
+    } catch (const BadValue&) {
+        return false;
+    }
+}
 
 // Compared as any stdout is.
 std::optional<StepVerdict> check_prints(const Plan& plan, const Call& call, Execution& execution,
@@ -64,13 +78,19 @@ std::optional<StepVerdict> check_call(const Plan& plan, const Test& test, Execut
     }
     const CallExpectation expected{
         .value = call.value, .raises = call.raises, .comparison = plan.entry.steps.front().comparison};
+    std::optional<StepVerdict> failure;
     if (auto fault = find_fault(*reply, expected, execution.output.bytes())) {
-        return StepVerdict{
-            .verdict = fault->verdict,
-            .message = fmt::format("{} {}", headline(call.expression), fault->message),
-            .explanation = {.hint = std::move(fault->hint), .answer = quick_hash(reply->value)}};
+        failure =
+            StepVerdict{.verdict = fault->verdict,
+                        .message = fmt::format("{} {}", headline(call.expression), fault->message),
+                        .explanation = {.hint = std::move(fault->hint), .answer = quick_hash(reply->value)}};
+    } else {
+        failure = check_prints(plan, call, execution, executor);
     }
-    return check_prints(plan, call, execution, executor);
+    if (failure && returned_what_it_must_print(call, *reply, execution.output.bytes())) {
+        failure->explanation.hint = "it returned the text, but must print it";
+    }
+    return failure;
 }
 
 void name_the_call(const Call& call, StepVerdict& failure) {

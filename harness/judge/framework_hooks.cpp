@@ -65,6 +65,14 @@ void shorten(Limits& limits, double share) {
 
 } // namespace
 
+void select_googletest_cases(Step& step, std::span<const std::string> cases) {
+    step.environment.emplace_back("GTEST_FILTER", Template(googletest_filter(cases)));
+    disarm_googletest_flag(step.arguments);
+    if (auto* command = std::get_if<CommandLine>(&step.launch)) {
+        disarm_googletest_flag(command->words);
+    }
+}
+
 FrameworkHooks::FrameworkHooks(const Plan& plan, Executor& executor, EventLog& log)
     : plan_(plan), executor_(executor), log_(log) {
     for (const Placement& file : plan.files) {
@@ -209,11 +217,7 @@ Step FrameworkHooks::step_for(const CaseSelection* selection) const {
                fmt::format(R"("-javaagent:{0}/.usbox/agent.jar={0}/.usbox/cases")", executor_.working_path()),
                ' ');
     }
-    step.environment.emplace_back("GTEST_FILTER", Template(googletest_filter(selection->cases)));
-    disarm_googletest_flag(step.arguments);
-    if (auto* command = std::get_if<CommandLine>(&step.launch)) {
-        disarm_googletest_flag(command->words);
-    }
+    select_googletest_cases(step, selection->cases);
     shorten(step.limits, selection->time_share);
     return step;
 }

@@ -19,6 +19,9 @@ struct CaseSelection {
 // Where Python's hooks leave what gradescope-utils' decorators say, in the working folder.
 inline constexpr const char* marks_file = ".usbox-marks.xml";
 
+// Makes GoogleTest run only these cases, if the step runs it.
+void select_googletest_cases(Step& step, std::span<const std::string> cases);
+
 // For the runs of one test.
 class FrameworkHooks {
 public:

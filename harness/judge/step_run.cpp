@@ -6,6 +6,7 @@
 #include "harness/judge/dialogue_verdict.hpp"
 #include "harness/judge/ending.hpp"
 #include "harness/judge/expected_ending.hpp"
+#include "harness/suite/sent_lines.hpp"
 #include "harness/text/clean_text.hpp"
 #include "harness/text/strings.hpp"
 
@@ -186,7 +187,11 @@ Question StepRun::question() const {
         return question_of(call_of(plan_, test_), excerpt(input().bytes(), question_size));
     }
     Question question{.command = excerpt(invocation_.as_typed(), question_size)};
-    if (step_.interactor || dialogue_) {
+    if (step_.interactor) {
+        return question;
+    }
+    if (!step_.dialogue.empty()) {
+        question.input = excerpt(sent_lines(step_.dialogue), question_size);
         return question;
     }
     question.input = excerpt(input().bytes(), question_size);

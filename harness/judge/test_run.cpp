@@ -259,7 +259,11 @@ Trial run_framework(const Plan& plan, const Test& test, Executor& executor, Upda
 
 Trial run_test(const Plan& plan, const Test& test, Executor& executor, Updater* updater, EventLog& log) {
     if (plan.obstacle || plan.entry.steps.empty()) {
-        return {without_running(plan.entry, test, plan.obstacle.value_or(StepVerdict{}))};
+        StepVerdict verdict = plan.obstacle.value_or(StepVerdict{});
+        if (test.call) {
+            verdict.explanation.question = question_of(call_of(plan, test), std::nullopt);
+        }
+        return {without_running(plan.entry, test, verdict)};
     }
     const auto harness_error = [&](const std::exception& error) {
         return without_running(plan.entry, test,

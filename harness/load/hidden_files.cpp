@@ -1,6 +1,7 @@
 #include "harness/load/hidden_files.hpp"
 
 #include "harness/os/file.hpp"
+#include "harness/suite/sent_lines.hpp"
 #include "harness/text/glob.hpp"
 #include "harness/text/strings.hpp"
 
@@ -69,6 +70,15 @@ std::map<std::string, Unasked> find_unasked(const Node& root, const Suite& suite
     return unasked;
 }
 
+std::vector<std::string_view> pieces_of(std::string_view text, std::string_view separators) {
+    std::vector<std::string_view> pieces;
+    while (!text.empty()) {
+        pieces.push_back(text.substr(0, text.find_first_of(separators)));
+        text.remove_prefix(std::min(pieces.back().size() + 1, text.size()));
+    }
+    return pieces;
+}
+
 // Finds which of some files the tests name.
 class Mentions {
 public:
@@ -88,6 +98,7 @@ public:
 
     Names by_tests(bool hidden) {
         found_.clear();
+        counts_plain_words_ = !hidden;
         for (const Test& test : suite_.tests) {
             const Entry& entry = suite_.entries[test.entry];
             if (entry.hidden != hidden) {
@@ -95,6 +106,10 @@ public:
             }
             for (const Step& step : entry.steps) {
                 search(step, test);
+            }
+            if (test.call) {
+                search(entry.calls[*test.call].setup, Text::data);
+                search(entry.calls[*test.call].expression, Text::data);
             }
         }
         return found_;
@@ -122,6 +137,7 @@ private:
         for (const auto& [name, value] : step.environment) {
             search(value.fill(bindings), Text::data);
         }
+        search(sent_lines(step.dialogue), Text::data);
         if (const auto* input = std::get_if<Template>(&step.input)) {
             search(input->fill(bindings), Text::data);
             return;
@@ -138,16 +154,24 @@ private:
 
     void search(std::string_view text, Text kind) {
         // A name may hold spaces, so whole lines and quoted texts are tried as well as words.
-        for (const std::string_view separators : {"\r\n", "\r\n\"'=", "\r\n\"'= \t,:;<>|&()[]"}) {
-            for (std::string_view rest = text; !rest.empty();) {
-                const std::string_view word = rest.substr(0, rest.find_first_of(separators));
-                rest.remove_prefix(std::min(word.size() + 1, rest.size()));
-                look_up(by_word_, word);
-                if (kind == Text::command) {
-                    look_up(by_module_, word.substr(0, word.find('.')));
-                    look_up_glob(word);
-                }
+        for (const std::string_view separators : {"\r\n", "\r\n\"'="}) {
+            for (const std::string_view piece : pieces_of(text, separators)) {
+                look_up(piece, kind);
             }
+        }
+        for (const std::string_view word : pieces_of(text, "\r\n\"'= \t,:;<>|&()[]")) {
+            const bool looks_like_a_path = word.find_first_of("./") != std::string_view::npos;
+            if (looks_like_a_path || kind == Text::command || counts_plain_words_) {
+                look_up(word, kind);
+            }
+        }
+    }
+
+    void look_up(std::string_view word, Text kind) {
+        look_up(by_word_, word);
+        if (kind == Text::command) {
+            look_up(by_module_, word.substr(0, word.find('.')));
+            look_up_glob(word);
         }
     }
 
@@ -177,6 +201,8 @@ private:
     Index by_word_;
     Index by_module_;
     Names found_;
+    // A plain word among others in a test's data may be a file's name by chance, which must refuse no suite.
+    bool counts_plain_words_ = false;
 };
 
 } // namespace

@@ -74,7 +74,7 @@ struct SubmissionState {
     std::vector<SubmittedBuild> builds;
     std::vector<EntryState> entries;
     ResultsByTest results;
-    // Where each test that awaits a diagnosis is to be stored. Stored sooner, it could be reused without one.
+    // Where each test that awaits a diagnosis is stored, so that the diagnosis can be added.
     std::vector<std::optional<ResultCache::Slot>> undiagnosed;
     std::atomic<bool> timed_out = false;
 };
@@ -342,12 +342,11 @@ private:
                                      [&] { return run_fairly(machine_, threads_, log, run_once); });
             log_verdicts(log, results);
         });
-        note_reported_mistakes(plan, results);
+        note_reported_mistakes(plan, test, results);
+        cache_.put(slot, results);
         if (submission.role == Role::student && wants_diagnosis(plan, results)) {
             state.undiagnosed[index] = slot;
             entry.awaits_diagnosis = true;
-        } else {
-            cache_.put(slot, results);
         }
         if (options_.keep_folder) {
             keep_working_folder(plan, results, executor);

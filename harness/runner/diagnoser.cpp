@@ -2,6 +2,7 @@
 
 #include "harness/build/sanitizer.hpp"
 #include "harness/compare/crash_cause.hpp"
+#include "harness/judge/framework_hooks.hpp"
 #include "harness/judge/step_invocation.hpp"
 #include "harness/runner/reported_mistakes.hpp"
 #include "harness/runner/submitted_sources.hpp"
@@ -52,34 +53,70 @@ std::string all_that_was_said(const TestEvidence& rerun) {
     return rerun.output + '\n' + rerun.errors + '\n' + rerun.details;
 }
 
+// GoogleTest says so when it is given a filter, as it is for a case that broke the run of them all.
+bool was_run_apart(const Plan& plan, const TestEvidence& result) {
+    return plan.entry.report && result.output.find("Note: Google Test filter") != std::string::npos;
+}
+
+// The places of the failures that a second run could explain. What a run of all a framework's cases finds may
+// belong to any of them, so a case must be run by itself, unless the whole run failed.
+std::vector<std::size_t> failures_to_diagnose(const Plan& plan, std::span<const TestEvidence> results) {
+    const bool none_passed = std::ranges::count(results, Status::passed, &TestEvidence::status) == 0;
+    std::vector<std::size_t> places;
+    bool is_first = true;
+    for (std::size_t place = 0; place < results.size(); ++place) {
+        const TestEvidence& result = results[place];
+        if (result.status != Status::failed) {
+            continue;
+        }
+        const bool can_be_blamed = was_run_apart(plan, result) || (is_first && none_passed);
+        const bool is_reported_by_framework = plan.entry.report && result.verdict == Verdict::wrong_answer;
+        if (can_be_blamed && !is_reported_by_framework && !result.reused && !result.why().mistake) {
+            places.push_back(place);
+        }
+        is_first = false;
+    }
+    return places;
+}
+
 } // namespace
 
 bool wants_diagnosis(const Plan& plan, std::span<const TestEvidence> results) {
-    const auto failed = std::ranges::find(results, Status::failed, &TestEvidence::status);
-    if (failed == results.end() || failed->reused || failed->why().mistake || plan.obstacle) {
+    const std::vector<std::size_t> failures = failures_to_diagnose(plan, results);
+    if (failures.empty() || plan.obstacle) {
         return false;
     }
     // Outside the sandbox, a second run would have effects of its own.
     const bool is_offline =
         std::ranges::all_of(plan.entry.steps, [](const Step& step) { return step.network == Network::none; });
-    // One run serves all of a framework's cases, so a report could belong to any of those that failed.
-    const bool is_one_case = plan.entry.report && failed->verdict == Verdict::wrong_answer;
-    if (!is_offline || is_one_case || !is_wholly_open(plan.entry, results) ||
+    if (!is_offline || !is_wholly_open(plan.entry, results) ||
         std::ranges::none_of(plan.builds, can_be_sanitized)) {
         return false;
     }
     try {
-        return symptom_of(*failed, SubmittedSources(plan).files()).has_value();
+        const SubmittedSources sources(plan);
+        return std::ranges::any_of(failures, [&](std::size_t place) {
+            return symptom_of(results[place], sources.files()).has_value();
+        });
     } catch (const std::system_error&) {
         return false;
     }
 }
 
 void Diagnoser::diagnose(const Plan& plan, const Test& test, std::span<TestEvidence> results) {
-    TestEvidence& result = *std::ranges::find(results, Status::failed, &TestEvidence::status);
+    for (const std::size_t place : failures_to_diagnose(plan, results)) {
+        diagnose_one(plan, test, results[place]);
+    }
+}
+
+void Diagnoser::diagnose_one(const Plan& plan, const Test& test, TestEvidence& result) {
     try {
         const SubmittedSources sources(plan);
-        const Symptom symptom = symptom_of(result, sources.files()).value();
+        const std::optional<Symptom> shown = symptom_of(result, sources.files());
+        if (!shown) {
+            return;
+        }
+        const Symptom symptom = *shown;
         if (tests_ >= most_tests || spent_ >= most_time || vain_runs_[symptom] >= patience_for(symptom)) {
             return;
         }
@@ -142,6 +179,11 @@ std::optional<Mistake> Diagnoser::find_mistake(const Patient& patient, const Tes
 TestEvidence Diagnoser::run_again(const Patient& patient, Symbols symbols) {
     Entry entry = patient.plan.entry;
     entry.report.reset();
+    const std::string tests_prefix = patient.test.name + "/";
+    if (was_run_apart(patient.plan, patient.result) && patient.result.name.starts_with(tests_prefix)) {
+        const std::vector<std::string> cases{patient.result.name.substr(tests_prefix.size())};
+        select_googletest_cases(entry.steps.back(), cases);
+    }
     entry.steps.back().checker.reset();
     // No verdict is expected, since only a failure keeps what was printed.
     entry.steps.back().expect = {.verdicts = {}};

@@ -40,6 +40,7 @@ private:
     };
     enum class Symbols : std::uint8_t { without, with };
 
+    void diagnose_one(const Plan& plan, const Test& test, TestEvidence& result);
     Discovery examine(const Patient& patient);
     std::optional<Mistake> find_mistake(const Patient& patient, const TestEvidence& rerun);
     TestEvidence run_again(const Patient& patient, Symbols symbols);

@@ -13,6 +13,6 @@ bool is_wholly_open(const Entry& entry, std::span<const TestEvidence> results);
 void change_explanation(TestEvidence& result, const std::function<void(Explanation&)>& change);
 
 // Gives the results of an open test the mistake that their own texts name, if they do.
-void note_reported_mistakes(const Plan& plan, std::span<TestEvidence> results);
+void note_reported_mistakes(const Plan& plan, const Test& test, std::span<TestEvidence> results);
 
 } // namespace usbox

@@ -29,7 +29,7 @@ std::vector<Placement> files_of_hidden_tests(const Suite& suite) {
     std::vector<Placement> files;
     std::set<std::size_t> programs;
     for (const Entry& entry : suite.entries) {
-        if (entry.hidden) {
+        if (hides_anything(entry)) {
             files.insert(files.end(), entry.files.begin(), entry.files.end());
             programs.insert(entry.programs.begin(), entry.programs.end());
         }
@@ -48,6 +48,13 @@ bool is_code(const fs::path& name, std::span<const Language> languages) {
 }
 
 } // namespace
+
+bool hides_anything(const Entry& entry) {
+    const auto is_hidden = [](const auto& named) {
+        return named.second.traits && named.second.traits->is_hidden;
+    };
+    return entry.hidden || (entry.report && std::ranges::any_of(entry.report->reference, is_hidden));
+}
 
 void mark_secret_files(Suite& suite) {
     std::set<fs::path> secret;

@@ -7,10 +7,13 @@
 
 namespace usbox {
 
+// Whether it is hidden, or has a framework's case that is. Only a calibrated suite knows its cases.
+bool hides_anything(const Entry& entry);
+
 // Fills each program's `secret_files`. A file that one program keeps secret is so in every other too.
 void mark_secret_files(Suite& suite);
 
-// Reads those of the files that are source code.
+// Reads those of the files that are source code. The suite must be calibrated.
 TestCode hidden_test_code(const Suite& suite);
 
 } // namespace usbox

@@ -10,6 +10,7 @@
 #include "harness/runner/skipping.hpp"
 #include "harness/score/sheet.hpp"
 #include "harness/store/codec.hpp"
+#include "harness/suite/secret_files.hpp"
 #include "harness/suite/selection.hpp"
 #include "harness/text/strings.hpp"
 #include "harness/workflow/calibration.hpp"
@@ -166,14 +167,14 @@ public:
         }
         EventSink listener;
         if (gradescope_) {
-            gradescope_->use(calibration_.suite, runner.record(Report::Kind::grade, {}).heading);
+            gradescope_->use(calibration_.suite, record_of(runner, {}).heading);
             listener = [&](const Event& event) { gradescope_->on_event(event); };
         }
 
         std::vector<Evidence> evidence =
             runner.run(calibration_.suite, students_.submissions, runner.options(), listener);
         attach_source_texts(students_.sources, evidence);
-        RunRecord record = runner.record(Report::Kind::grade, std::move(evidence));
+        RunRecord record = record_of(runner, std::move(evidence));
         Report& heading = record.heading;
         std::ranges::copy(students_.notes, std::back_inserter(heading.notes));
         std::ranges::copy(calibration_.notes, std::back_inserter(heading.notes));
@@ -218,6 +219,12 @@ private:
     [[nodiscard]] Exact late_share() const {
         const Deadline deadline{.due = terms_.due, .policy = terms_.late.value_or(LatePolicy{})};
         return lateness_of(origins_.front(), deadline).share;
+    }
+
+    [[nodiscard]] RunRecord record_of(const SuiteRunner& runner, std::vector<Evidence> evidence) const {
+        RunRecord record = runner.record(Report::Kind::grade, std::move(evidence));
+        record.heading.test_code = hidden_test_code(calibration_.suite);
+        return record;
     }
 
     Calibration calibrate_or_give_up(SuiteRunner& runner, const std::stop_token& interrupt) const {

@@ -2,7 +2,6 @@
 
 #include "harness/runner/evidence.hpp"
 #include "harness/score/sheet.hpp"
-#include "harness/suite/secret_files.hpp"
 #include "harness/text/strings.hpp"
 #include "harness/workflow/test_info.hpp"
 
@@ -109,9 +108,6 @@ RunRecord SuiteRunner::record(Report::Kind kind, std::vector<Evidence> evidence)
     record.heading.kind = kind;
     if (session_) {
         record.heading.test_info = describe_tests(suite_, session_->fixed_files(), kind);
-        if (kind == Report::Kind::grade) {
-            record.heading.test_code = hidden_test_code(suite_);
-        }
         if (auto note = note_on_cleaning(suite_, session_->fixed_files())) {
             record.heading.notes.push_back(std::move(*note));
         }

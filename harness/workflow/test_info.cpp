@@ -1,5 +1,6 @@
 #include "harness/workflow/test_info.hpp"
 
+#include "harness/suite/sent_lines.hpp"
 #include "harness/text/clean_text.hpp"
 #include "harness/text/strings.hpp"
 
@@ -26,7 +27,12 @@ TestInfo describe(const Suite& suite, const Test& test, const FixedFiles& files,
     };
     TestInfo info{.description = prose(text_of(entry.description)), .hint = prose(text_of(entry.hint))};
     if (keeps_input && !entry.steps.empty()) {
-        info.input = excerpt(text_of(entry.steps.front().input).bytes(), question_size);
+        const Step& step = entry.steps.front();
+        if (step.dialogue.empty()) {
+            info.input = excerpt(text_of(step.input).bytes(), question_size);
+        } else {
+            info.input = excerpt(sent_lines(step.dialogue), question_size);
+        }
     }
     return info;
 }

@@ -84,6 +84,33 @@ TEST_F(Diagnosing, ABuildThatCannotBeSanitizedLeavesTheResultAsItWas) {
     EXPECT_THAT(graded.at("/tests/0"), Not(HasSubstr("\"mistake\"")));
 }
 
+// The program stands in for GoogleTest, which is slow to compile.
+TEST_F(Diagnosing, AFrameworksCaseIsNotBlamedForAnothersLine) {
+    SKIP_WITHOUT("/usr/bin/cc");
+    files.write("cases.c", R"(#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+void a(int), b(int*);
+int main(int count, char** words) {
+    const char* filter = getenv("GTEST_FILTER");
+    if (filter) puts("Note: Google Test filter");
+    fflush(stdout);
+    int runs_a = !filter || strstr(filter, "T.a");
+    if (runs_a) a(3 + count);
+    if (!filter || strstr(filter, "T.b")) b(0);
+    fprintf(fopen("r.xml", "w"), "<testsuite>%s</testsuite>", runs_a ? "<testcase classname='T' name='a'/>" : "");
+}
+)");
+    files.write("hw.yaml",
+                "programs: {p: {submission: m.c, files: [cases.c], build: cc -o main m.c cases.c}}\n"
+                "tests: [{name: u, program: p, report: {junit: r.xml, cases: [T.a, T.b]}}]");
+    files.write("class/a/m.c",
+                "int v[4];\nvoid a(int i) { volatile int item = v[i]; }\nvoid b(int* p) { *p = 1; }\n");
+    const Finished graded = grade("class");
+    EXPECT_EQ(graded["u/T.a"].verdict, "ok");
+    EXPECT_EQ(mistake_of(graded, 1), R"("m.c" 3 "a null pointer is used")");
+}
+
 TEST_F(Diagnosing, ATracebackNamesItsLine) {
     SKIP_WITHOUT("/usr/bin/python3");
     files.write("hw.yaml", "programs: {p: {submission: main.py}}\ntests: [{name: t, program: p}]");

@@ -73,13 +73,89 @@ TEST_F(Telling, AFileThatOnlyHiddenTestsNameReachesAnOpenTestOnlyByName) {
                                            open, hidden));
         return grade("work", {"--single"});
     };
-    for (const char* hidden :
-         {"args: [--in=./shut.txt]", "env: {F: shut.txt}", "stdin: load shut.txt", "run: cat s*t"}) {
+    for (const char* hidden : {"args: [--in=./shut.txt]", "env: {F: shut.txt}", "stdin: load shut.txt",
+                               "run: cat s*t", "dialogue: [{send: shut.txt}]"}) {
         EXPECT_THAT(graded_with("args: [1]", hidden).err, HasSubstr(R"(only hidden tests name "shut.txt")"));
     }
     for (const char* open : {"args: [shut.txt]", "files: [in/shut.txt]", "files: []"}) {
         EXPECT_TRUE(exits(graded_with(open, "args: [shut.txt]"), 0)) << open;
     }
+}
+
+TEST_F(Telling, AHiddenCallNamesAFileButAPlainWordOfInputDoesNot) {
+    SKIP_WITHOUT("/usr/bin/python3");
+    files.write("words", "CANARY");
+    files.write("work/hw.py", "def f(x): pass");
+    const auto errors_with = [&](const std::string& hidden) {
+        files.write("hw.yaml", fmt::format("programs: {{p: {{submission: hw.py}}}}\n"
+                                           "defaults: {{program: p, files: [words]}}\n"
+                                           "tests: [{{name: o}}, {{name: h, hidden: true, {}}}]",
+                                           hidden));
+        return grade("work", {"--single"}).err;
+    };
+    for (const char* hidden :
+         {R"x(calls: [{call: "f('words')", returns: '1'}])x",
+          R"x(calls: [{setup: "n = 'words'", call: f(n), returns: '1'}])x", "stdin: words"}) {
+        EXPECT_THAT(errors_with(hidden), HasSubstr("only hidden tests name")) << hidden;
+    }
+    EXPECT_THAT(errors_with("stdin: two words"), Not(HasSubstr("only hidden tests name")));
+}
+
+TEST_F(Telling, AFrameworksFileWithAHiddenCaseIsNotQuoted) {
+    SKIP_WITHOUT("/usr/bin/python3", "/usr/lib/python3/dist-packages/pytest");
+    files.write("test_m.py", R"(import unittest, m  # The mark is that of gradescope_utils.
+BOX = m.box("CANARY")
+class T(unittest.TestCase):
+    def test_open(self): pass
+    def test_shut(self): pass
+    test_shut.__visibility__ = "hidden"
+)");
+    files.write("ref/m.py", "def box(text): pass");
+    files.write("work/m.py", "def box(): pass");
+    files.write("hw.yaml", R"(reference: ref
+programs: {p: {submission: m.py}}
+tests: [{name: u, uses: p, files: [test_m.py], run: python3 -m pytest --junitxml=r.xml, report: {junit: r.xml}}])");
+    EXPECT_THAT(told(), Each(AllOf(HasSubstr("TypeError"), Not(HasSubstr("CANARY")))));
+}
+
+TEST_F(Telling, ACallThatDoesNotCompileIsShownUnlessItIsHidden) {
+    SKIP_WITHOUT("/usr/bin/cc");
+    files.write("hw.yaml", R"(programs: {p: {submission: m.c}}
+defaults: {program: p}
+tests:
+- {name: open, hint: Define it, calls: [{call: twice(2), prints: CANARY}]}
+- {name: shut, hidden: true, calls: [{call: CANARY(2), prints: CANARY}]})");
+    files.write("work/m.c", "int once(int n) { return n; }\n");
+    EXPECT_THAT(told(), Each(AllOf(HasSubstr("could not call your function: the calls need twice"),
+                                   HasSubstr("twice(2)"), HasSubstr("Define it"),
+                                   Not(ContainsRegex("CANARY|did not build")))));
+    EXPECT_THAT(files.read("out/results.json"), HasSubstr("\"twice(2)\""));
+}
+
+TEST_F(Telling, CallsWithOneCauseAreToldOnceAndKeepTheirOwnOutcomes) {
+    SKIP_WITHOUT("/usr/bin/python3");
+    files.write("hw.yaml", R"(programs: {p: {submission: m.py}}
+defaults: {program: p}
+tests:
+- {name: raises, calls: [{call: bad(1), returns: '1'}, {call: bad(2), returns: '2'}]}
+- {name: lacks, calls: [{call: gone(1), returns: '1'}, {call: gone(2), returns: '2'}]}
+- {name: wrong, calls: [{call: text(1), returns: '11'}, {call: text(2), returns: '22'}]}
+- {name: mute, calls: [{call: text(3), prints: '3'}]})");
+    files.write("work/m.py", "def bad(n): return x\ndef text(n): return str(n)\n");
+    const std::string text = told()[0];
+    EXPECT_THAT(text, AllOf(HasSubstr("m.py:1: an uncaught exception: NameError: name 'x' is not defined\n"),
+                            HasSubstr(R"(text(2) returned "2", expected 22)"), HasSubstr("but must print it"),
+                            HasSubstr("Call:"), Not(ContainsRegex("Command:|Input:|stdout"))));
+    EXPECT_EQ(text.find("Traceback"), text.rfind("Traceback"));
+    EXPECT_EQ(text.find("does not define gone"), text.rfind("does not define gone"));
+}
+
+TEST_F(Telling, ADialoguesInputIsTheLinesThatItSends) {
+    files.write("hw.yaml",
+                "programs: {p: {submission: main.sh}}\n"
+                "tests: [{name: t, program: p, dialogue: [{send: Ada}, {expect: Hi}, {send: Bob}]}]");
+    files.write("work/main.sh", "read name");
+    EXPECT_THAT(told()[0], ContainsRegex("Input:\n +Ada\n +Bob\n"));
 }
 
 } // namespace

@@ -42,6 +42,10 @@ TEST(BuildAccount, FindsTheFirstErrorOfEachTool) {
         {"/usr/bin/ld: /tmp/c.o: in function `main':\na.c:(.text+0x1): undefined reference to `f'\n"
          "collect2: error: ld returned 1 exit status\n",
          ":0: undefined reference to `f'"},
+        {"a.c:3:1: warning: implicit declaration of function ‘puts’\n"
+         "a.c:8:3: warning: implicit declaration of function ‘print’; did you mean ‘printf’?\n"
+         "a.c:(.text+0x1): undefined reference to `print'\n",
+         "a.c:8: undefined reference to `print'"},
         {"/usr/bin/ld: /box/work/a.c:2: undefined reference to `f'\n", "a.c:2: undefined reference to `f'"},
         {"A.java:1: error: cannot find symbol\n g(1);\n ^\n  symbol:   method g(int)\n1 error\n",
          "A.java:1: cannot find symbol: method g(int)"},

@@ -136,6 +136,18 @@ TEST(CrashCause, AnAbortIsExplainedByWhatWasPrintedBeforeIt) {
         "main.c:2: an index is outside its std::vector");
 }
 
+TEST(CrashCause, NoAssertionIsQuotedButTheSubmissions) {
+    for_all([] {
+        const std::string before = text_from({"main.c:2: ", "main: ", "\n", "text"});
+        const char* file =
+            *rc::gen::element<const char*>("driver.c", "/box/driver.c", "same.c", "/usr/main.c");
+        const std::string text =
+            fmt::format("{}main: {}:5: int a::f(): Assertion `SECRET' failed.\n", before, file);
+        RC_ASSERT(said(text + address_report("ABRT on unknown address 0x2", {"main /box/main.c:2"})) ==
+                  "main.c:2: an assertion failed outside the submitted files");
+    });
+}
+
 TEST(CrashCause, AnOverflowDoesNotHideTheCrashThatFollows) {
     const auto overflow = [](int line) {
         return fmt::format(

@@ -51,12 +51,13 @@ TEST(FeedbackCauses, JoinWhatIsAlikeAndPutTheCostliestFirst) {
 
 TEST(FeedbackCauses, TellTracebacksApartByTheirLinesButNotByAddresses) {
     std::vector<ShownTest> tests;
-    for (const char* errors : {"line 3 at 0x7f00aa10", "line 4 at 0x7f00aa10", "line 3 at 0x55d0c0de"}) {
+    for (const char* errors : {"line 3 at 0x7f00aa10b000", "line 4 at 0x7f00aa10b000",
+                               "line 3 at 0x55d0c0de1000", "KeyError: 10001", "KeyError: 20002"}) {
         ShownTest& test = tests.emplace_back(failure(Verdict::runtime_error, 1));
         test.question.emplace();
         test.errors = errors;
     }
-    EXPECT_EQ(group_by_cause(tests), (std::vector<std::vector<std::size_t>>{{0, 2}, {1}}));
+    EXPECT_EQ(group_by_cause(tests), (std::vector<std::vector<std::size_t>>{{0, 2}, {1}, {3}, {4}}));
 }
 
 TEST(FeedbackWords, ReplaceOurTermsButNotAProgramsText) {
@@ -65,6 +66,38 @@ TEST(FeedbackWords, ReplaceOurTermsButNotAProgramsText) {
     EXPECT_EQ(plain_words("stdout.txt was not written"), "stdout.txt was not written");
     EXPECT_EQ(plain_words("ended with SIGFPE; expected cpu_limit"),
               "ended with an arithmetic error; expected running out of CPU time");
+}
+
+TEST(FeedbackWords, ACallAndItsValuesStayAsTheyAre) {
+    const auto told = [](const std::string& command, const std::string& message) {
+        ShownTest test = failure(Verdict::wrong_answer, 1);
+        test.question = {.command = command};
+        test.message = message;
+        return outcome_of(test, true);
+    };
+    EXPECT_EQ(told("SIGN(-3)", "SIGN(-3) returned SIGINT, expected 1"),
+              "SIGN(-3) returned SIGINT, expected 1");
+    EXPECT_EQ(told("x = 1\nnot f(x, stdout)", "not f(x, stdout): stdout line 1: expected"),
+              "not f(x, stdout): your output, line 1: expected");
+    EXPECT_EQ(plain_words("SIGNS.txt was not written"), "SIGNS.txt was not written");
+    EXPECT_EQ(plain_words("ended with SIGTERM"), "ended with a signal that stops a program (SIGTERM)");
+}
+
+TEST(FeedbackCauses, SkippedTestsThatReadAlikeShareAHeading) {
+    const Sheet sheet{.tests = {{{.message = "not run: the submission needs review"}}, {{.hidden = true}}},
+                      .grade = {.score = 9}};
+    const Feedback feedback = feedback_for({}, sheet);
+    ASSERT_EQ(feedback.problems.size(), 1U);
+    EXPECT_EQ(feedback.problems.front().tests.size(), 2U);
+}
+
+TEST(FeedbackCauses, WhatToFixFirstHasABuildsHint) {
+    const Sheet sheet{.builds = {{.verdict = Verdict::build_error,
+                                  .mistake = Mistake{.text = "no Stdio.h"},
+                                  .hint = "write stdio.h"}},
+                      .tests = {{{.status = Status::failed, .verdict = Verdict::build_error}}}};
+    EXPECT_EQ(feedback_for({}, sheet).fix_first,
+              "Your program did not build\nCause: no Stdio.h\nHint: write stdio.h");
 }
 
 TEST(FeedbackWords, APassWithoutPointsSaysWhy) {
