@@ -2,6 +2,7 @@
 
 #include "harness/os/file.hpp"
 #include "harness/os/split.hpp"
+#include "harness/text/pattern.hpp"
 #include "harness/text/strings.hpp"
 
 #include <algorithm>
@@ -25,11 +26,26 @@ std::vector<Placement> suites_files_in(const Program& program) {
     return files;
 }
 
+// Without a reference, only the source of a framework's tests tells that one of its cases is hidden.
+bool may_hide_a_case(const Suite& suite, const Entry& entry) {
+    static const Pattern mark = Pattern::deferred(R"(visibility\w*\W+(?:hidden|after_))");
+    if (!entry.report || suite.has_reference) {
+        return false;
+    }
+    std::vector<Placement> files = entry.files;
+    for (const std::size_t program : entry.programs) {
+        std::ranges::move(suites_files_in(suite.programs[program]), std::back_inserter(files));
+    }
+    return std::ranges::any_of(files, [](const Placement& file) {
+        return file.name.extension() == ".py" && mark.found_in(os::try_read(file.source).value_or(""));
+    });
+}
+
 std::vector<Placement> files_of_hidden_tests(const Suite& suite) {
     std::vector<Placement> files;
     std::set<std::size_t> programs;
     for (const Entry& entry : suite.entries) {
-        if (hides_anything(entry)) {
+        if (hides_anything(entry) || may_hide_a_case(suite, entry)) {
             files.insert(files.end(), entry.files.begin(), entry.files.end());
             programs.insert(entry.programs.begin(), entry.programs.end());
         }

@@ -116,6 +116,10 @@ class T(unittest.TestCase):
 programs: {p: {submission: m.py}}
 tests: [{name: u, uses: p, files: [test_m.py], run: python3 -m pytest --junitxml=r.xml, report: {junit: r.xml}}])");
     EXPECT_THAT(told(), Each(AllOf(HasSubstr("TypeError"), Not(HasSubstr("CANARY")))));
+
+    files.write("hw.yaml", R"(programs: {p: {submission: m.py, files: [test_m.py]}}
+tests: [{name: u, uses: p, run: python3 -m pytest --junitxml=r.xml, report: {junit: r.xml, cases: [test_open, test_shut]}}])");
+    EXPECT_THAT(told(), Each(AllOf(HasSubstr("TypeError"), Not(HasSubstr("CANARY")))));
 }
 
 TEST_F(Telling, ACallThatDoesNotCompileIsShownUnlessItIsHidden) {
