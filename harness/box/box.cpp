@@ -92,6 +92,7 @@ void Box::prepare(const std::shared_ptr<const View>& view, std::span<const Place
         furnish(*view, is_as_new);
     }
     has_run_ = false;
+    board().has_used_tmp = false;
     refusal_ = protocol::Refusal::none;
     for (const Placement& file : files) {
         scratch().place(file);

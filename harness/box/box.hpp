@@ -76,8 +76,8 @@ public:
     // What the host has been short of since the box was made, or this was last asked.
     Totals host_shortages();
 
-    // Whether a program has tried what only a box with redirection allows.
-    [[nodiscard]] bool wants_redirection() const { return board().wants_redirection; }
+    // Whether a run has used a redirected /tmp or /dev/shm since the box was prepared.
+    [[nodiscard]] bool has_used_tmp() const { return board().has_used_tmp; }
     // The last that any run has met since the box was prepared.
     [[nodiscard]] protocol::Refusal refusal() const { return refusal_; }
     // Valid after `prepare`.

@@ -53,7 +53,7 @@ struct Board {
     std::atomic<pid_t> helper;                 // As the harness numbers it.
     std::atomic<Clock::time_point> started_at; // The epoch until the program's exec.
     // These are written by the keeper.
-    std::atomic<bool> wants_redirection; // A program tried to create a file in /tmp or /dev/shm.
+    std::atomic<bool> has_used_tmp; // Or /dev/shm, in a box that redirects them.
     std::atomic<Refusal> refusal;
     std::atomic<bool> has_missed_a_call;
 };
@@ -89,6 +89,7 @@ struct Grant {
     static auto fields(auto& self) { return std::tie(self.kind, self.path, self.source); }
 };
 
+// The helper passes it on to a keeper that redirects.
 struct Furnish {
     std::vector<Grant> grants;
     std::optional<Bytes> capacity; // Of the scratch folders together.

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -20,8 +21,15 @@ struct StandIn {
     bool operator==(const StandIn&) const = default;
 };
 
-// Nothing if the absolute `path` means what it says: it lies elsewhere, or on the way to the box's `folder`.
-inline std::optional<StandIn> stand_in_for(const std::filesystem::path& path, std::string_view folder) {
+// Whether one of two absolute paths is the other, or lies beneath it.
+inline bool are_in_line(const std::string& one, const std::string& other) {
+    return (one + "/").starts_with(other + "/") || (other + "/").starts_with(one + "/");
+}
+
+// Nothing if the absolute `path` means what it says: it lies elsewhere, or its first name beneath /tmp leads
+// to one of `host_paths`, which are the box's own folder and what it is granted.
+inline std::optional<StandIn> stand_in_for(const std::filesystem::path& path,
+                                           std::span<const std::string> host_paths) {
     std::string normal = path.lexically_normal();
     if (normal.ends_with('/')) {
         normal.pop_back();
@@ -35,10 +43,12 @@ inline std::optional<StandIn> stand_in_for(const std::filesystem::path& path, st
         }
         const std::size_t end = std::min(normal.find('/', shared.size()), normal.size());
         const std::string name = normal.substr(shared.size(), end - shared.size());
-        const bool leads_to_the_box = folder.starts_with(normal.substr(0, end) + "/");
+        const std::string top = normal.substr(0, end);
+        const bool is_the_hosts =
+            std::ranges::any_of(host_paths, [&](const std::string& kept) { return are_in_line(top, kept); });
         // Every JVM tries to publish its counters there, and does well without.
         const bool is_a_probe = name.starts_with("hsperfdata_");
-        if (leads_to_the_box || is_a_probe) {
+        if (is_the_hosts || is_a_probe) {
             return std::nullopt;
         }
         const bool is_shared_memory = shared != "/tmp/";

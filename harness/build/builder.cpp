@@ -221,7 +221,9 @@ void Builder::make(Build& build, Worker& worker, EventLog& log) {
     const auto stage = stages_.get(request);
     const os::LeasedDirectory& shared_folder = build.shared_folder.emplace(host_.make_shared_folder());
 
-    const auto products = worker.in_fresh_box(*stage, recipe.files, limits, [&] {
+    const BuildResult untried = build.result;
+    const auto [result, products] = worker.in_fresh_box(*stage, recipe.files, limits, [&] {
+        build.result = untried;
         std::vector environments{&recipe.environment};
         // It names the temporary folder of the box in hand, which `prepare` may replace.
         const auto make_command = [&] {
@@ -234,7 +236,7 @@ void Builder::make(Build& build, Worker& worker, EventLog& log) {
         const std::string key = key_for(recipe, *stage, make_command(), worker);
         if (auto cached = cache_.fetch(key, shared_folder.path())) {
             build.result.cached = true;
-            return cached;
+            return std::pair(build.result, cached);
         }
         os::empty_directory(shared_folder.fd());
         environments.push_back(&names_prebuilt);
@@ -246,14 +248,16 @@ void Builder::make(Build& build, Worker& worker, EventLog& log) {
         if (!made) {
             made = run(build, worker, command, limits, log);
         }
+        worker.review(!made);
         if (made) {
             cache_.store(key, shared_folder.path(), *made);
         } else {
             check_for_missing_tool(build.result.log, *stage, command);
             worker.raise_refusals(build.result.log);
         }
-        return made;
+        return std::pair(build.result, made);
     });
+    build.result = result;
     if (products) {
         build.files = products->files;
         build.result.log = products->log;

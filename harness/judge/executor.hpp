@@ -62,10 +62,13 @@ public:
     Executor& operator=(const Executor&) = delete;
     virtual ~Executor() = default;
 
-    // Calls `work` with only `files` in the program's working folder, and once more if the sandbox fails.
-    // `limits` are the most that any run in it is allowed. All else is for within `work`.
+    // Calls `work` with only `files` in the program's working folder, and again if the sandbox may be why it
+    // failed. `limits` are the most that any run in it is allowed. All else is for within `work`.
     virtual void in_fresh_folder(const Stage& stage, std::span<const Placement> files, const Limits& limits,
                                  const std::function<void()>& work) = 0;
+    // From now on, output is recorded and not judged, so no failure would show that a program lacked
+    // something.
+    virtual void begin_recording() {}
     // Leaves only `files` in the judge's working folder.
     virtual void prepare_judge(const Stage& stage, std::span<const Placement> files,
                                const Limits& limits) = 0;
@@ -88,6 +91,9 @@ public:
     virtual bool converse(const Participant& program, const Participant& interactor,
                           const std::function<bool(const Exit&)>& goes_on) = 0;
 
+    // To be called once a test's runs have ended, and before anything is kept of them. `has_failed` includes
+    // a failure that the test expects. It leaves `work` if this attempt does not count.
+    virtual void review(bool /*has_failed*/) {}
     // For a test that has failed, with the `errors` that it printed. Throws if the sandbox may be why.
     virtual void raise_refusals(std::string_view /*errors*/) const {}
 

@@ -33,8 +33,10 @@ CannotStart::Place place_of(const Command& command) {
 
 void SandboxExecutor::in_fresh_folder(const Stage& stage, std::span<const Placement> files,
                                       const Limits& limits, const std::function<void()>& work) {
-    has_a_judge_ = false;
-    program_.in_fresh_box(stage, files, limits, std::cref(work));
+    program_.in_fresh_box(stage, files, limits, [&] {
+        has_a_judge_ = false;
+        work();
+    });
 }
 
 void SandboxExecutor::prepare_judge(const Stage& stage, std::span<const Placement> files,

@@ -8,10 +8,11 @@ namespace usbox {
 class SandboxExecutor final : public Executor {
 public:
     SandboxExecutor(Host& host, const std::stop_token& interrupt)
-        : program_(host, interrupt), judge_(host, interrupt) {}
+        : judge_(host, interrupt), program_(host, interrupt, &judge_) {}
 
     void in_fresh_folder(const Stage& stage, std::span<const Placement> files, const Limits& limits,
                          const std::function<void()>& work) override;
+    void begin_recording() override { program_.always_redirect(); }
     void prepare_judge(const Stage& stage, std::span<const Placement> files, const Limits& limits) override;
 
     void bind(Side side, Bindings& bindings, const Limits& limits) const override;
@@ -23,6 +24,7 @@ public:
     bool converse(const Participant& program, const Participant& interactor,
                   const std::function<bool(const Exit&)>& goes_on) override;
 
+    void review(bool has_failed) override { program_.review(has_failed); }
     void raise_refusals(std::string_view errors) const override;
 
     [[nodiscard]] WrittenFile read_file(Side side, const std::string& name) const override;
@@ -38,8 +40,8 @@ private:
     void raise_faults_of_program(const Outcome& outcome, const Command& command);
     [[nodiscard]] const Worker& worker(Side side) const { return side == Side::program ? program_ : judge_; }
 
-    Worker program_;
     Worker judge_;
+    Worker program_;
     bool has_a_judge_ = false; // In the test at hand.
 };
 

@@ -67,6 +67,9 @@ public:
             StepVerdict found = run.run(updater_ != nullptr ? &proposals_ : nullptr);
             note_outcome(run);
             bool as_expected = meets_expectation(step, run, found);
+            if (!as_expected || found.verdict != Verdict::ok || result_.exit != Exit(Exited{0})) {
+                has_met_a_failure_ = true;
+            }
             if (as_expected && !is_last) {
                 continue;
             }
@@ -87,6 +90,7 @@ public:
 
     // Either of these is called once, after `run`.
     Trial conclude() {
+        executor_.review(has_met_a_failure_);
         if (!result_.falls_short()) {
             write_expected_files();
         }
@@ -101,6 +105,7 @@ public:
     }
 
     FrameworkRun conclude_framework() {
+        executor_.review(has_met_a_failure_);
         FrameworkRun run{.was_reached = reached_the_end_, .is_doubtful = load_may_have_decided_};
         keep_streams(framework_excerpt_size);
         if (reached_the_end_ && result_.verdict == Verdict::ok) {
@@ -114,6 +119,7 @@ public:
         const bool has_failed = result_.falls_short() || !run.problem.empty() ||
                                 std::ranges::any_of(run.cases, &UnitCase::went_wrong);
         if (has_failed) {
+            executor_.review(true);
             executor_.raise_refusals(result_.errors);
         }
         run.result = std::move(result_);
@@ -190,6 +196,7 @@ private:
     TestEvidence result_;
     std::optional<StepRun> last_run_;
     bool reached_the_end_ = false;
+    bool has_met_a_failure_ = false; // Even one that is expected.
     bool load_may_have_decided_ = false;
     std::vector<Proposal> proposals_;
 };
@@ -264,6 +271,9 @@ Trial run_test(const Plan& plan, const Test& test, Executor& executor, Updater* 
             verdict.explanation.question = question_of(call_of(plan, test), std::nullopt);
         }
         return {without_running(plan.entry, test, verdict)};
+    }
+    if (updater != nullptr) {
+        executor.begin_recording();
     }
     const auto harness_error = [&](const std::exception& error) {
         return without_running(plan.entry, test,

@@ -2,6 +2,7 @@
 
 #include "harness/digest/digest.hpp"
 #include "harness/launch/locator.hpp"
+#include "harness/launch/system_folders.hpp"
 #include "harness/os/directory.hpp"
 #include "harness/os/split.hpp"
 
@@ -59,11 +60,6 @@ void add_package_folders(Digest& digest) {
             }
         }
     }
-}
-
-// Such as /usr and /usr/lib. They are too large to walk, and change as the system's packages do.
-bool is_a_system_folder(const fs::path& real) {
-    return real == "/usr" || (real.parent_path() == "/usr" && real != "/usr/src");
 }
 
 std::string identity_of(const View& view, std::string_view path, std::span<const fs::path> mounts) {

@@ -8,7 +8,7 @@
 namespace usbox {
 
 void Worker::prepare(const Stage& stage, std::span<const Placement> files, const Limits& limits) {
-    if (!box_ || !box_->reusable() || box_->wants_redirection()) {
+    if (!box_ || !box_->reusable()) {
         // The old one must give up its uid and memory first.
         box_.reset();
         box_ = host_.make_box(redirection_);
@@ -27,19 +27,15 @@ void Worker::raise_faults(const Outcome& outcome) {
     if (outcome.caused_by<Interrupted>() != nullptr) {
         throw Interruption();
     }
-    if (box_ && box_->wants_redirection()) {
-        redirect(Redirection::on);
-        throw Redirected();
+    attempt_.ended_at_a_limit = outcome.caused_by<Violation>() != nullptr;
+    if (box_ && box_->has_used_tmp()) {
+        attempt_.has_used_tmp = true;
+    }
+    if (box_ && box_->refusal() == protocol::Refusal::interruption) {
+        attempt_.had_a_call_interrupted = true;
     }
     if (const auto* fault = outcome.caused_by<Fault>()) {
         raise(*fault);
-    }
-}
-
-void Worker::redirect(Redirection redirection) {
-    if (redirection != redirection_) {
-        redirection_ = redirection;
-        box_.reset();
     }
 }
 

@@ -1,7 +1,16 @@
 #pragma once
 
+// Under `landlock` isolation, only a box that redirects has a /tmp and a /dev/shm, and it is the slower. So:
+//
+//   1. Work is first done in an ordinary box.
+//   2. If it fails there, other than at a limit, it is done again in a box that redirects.
+//   3. That second attempt counts only if it used those folders. Otherwise the first stands.
+
 #include "harness/launch/stage.hpp"
 #include "harness/supervisor/supervisor.hpp"
+
+#include <functional>
+#include <optional>
 
 namespace usbox {
 
@@ -32,12 +41,6 @@ public:
     using std::runtime_error::runtime_error;
 };
 
-// A program tried to use /tmp or /dev/shm, so its worker has changed to a box that redirects them.
-class Redirected : public std::runtime_error {
-public:
-    Redirected() : std::runtime_error("the program needs a /tmp of its own") {}
-};
-
 // One run's outcome, whose cause can only be a Violation, and what the program printed.
 struct Execution {
     // Keeps the whole of each stream that is to be compared.
@@ -55,36 +58,34 @@ struct Execution {
 // One thread's box and supervisor. Any std::runtime_error from it is a harness error.
 class Worker {
 public:
-    Worker(Host& host, std::stop_token interrupt)
-        : host_(host), supervisor_(host.capacity().cores, std::move(interrupt)) {}
+    // A `companion` runs a second box within this worker's `work`, and redirects whenever this one does.
+    Worker(Host& host, std::stop_token interrupt, Worker* companion = nullptr)
+        : host_(host), supervisor_(host.capacity().cores, std::move(interrupt)), companion_(companion) {}
 
-    // Calls `work` with the box freshly prepared. It does so again after a pause or a redirection, and once
-    // with a new box if the box fails.
+    // Calls `work` with the box freshly prepared, and returns the result of the attempt that counts. It
+    // starts afresh after a pause, and once with a new box if the box fails.
     template <std::invocable Work>
     auto in_fresh_box(const Stage& stage, std::span<const Placement> files, const Limits& limits, Work work) {
-        constexpr int most_pauses = 8;
-        int pauses = 0;
-        bool has_failed = false;
-        redirect(Redirection::off);
-        while (true) {
-            try {
+        using Result = std::invoke_result_t<Work>;
+        if constexpr (std::is_void_v<Result>) {
+            settle([&] {
                 prepare(stage, files, limits);
-                return work();
-            } catch (const Redirected&) {
-                continue;
-            } catch (const Pause&) {
-                if (++pauses == most_pauses) {
-                    throw;
-                }
-            } catch (const BoxFailure&) {
-                box_.reset();
-                if (has_failed) {
-                    throw;
-                }
-                has_failed = true;
-            }
+                work();
+                review(false);
+            });
+        } else {
+            std::optional<Result> counted;
+            settle([&] {
+                prepare(stage, files, limits);
+                Result result = work();
+                review(false);
+                counted = std::move(result);
+            });
+            return std::move(counted).value();
         }
     }
+    // From now on, the first attempt redirects. It is for work whose success proves nothing.
+    void always_redirect();
 
     // For a second box within another worker's `work`, which is tried again if this one fails.
     void prepare(const Stage& stage, std::span<const Placement> files, const Limits& limits);
@@ -96,6 +97,9 @@ public:
     [[nodiscard]] Supervisor& supervisor() { return supervisor_; }
     // Throws for any cause but a Violation.
     void raise_faults(const Outcome& outcome);
+    // To be called once the runs have ended, and before anything is kept of them. It leaves `work`, by an
+    // exception of its own, if the attempt does not count.
+    void review(bool has_failed);
     // For when a run has failed. Throws if the sandbox may be why: it refused what another mode allows, or
     // `errors` complain of a file that it hides.
     void raise_refusals(std::string_view errors) const;
@@ -113,13 +117,33 @@ public:
     [[nodiscard]] const Host& host() const { return host_; }
 
 private:
+    // What is known of one call of `work`.
+    struct Attempt {
+        bool has_failed = false;
+        bool ended_at_a_limit = false;
+        bool has_used_tmp = false;
+        bool had_a_call_interrupted = false;
+    };
+
+    void settle(const std::function<void()>& work);
+    [[nodiscard]] bool counts_when_redirected(const std::function<void()>& work);
+    void attempt(const std::function<void()>& work);
+    [[nodiscard]] bool deserves_second_attempt() const;
+    [[nodiscard]] bool has_used_tmp() const;
+    [[nodiscard]] bool had_a_call_interrupted() const;
     [[noreturn]] void raise(const Fault& fault);
     void redirect(Redirection redirection);
 
     Host& host_;
     Supervisor supervisor_;
+    Worker* companion_;
     std::unique_ptr<Box> box_;
+    std::unique_ptr<Box> other_box_; // Of the other kind than `redirection_`.
     Redirection redirection_ = Redirection::off;
+    Redirection first_redirection_ = Redirection::off;
+    Attempt attempt_;
+    bool is_second_attempt_ = false;
+    int interrupted_attempts_ = 0;
 };
 
 } // namespace usbox

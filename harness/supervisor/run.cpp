@@ -80,10 +80,6 @@ bool Run::attend(Descriptors fds) {
             outlets_[index].pump();
         }
     }
-    if (job_.box.wants_redirection()) {
-        decision_.take(Fault{.reason = "the program needs a /tmp of its own", .kind = Fault::Kind::passing});
-        hurry("it is to be run again");
-    }
     check_limits(now);
     enforcer_.act(now);
     if (sampler_.runaway()) {

@@ -2,6 +2,8 @@
 
 #include "tests/e2e/harness.hpp"
 
+#include <fstream>
+
 #include <fmt/core.h>
 
 namespace usbox::testing {
@@ -67,6 +69,61 @@ TEST_P(Modes, LinksLeadNowhereFromTmp) {
     EXPECT_EQ(row.verdict, "ok") << row.message;
     EXPECT_EQ(files.read("host/canary"), "canary\n");
     EXPECT_FALSE(fs::exists(files / "host/new"));
+}
+
+TEST_P(Modes, SignalsNeverDisturbAProgramThatLeavesTmpAlone) {
+    SKIP_WITHOUT("/usr/bin/python3");
+    EXPECT_OK(python("import os, signal\n"
+                     "signal.signal(signal.SIGALRM, lambda *_: 0)\n"
+                     "signal.setitimer(signal.ITIMER_REAL, .0005, .0005)\n"
+                     "for i in range(300): os.mkdir(f'd{i}')\n"
+                     "signal.setitimer(signal.ITIMER_REAL, 0)\n"));
+    EXPECT_EQ(
+        shell("for i in $(seq 20); do true & echo >f$i; done; wait; echo wrong", "expect: {stdout: right}")
+            .verdict,
+        "wrong_answer");
+}
+
+TEST_P(Modes, ASecondAttemptThatLeavesTmpAloneDoesNotCount) {
+    // The host's file is there to be seen only in an ordinary landlock box.
+    if (!setting.is("landlock")) {
+        GTEST_SKIP() << "only landlock makes a second attempt";
+    }
+    const fs::path canary = "/tmp/" + marker() + "-own";
+    std::ofstream(canary).put('x');
+    const Row row = shell("test -e /tmp/$name && echo first || echo second", "expect: {stdout: second}");
+    fs::remove(canary);
+    EXPECT_EQ(row.verdict, "wrong_answer");
+    EXPECT_THAT(row.output, HasSubstr("first"));
+}
+
+TEST_P(Modes, ALackOfTmpIsNotTheFailureThatATestExpects) {
+    EXPECT_EQ(shell("echo >/tmp/$name", "expect: {verdict: runtime_error}").verdict, "ok");
+}
+
+TEST_P(Modes, WhatTheHostHasInTmpIsHiddenUnlessMounted) {
+    const fs::path folder = "/tmp/" + marker() + "-own";
+    fs::create_directories(folder / "in");
+    fs::permissions(folder, fs::perms(0755));
+    fs::permissions(folder / "in", fs::perms(0755));
+    EXPECT_OK(shell("test -d /tmp/$name || mkdir /tmp/$name; mkdir /tmp/$name/in"));
+    EXPECT_OK(shell("echo >/tmp/$name.b; mkdir -p /tmp/$name; ls /tmp/$name/in",
+                    fmt::format("mounts: [{}]", folder.native())));
+    fs::remove_all(folder);
+}
+
+TEST_P(Modes, TmpIsTmpdirAndItsFilesTakeTheUsualCalls) {
+    SKIP_WITHOUT("/usr/bin/python3");
+    EXPECT_OK(python("import os, shutil, tempfile\n"
+                     "name = tempfile.mkstemp()[1]\n"
+                     "assert os.path.basename(name) in os.listdir('/tmp')\n"));
+    EXPECT_OK(python("import os, shutil, tempfile\n"
+                     "os.replace(tempfile.mkstemp()[1], '/tmp/a')\n"
+                     "os.truncate('/tmp/a', 3); shutil.copy2('/tmp/a', 'b'); shutil.disk_usage('/tmp/a')\n"
+                     "assert os.path.getsize('b') == 3\n"
+                     "for mask in 0o077, 0:\n"
+                     "    os.umask(mask); open(f'/tmp/{mask}', 'w')\n"
+                     "    assert os.stat(f'/tmp/{mask}').st_mode & 0o777 == 0o666 & ~mask\n"));
 }
 
 TEST_P(Modes, AProgramHasAnAccount) {

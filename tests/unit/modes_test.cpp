@@ -1,6 +1,7 @@
 #include "harness/box/packaged_settings.hpp"
 #include "harness/box/stand_in_paths.hpp"
 #include "harness/launch/hidden_settings.hpp"
+#include "harness/launch/system_folders.hpp"
 
 #include <gmock/gmock.h>
 
@@ -10,7 +11,7 @@ namespace {
 using ::testing::ElementsAre;
 using ::testing::IsEmpty;
 
-constexpr std::string_view box = "/tmp/lease/one";
+const std::vector<std::string> box{"/tmp/lease/one"};
 
 TEST(StandInPaths, TmpAndSharedMemoryHaveNamesApart) {
     EXPECT_EQ(stand_in_for("/tmp/", box), (StandIn{".", "", false}));
@@ -23,6 +24,24 @@ TEST(StandInPaths, OtherPathsMeanWhatTheySay) {
     for (const char* path : {"/", "/tmpx/a", "/tmp/..", "/tmp/a/../../etc", "/dev/shm", "/tmp/lease",
                              "/tmp/lease/two/box", "/tmp/hsperfdata_box/1"}) {
         EXPECT_EQ(stand_in_for(path, box), std::nullopt) << path;
+    }
+}
+
+TEST(StandInPaths, WhatLeadsToAGrantIsTheHosts) {
+    const std::vector<std::string> granted{"/usr", "/tmp/data/in", "/dev/shm", "/tmp/."};
+    for (const char* path : {"/tmp/data", "/tmp/data/in/a", "/dev/shm/a"}) {
+        EXPECT_EQ(stand_in_for(path, granted), std::nullopt) << path;
+    }
+    EXPECT_EQ(stand_in_for("/tmp/dat/in", granted), (StandIn{"dat", "in", false}));
+}
+
+TEST(SystemFolders, ACoursesOwnFolderInUsrIsNotOne) {
+    for (const char* path :
+         {"/usr", "/usr/bin", "/usr/sbin", "/usr/lib", "/usr/lib64", "/usr/include", "/usr/share"}) {
+        EXPECT_TRUE(is_a_system_folder(path)) << path;
+    }
+    for (const char* path : {"/", "/usr/local", "/usr/course", "/usr/src", "/usr/share/course", "/opt/lib"}) {
+        EXPECT_FALSE(is_a_system_folder(path)) << path;
     }
 }
 

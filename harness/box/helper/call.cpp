@@ -1,15 +1,39 @@
 #include "harness/box/helper/call.hpp"
 
 #include "harness/os/error.hpp"
+#include "harness/os/file.hpp"
 #include "harness/os/process_tree.hpp"
 
+#include <algorithm>
 #include <array>
+#include <charconv>
 #include <climits>
+#include <limits>
 
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 namespace usbox::helper {
+namespace {
+
+// The number on the line of a process's `file` that begins with `label`. Nothing for a word such as
+// "unlimited".
+std::optional<std::uint64_t> number_in(pid_t process, const std::string& file, const std::string& label,
+                                       int base) {
+    const std::string text = os::try_read(os::proc_path(process, file)).value_or("");
+    const std::size_t line = text.find("\n" + label);
+    if (line == std::string::npos) {
+        throw std::system_error(ESRCH, std::generic_category());
+    }
+    const std::size_t start = std::min(text.find_first_not_of(" \t", line + 1 + label.size()), text.size());
+    std::uint64_t number = 0;
+    if (std::from_chars(text.data() + start, text.data() + text.size(), number, base).ec != std::errc()) {
+        return std::nullopt;
+    }
+    return number;
+}
+
+} // namespace
 
 std::optional<Call> Call::receive(const os::Fd& listener) {
     Call call(listener.get());
@@ -52,6 +76,15 @@ void Call::write(std::size_t index, std::span<const std::byte> bytes) const {
     if (::pwrite(open_memory(O_WRONLY).get(), bytes.data(), bytes.size(), address) != std::ssize(bytes)) {
         throw std::system_error(EFAULT, std::generic_category());
     }
+}
+
+mode_t Call::umask() const {
+    return static_cast<mode_t>(number_in(caller(), "status", "Umask:", 8).value_or(0));
+}
+
+std::uint64_t Call::file_size_limit() const {
+    return number_in(caller(), "limits", "Max file size", 10)
+        .value_or(std::numeric_limits<std::uint64_t>::max());
 }
 
 std::string Call::path_of(int descriptor) const {

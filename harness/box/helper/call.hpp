@@ -49,6 +49,10 @@ public:
     [[nodiscard]] std::string read_path(std::size_t index) const;
     void write(std::size_t index, std::span<const std::byte> bytes) const;
 
+    // The caller's own.
+    [[nodiscard]] mode_t umask() const;
+    [[nodiscard]] std::uint64_t file_size_limit() const;
+
     // The name in /proc of one of the caller's descriptors, or of its working folder for AT_FDCWD.
     [[nodiscard]] std::string path_of(int descriptor) const;
     // Gives the caller a copy of `file`, as a new descriptor or in place of one, and returns its number.

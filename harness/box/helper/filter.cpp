@@ -154,19 +154,14 @@ void deny_namespaces_and_shared_state(Filter& filter) {
 }
 
 // See redirector.hpp.
-void refer_paths(Filter& filter, bool redirects) {
+void refer_paths(Filter& filter) {
     for (const PathCall& call : path_calls) {
-        if (call.number < 0) {
-            continue;
-        }
-        if (redirects || call.always_creates()) {
+        if (call.number >= 0) {
             filter.add(mediate, call.number);
-        } else if (call.deed == PathCall::Deed::open) {
-            for (const unsigned creating : std::array<unsigned, 2>{O_CREAT, O_TMPFILE}) {
-                filter.add(mediate, call.number, {is(call.target.path + 1, creating, creating)});
-            }
         }
     }
+    // It is not among those, since an older Landlock would not judge it if it proceeded.
+    filter.add(mediate, {"truncate"});
 }
 
 // Opening a file for reading may truncate it too. These rules overlap those that refer `open`, and only
@@ -228,7 +223,9 @@ os::Fd load(const protocol::Setup& setup) {
         const LandlockSupport support = landlock_support();
         deny_namespaces_and_shared_state(filter);
         guard_metadata(filter, support);
-        refer_paths(filter, setup.redirects);
+        if (setup.redirects) {
+            refer_paths(filter);
+        }
         // Space reserved beyond a file's end is not held to RLIMIT_FSIZE.
         filter.add(SCMP_ACT_ERRNO(EOPNOTSUPP), {"fallocate"},
                    {is(1, FALLOC_FL_KEEP_SIZE, FALLOC_FL_KEEP_SIZE | FALLOC_FL_PUNCH_HOLE)});

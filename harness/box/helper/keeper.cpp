@@ -78,7 +78,11 @@ void watch(const protocol::Channel& harness, const protocol::Channel& helper, Me
             if (!delivery) {
                 return;
             }
-            listener = std::move(delivery->descriptors.at(0));
+            if (const auto* furnish = std::get_if<protocol::Furnish>(&delivery->message)) {
+                mediator.learn_grants(furnish->grants);
+            } else {
+                listener = std::move(delivery->descriptors.at(0));
+            }
         } else if ((fds[2].revents & POLLIN) != 0) {
             mediator.answer(listener);
         }

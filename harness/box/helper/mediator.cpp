@@ -46,6 +46,10 @@ int apply_change(const Call& call, const std::string& path) {
                    ? ::utimensat(AT_FDCWD, path.c_str(), nullptr, 0)
                    : ::utimensat(AT_FDCWD, path.c_str(), call.read<std::array<timespec, 2>>(2).data(), 0);
     case SCMP_SYS(truncate):
+        // The kernel would hold the file to the keeper's limit, and not to the caller's.
+        if (call.argument(1) > call.file_size_limit()) {
+            throw std::system_error(EFBIG, std::generic_category());
+        }
         return ::truncate(path.c_str(), static_cast<off_t>(call.argument(1)));
     default:
         return ::chmod(path.c_str(),

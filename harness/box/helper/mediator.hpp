@@ -20,6 +20,7 @@ public:
 
     // Takes one waiting call from the filter's listener, and answers it.
     void answer(const os::Fd& listener);
+    void learn_grants(std::span<const protocol::Grant> grants) { redirector_.learn_grants(grants); }
 
 private:
     [[nodiscard]] Reply decide(const Call& call);

@@ -4,6 +4,7 @@
 
 #include <cstdio>
 
+#include <sys/vfs.h>
 #include <unistd.h>
 
 namespace usbox::helper {
@@ -14,10 +15,6 @@ using Deed = PathCall::Deed;
 
 int flags_of(const Call& call, const PathCall& kind) {
     return kind.flags ? call.integer(*kind.flags) : 0;
-}
-
-bool opens_unnamed_file(const Call& call, const PathCall& kind) {
-    return kind.deed == Deed::open && (flags_of(call, kind) & O_TMPFILE) == O_TMPFILE;
 }
 
 bool creates(const Call& call, const PathCall& kind) {
@@ -49,29 +46,62 @@ Reply deliver(const Call& call, std::size_t index, int result, const Status& sta
     return Reply::like(result);
 }
 
+// For as long as it lives, the keeper creates files with this umask.
+class Umask {
+public:
+    explicit Umask(mode_t mask) : before_(::umask(mask)) {}
+    Umask(const Umask&) = delete;
+    Umask& operator=(const Umask&) = delete;
+    ~Umask() { ::umask(before_); }
+
+private:
+    mode_t before_;
+};
+
 } // namespace
 
 Redirector::Redirector(const protocol::Setup& setup, protocol::Board& board)
     : setup_(setup), board_(board),
       temporary_(protocol::scratch_paths(setup.isolation, setup.folder).temporary) {}
 
-// A mount may lie in the host's /tmp, so a name there is the box's only once a program has made it.
-std::optional<StandIn> Redirector::find(const Call& call, PathArguments arguments, bool creates) const {
-    const auto path = absolute_path(call, arguments);
-    auto stand_in = path ? stand_in_for(*path, setup_.folder) : std::nullopt;
-    if (!stand_in || (stand_in->rest.empty() && (creates || stand_in->is_shared_memory))) {
-        return stand_in;
+void Redirector::learn_grants(std::span<const protocol::Grant> grants) {
+    host_paths_ = {setup_.folder, fs::canonical(setup_.folder)};
+    for (const protocol::Grant& grant : grants) {
+        // A listing grants the folder itself, and nothing beneath it.
+        const bool is_a_listing = grant.kind == protocol::Grant::Kind::listing;
+        host_paths_.push_back(is_a_listing ? grant.path + "/." : grant.path);
     }
+}
+
+std::optional<StandIn> Redirector::find(const Call& call, PathArguments arguments) const {
+    const auto path = absolute_path(call, arguments);
+    return path ? stand_in_for(*path, host_paths_) : std::nullopt;
+}
+
+// $TMPDIR is the same folder as /tmp, by its real name.
+std::optional<StandIn> Redirector::find_in_tmpdir(const Call& call, PathArguments arguments) const {
+    const std::string path = absolute_path(call, arguments).value_or("").lexically_normal();
+    if (!path.starts_with(temporary_ + "/")) {
+        return std::nullopt;
+    }
+    return stand_in_for("/tmp" + path.substr(temporary_.size()), {});
+}
+
+// Runtimes look at /tmp itself, and for names that are not there, as they start. Neither is a use.
+void Redirector::note_use(const StandIn& stand_in, bool creates) const {
     struct stat status{};
-    const bool was_made = ::lstat((temporary_ + "/" + stand_in->first).c_str(), &status) == 0;
-    return was_made ? stand_in : std::nullopt;
+    if (stand_in.first != "." &&
+        (creates || ::lstat((temporary_ + "/" + stand_in.first).c_str(), &status) == 0)) {
+        board_.has_used_tmp = true;
+    }
 }
 
 std::optional<std::string> Redirector::real_path(const Call& call, PathArguments arguments) const {
-    const auto stand_in = setup_.redirects ? find(call, arguments, false) : std::nullopt;
+    const auto stand_in = setup_.redirects ? find(call, arguments) : std::nullopt;
     if (!stand_in) {
         return std::nullopt;
     }
+    note_use(*stand_in, false);
     fs::path path = fs::path(temporary_) / stand_in->first;
     if (!stand_in->rest.empty()) {
         path /= stand_in->rest;
@@ -90,25 +120,45 @@ Redirector::Place Redirector::descend(const StandIn& stand_in) const {
 }
 
 Reply Redirector::answer(const Call& call, const PathCall& kind) const {
-    const auto target = find(call, kind.target, creates(call, kind));
-    // `mkdir -p` asks for each folder on its way, and a shell may well change to this one.
-    const bool means_the_hosts_folder =
-        target && target->first == "." && (creates(call, kind) || kind.deed == Deed::enter);
-    if (means_the_hosts_folder) {
+    if (kind.source) {
+        return move(call, kind, *kind.source);
+    }
+    const auto target = find(call, kind.target);
+    if (!target) {
         return Reply::proceed();
     }
-    if (!setup_.redirects) {
-        if (target && (creates(call, kind) || opens_unnamed_file(call, kind))) {
-            board_.wants_redirection = true;
+    const bool is_creating = creates(call, kind);
+    if (target->first == ".") {
+        // `mkdir -p` asks for each folder on its way, and a shell may well change to this one.
+        if (is_creating || kind.deed == Deed::enter) {
+            return Reply::proceed();
         }
-        return Reply::proceed();
+        // It is opened to be listed, or to make an unnamed file.
+        if (kind.deed == Deed::open) {
+            board_.has_used_tmp = true;
+        }
     }
-    if (!kind.source) {
-        return target ? act(call, kind, descend(*target)) : Reply::proceed();
+    note_use(*target, is_creating);
+    std::optional<Umask> mask;
+    if (is_creating) {
+        mask.emplace(call.umask());
     }
-    const auto source = find(call, *kind.source, false);
+    return act(call, kind, descend(*target));
+}
+
+// Renames or links.
+Reply Redirector::move(const Call& call, const PathCall& kind, PathArguments source_arguments) const {
+    auto source = find(call, source_arguments);
+    auto target = find(call, kind.target);
     if (!source && !target) {
         return Reply::proceed();
+    }
+    board_.has_used_tmp = true;
+    if (!source) {
+        source = find_in_tmpdir(call, source_arguments);
+    }
+    if (!target) {
+        target = find_in_tmpdir(call, kind.target);
     }
     if (!source || !target) {
         // As between any two mounts, the caller must copy.
@@ -148,6 +198,17 @@ Reply Redirector::act(const Call& call, const PathCall& kind, const Place& place
         const auto wanted = static_cast<unsigned>(call.integer(next + 1));
         return deliver(call, next + 2, ::statx(folder, name, AT_SYMLINK_NOFOLLOW, wanted, &more), more);
     }
+    case Deed::statfs: {
+        struct statfs system{};
+        const os::Fd file = os::open(folder, place.name, O_PATH | O_NOFOLLOW);
+        return deliver(call, next, ::fstatfs(file.get(), &system), system);
+    }
+    case Deed::read_attributes:
+        os::check(::fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW), "no such file");
+        return {.error = ENOTSUP};
+    case Deed::enter:
+        os::check(::fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW), "no such file");
+        return refuse();
     case Deed::access:
         return Reply::like(::faccessat(folder, name, call.integer(next), AT_EACCESS | AT_SYMLINK_NOFOLLOW));
     case Deed::read_link:

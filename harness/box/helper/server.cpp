@@ -65,7 +65,7 @@ class Server {
 public:
     Server(const protocol::Channel& harness, const protocol::Channel& keeper, const protocol::Setup& setup,
            protocol::Board& board)
-        : harness_(harness), setup_(setup), board_(board),
+        : harness_(harness), keeper_(keeper), setup_(setup), board_(board),
           paths_(protocol::scratch_paths(setup.isolation, setup.folder)),
           deaths_(os::catch_signals({SIGCHLD})) {
         prepare_inheritance(setup);
@@ -104,6 +104,9 @@ private:
             writable_ = std::move(folders);
             ruleset_ = make_ruleset(grants_, writable_);
         }
+        if (setup_.redirects) {
+            keeper_.send(request);
+        }
         harness_.send(protocol::Furnished{}, numbers);
     }
 
@@ -137,7 +140,7 @@ private:
 
     protocol::Refusal take_refusal(bool had_kills) {
         // The keeper learns that it missed a call only from the next one, so here is one that does nothing.
-        ::mkdirat(AT_FDCWD, "", 0);
+        ::fchmodat(AT_FDCWD, "", 0, 0);
         const bool has_missed_a_call = board_.has_missed_a_call.exchange(false);
         const protocol::Refusal refusal = board_.refusal.exchange(protocol::Refusal::none);
         // A process that we kill takes its call with it, and is none the worse.
@@ -177,6 +180,7 @@ private:
     }
 
     const protocol::Channel& harness_;
+    const protocol::Channel& keeper_;
     const protocol::Setup& setup_;
     protocol::Board& board_;
     protocol::ScratchPaths paths_;
