@@ -101,6 +101,18 @@ TEST_P(Modes, ALackOfTmpIsNotTheFailureThatATestExpects) {
     EXPECT_EQ(shell("echo >/tmp/$name", "expect: {verdict: runtime_error}").verdict, "ok");
 }
 
+TEST_P(Modes, ABuildAndACheckerHaveATmpToo) {
+    files.write("judge.sh", "echo >/tmp/usbox-judge && exit 42");
+    const Finished finished = run(R"(programs:
+  judge: {source: judge.sh, build: 'echo >/tmp/usbox-build', run: sh judge.sh}
+  broken: {source: judge.sh, build: 'echo first; false', run: sh judge.sh}
+tests:
+- {name: checked, run: echo, compare: {checker: judge, protocol: kattis}}
+- {name: unbuilt, program: broken})");
+    EXPECT_OK(finished["checked"]);
+    EXPECT_EQ(finished["unbuilt"].verdict, "compile_error");
+}
+
 TEST_P(Modes, WhatTheHostHasInTmpIsHiddenUnlessMounted) {
     const fs::path folder = "/tmp/" + marker() + "-own";
     fs::create_directories(folder / "in");

@@ -83,6 +83,10 @@ Reply Mediator::decide(const Call& call) {
     if (call.caller() == helper_) {
         return Reply::proceed();
     }
+    // A program that ignores the failure of `socket` comes here without one, and wants no Unix socket.
+    if (call.number() == SCMP_SYS(bind) && call.integer(0) < 0) {
+        return {.error = EBADF};
+    }
     if (const Refusal refusal = refusal_of(call); refusal != Refusal::none) {
         board_.refusal = refusal;
         return {.error = EPERM};
