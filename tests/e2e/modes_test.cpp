@@ -110,7 +110,7 @@ tests:
 - {name: checked, run: echo, compare: {checker: judge, protocol: kattis}}
 - {name: unbuilt, program: broken})");
     EXPECT_OK(finished["checked"]);
-    EXPECT_EQ(finished["unbuilt"].verdict, "compile_error");
+    EXPECT_EQ(finished["unbuilt"].verdict, "build_error");
 }
 
 TEST_P(Modes, WhatTheHostHasInTmpIsHiddenUnlessMounted) {
