@@ -7,7 +7,10 @@ mkdir -p results
 chmod 700 source results
 harness=(source/harness/usbox-harness)
 [[ ! -e source/harness/loader ]] || harness=(source/harness/loader --library-path source/harness "${harness[@]}")
-[[ ! -s source/time-zone ]] || export TZ="$(<source/time-zone)"
+if [[ -s source/time-zone ]]; then
+    TZ=$(<source/time-zone)
+    export TZ
+fi
 
 # The harness replaces this as soon as it has read the suite.
 echo '{"score": 0, "output_format": "text", "output": "The autograder failed, so this is not your score. Staff must look."}' >results/results.json

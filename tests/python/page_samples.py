@@ -67,7 +67,9 @@ tests:
     "class/nunez_101_1_main.c": RIGHT,
     "class/late_LATE_102_2_Main.c": RIGHT,
     "class/crash_103_3_main.c": DIVIDES_BY_ZERO,
-    "class/crash_105_5_main.c": ("// Carl's\n\n" + DIVIDES_BY_ZERO).replace("\n", "\r\n"),
+    "class/crash_105_5_main.c": ("// Carl's\n\n" + DIVIDES_BY_ZERO).replace(
+        "\n", "\r\n"
+    ),
     "class/unbuilt_106_6_main.c": RIGHT.replace("&n", "&m"),
     "class/misnamed_107_7_first.c": "// The first try\n" + DIVIDES_BY_ZERO,
     "class/misnamed_107_8_second.c": "// The second try\n" + RIGHT,

@@ -117,7 +117,12 @@ def page(browser, request):
     """Whatever a test does, the console stays empty, nothing is loaded, no text becomes an element, and
     only the grid scrolls sideways."""
     width, height = getattr(request, "param", LAPTOP)
-    metrics = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
+    metrics = {
+        "width": width,
+        "height": height,
+        "deviceScaleFactor": 1,
+        "mobile": False,
+    }
     browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
     yield Page(browser)
     assert browser.get_log("browser") == []
@@ -347,7 +352,7 @@ def test_back_forward_reload_and_a_link_all_show_the_same(page, c_report):
     page.one("#feedback").click()
     for earlier in reversed(steps):
         page.browser.back()
-        page.until(lambda: shown() == earlier)
+        page.until(lambda earlier=earlier: shown() == earlier)
     page.browser.forward()
     page.browser.refresh()
     assert shown() == steps[1]
@@ -370,7 +375,7 @@ def test_search_ignores_accents_order_commas_and_outer_spaces(page, c_report):
         "jose late": [],
     }.items():
         page.run("location.hash = new URLSearchParams({search: arguments[0]})", search)
-        page.until(lambda: page.value("#student-search") == search)
+        page.until(lambda search=search: page.value("#student-search") == search)
         assert page.ids() == ids
 
 
@@ -425,7 +430,22 @@ def test_a_package_shows_its_promises_and_what_catches_each(page, package_report
 
 
 def test_highlighting_keeps_every_character_of_any_text(page, c_report):
-    pieces = ['"', "'", '"""', "`", "\\", "/*", "*/", "//", "#", "{-", "\n", " if ", "1", "é"]
+    pieces = [
+        '"',
+        "'",
+        '"""',
+        "`",
+        "\\",
+        "/*",
+        "*/",
+        "//",
+        "#",
+        "{-",
+        "\n",
+        " if ",
+        "1",
+        "é",
+    ]
     chance = random.Random(15)
     texts = ["".join(chance.choices(pieces, k=20)) for _ in range(100)]
     texts += [RIGHT, *(piece * 5000 for piece in pieces)]
@@ -441,7 +461,9 @@ def test_highlighting_keeps_every_character_of_any_text(page, c_report):
 def test_sources_are_in_no_other_report_and_survive_a_merge(graded, harness):
     folder = graded.parent
     for shard in ("1", "2"):
-        harness(folder, "grade", "hw.yaml", "class", f"--shard={shard}/2", "--out", shard)
+        harness(
+            folder, "grade", "hw.yaml", "class", f"--shard={shard}/2", "--out", shard
+        )
     assert harness(folder, "merge", "1", "2", "--out", "merged").returncode == 3
     for out in (graded, folder / "merged"):
         holders = [
