@@ -4,7 +4,6 @@
 #include "harness/judge/reported_cases.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <deque>
 
 namespace usbox {
@@ -14,10 +13,10 @@ using Names = std::vector<std::string>;
 
 constexpr std::size_t most_in_a_run = 400; // GoogleTest's filter must fit in one variable.
 constexpr std::size_t parts_after_timeout = 64;
-constexpr std::size_t timeouts_in_full = 3;
 
-bool was_run(const UnitCase& unit) {
-    return unit.state != UnitCase::State::skipped && unit.state != UnitCase::State::missing;
+// A fault of ours kept it from its end, so it says nothing of any case.
+bool was_lost(const FrameworkRun& run) {
+    return !run.was_reached && !run.fault.empty();
 }
 
 class Reruns {
@@ -43,12 +42,23 @@ public:
         return is_doubtful_;
     }
 
-private:
-    void run_part(Names cases) {
-        const FrameworkRun run = framework_.rerun({cases, groups_of(cases), time_share_for(cases)});
-        if (is_time_limit(run.result.verdict)) {
-            ++timeouts_;
+    void retell_open_cases() {
+        Names open = results_.open_cases_to_retell();
+        open.resize(std::min(open.size(), most_in_a_run));
+        if (!open.empty()) {
+            results_.retell(rerun(open, groups_of(open)));
         }
+    }
+
+private:
+    [[nodiscard]] FrameworkRun rerun(const Names& cases, std::set<std::string> groups) const {
+        FrameworkRun run = framework_.rerun({cases, std::move(groups)});
+        run.asked_for = cases;
+        return run;
+    }
+
+    void run_part(Names cases) {
+        const FrameworkRun run = rerun(cases, groups_of(cases));
         if (run.is_sound()) {
             const Names rest = results_.take(run, cases);
             if (rest.size() < cases.size()) {
@@ -58,8 +68,8 @@ private:
         }
         const bool has_failed_set_up =
             groups_of(cases).size() <= 1 && std::ranges::any_of(run.cases, is_outside);
-        if (cases.size() == 1 || has_failed_set_up) {
-            blame(run, cases, !ran_a_listed_case(run));
+        if (cases.size() == 1 || has_failed_set_up || was_lost(run)) {
+            blame(run, cases, cases.size() == 1 && !ran_a_listed_case(run) ? Company::alone : Company::others);
         } else {
             split(run, std::move(cases));
         }
@@ -86,7 +96,7 @@ private:
         const FrameworkRun whole = load(cases);
         // A framework that runs cases when it is asked for none cannot be steered.
         if (ran_a_listed_case(whole)) {
-            blame(whole, results_.take(whole, cases), false);
+            blame(whole, results_.take(whole, cases), Company::others);
             return {};
         }
         if (whole.is_sound()) {
@@ -97,7 +107,7 @@ private:
             modules[module_of(group_of(name))].push_back(name);
         }
         if (modules.size() == 1) {
-            blame(whole, cases, false);
+            blame(whole, cases, Company::loading);
             return {};
         }
         Names loaded;
@@ -105,19 +115,13 @@ private:
             if (const FrameworkRun run = load(own); run.is_sound()) {
                 loaded.insert(loaded.end(), own.begin(), own.end());
             } else {
-                blame(run, own, false);
+                blame(run, own, Company::loading);
             }
         }
         return loaded;
     }
 
-    FrameworkRun load(const Names& cases) {
-        FrameworkRun run = framework_.rerun({.groups = groups_of(cases)});
-        if (run.is_sound()) {
-            loading_time_ = std::max(loading_time_, run.result.usage.wall);
-        }
-        return run;
-    }
+    [[nodiscard]] FrameworkRun load(const Names& cases) const { return rerun({}, groups_of(cases)); }
 
     void run_the_rest_together() {
         Names rest = report_.cases;
@@ -125,26 +129,26 @@ private:
         if (rest.size() < 2 || rest.size() > most_in_a_run) {
             return;
         }
-        const FrameworkRun run = framework_.rerun({rest, groups_of(rest)});
+        const FrameworkRun run = rerun(rest, groups_of(rest));
         if (run.is_sound()) {
             results_.take(run, rest);
         } else {
-            results_.blame_no_case(run);
+            results_.blame_no_case(run, rest);
             is_doubtful_ = is_doubtful_ || run.is_doubtful;
         }
     }
 
-    void blame(const FrameworkRun& run, const Names& cases, bool were_apart) {
+    void blame(const FrameworkRun& run, const Names& cases, Company company) {
         if (cases.empty()) {
             return;
         }
-        results_.blame(run, cases, were_apart);
+        results_.blame(run, cases, company);
         blamed_.insert(cases.begin(), cases.end());
         is_doubtful_ = is_doubtful_ || run.is_doubtful;
     }
 
     [[nodiscard]] bool ran_a_listed_case(const FrameworkRun& run) const {
-        return std::ranges::any_of(choose_cases(run.cases, report_.cases), was_run);
+        return std::ranges::any_of(choose_cases(run.cases, report_.cases), &UnitCase::was_run);
     }
 
     // Empty if it is not known.
@@ -164,30 +168,11 @@ private:
         return groups;
     }
 
-    [[nodiscard]] double time_share_for(const Names& cases) const {
-        if (timeouts_ < timeouts_in_full || !framework_.time_limit) {
-            return 1;
-        }
-        Duration needed = 2 * loading_time_;
-        for (const std::string& name : cases) {
-            const auto known = report_.reference.find(name);
-            if (known == report_.reference.end()) {
-                return 1;
-            }
-            needed += 20 * known->second.time;
-        }
-        const double hundredths =
-            std::ceil(std::chrono::duration<double>(needed) * 100 / *framework_.time_limit);
-        return std::min(0.1 + (hundredths / 100), 1.0);
-    }
-
     const UnitReport& report_;
     const Framework& framework_;
     CaseResults& results_;
     std::deque<Names> pending_;
     std::set<std::string> blamed_;
-    Duration loading_time_{};
-    std::size_t timeouts_ = 0;
     bool has_split_ = false;
     bool is_doubtful_ = false;
 };
@@ -199,18 +184,21 @@ Trial judge_cases(const Entry& entry, const FrameworkRun& first, const Framework
     CaseResults results(entry, framework.may_have_secrets);
     Names missing = listed;
     const bool names_cases =
-        first.is_sound() && (!listed.empty() || std::ranges::any_of(first.cases, was_run));
+        first.is_sound() && (!listed.empty() || std::ranges::any_of(first.cases, &UnitCase::was_run));
     if (names_cases) {
         missing = results.take(first, listed);
     }
-    if (names_cases && missing.empty()) {
-        return {std::move(results).finish()};
-    }
+    const bool is_whole = names_cases && missing.empty();
+    const bool can_rerun = listed.size() > 1 && first.was_reached && framework.rerun;
     Trial trial;
-    if (listed.size() > 1 && first.was_reached && framework.rerun) {
-        trial.is_doubtful = Reruns(entry, framework, results).follow(first, std::move(missing));
-    } else {
-        results.blame(first, missing, false);
+    if (can_rerun) {
+        Reruns reruns(entry, framework, results);
+        if (!is_whole) {
+            trial.is_doubtful = reruns.follow(first, std::move(missing));
+        }
+        reruns.retell_open_cases();
+    } else if (!is_whole) {
+        results.blame(first, missing, Company::others);
         trial.is_doubtful = first.is_doubtful;
     }
     trial.results = std::move(results).finish();

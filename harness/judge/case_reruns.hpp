@@ -2,16 +2,13 @@
 
 // Finds a result for each case that a framework's first run did not report. The rules:
 // - A run that reports some of its cases is followed by a run of the rest.
-// - After the first run that breaks, a run of no cases shows whether loading them is enough to break it. If
-// so,
-//   and they are in several modules, each module is tried so. The cases of what cannot be loaded fail at
-//   once.
+// - After the first run that breaks, a run of no cases shows whether loading them is enough to break it.
+//   If so, and they are in several modules, each module is tried so. What cannot be loaded fails at once.
 // - Any other run that reports nothing is split: in halves, or case by case if it ran out of time, since each
 //   half that loops costs a whole limit. A case that breaks a run by itself gets that run's verdict.
-// - After three such runs out of time, a run gets a tenth of the limit, beside twenty times what the
-// reference
-//   took for its cases and twice what loading took.
-// - Last, the cases that broke nothing run together, since one may build on another.
+// - Then the cases that broke nothing run together, since one may build on another.
+// - Last, if an open case failed in a run with a secret one, the open cases run alone, for their messages.
+// Every run has the test's whole limits.
 
 #include "harness/judge/framework_hooks.hpp"
 #include "harness/judge/framework_run.hpp"
@@ -22,7 +19,6 @@ namespace usbox {
 struct Framework {
     // Runs it again, in a fresh folder. Empty if it must not be.
     std::function<FrameworkRun(const CaseSelection&)> rerun;
-    std::optional<Duration> time_limit; // The shorter of its step's.
     bool may_have_secrets = false;      // It has a way to hide a case.
 };
 

@@ -30,6 +30,7 @@ def read_names(variable: str) -> set[str] | None:
 CASES = read_names("USBOX_CASES")
 GROUPS = read_names("USBOX_GROUPS")
 MARKS = os.environ.get("USBOX_MARKS")
+ALL_MARKS = ("weight", "score", "visibility", "hide_errors")
 
 
 def is_selected(group: str, name: str) -> bool:
@@ -44,14 +45,14 @@ def may_import(path: str) -> bool:
     return not GROUPS or any("." + module + "." in "." + group + "." for group in GROUPS)
 
 
-def note_marks(group: str, name: str, function: object) -> None:
+def note_marks(group: str, name: str, function: object, marks: tuple[str, ...] = ALL_MARKS) -> None:
     if MARKS is None:
         return
     from xml.etree import ElementTree
 
     case = ElementTree.Element("testcase", classname=group, name=name)
     properties = ElementTree.SubElement(case, "properties")
-    for mark in ("weight", "score", "visibility", "hide_errors"):
+    for mark in marks:
         value = getattr(function, "__" + mark + "__", None)
         if value is not None:
             ElementTree.SubElement(properties, "property", name=mark, value=str(value))
@@ -102,6 +103,31 @@ def names_of_test(test: Any) -> tuple[str, str]:
     return group.replace("__main__.", ""), name
 
 
+def note_marks_of_test(test: Any) -> None:
+    method = getattr(test, test._testMethodName, None)
+    note_marks(*names_of_test(test), method)
+    # gradescope-utils' own report has other names for a test, and every mark but this.
+    if hasattr(method, "__hide_errors__"):
+        for name in filter(None, (str(test), test.shortDescription())):
+            note_marks("", name, method, ("hide_errors",))
+
+
+def report_failed_subtests(unittest: Any, result: Any) -> None:
+    """gradescope-utils' runner leaves a test out of its report if a subtest fails."""
+    add_subtest = getattr(result, "addSubTest", None) if hasattr(result, "processResult") else None
+    if getattr(add_subtest, "__func__", None) is not unittest.TestResult.addSubTest:
+        return
+    reported = set()
+
+    def add_and_report(test: Any, subtest: Any, error: Any) -> None:
+        unittest.TestResult.addSubTest(result, test, subtest, error)
+        if error is not None and test.id() not in reported:
+            reported.add(test.id())
+            result.processResult(test, error)
+
+    result.addSubTest = add_and_report
+
+
 def patch_unittest(unittest: Any) -> None:
     run_suite = unittest.TestSuite.run
     match_path = unittest.TestLoader._match_path
@@ -119,11 +145,12 @@ def patch_unittest(unittest: Any) -> None:
         if CASES == set() and not suite._tests:
             suite.addTest(unittest.FunctionTestCase(lambda: None))
         tests = [test for test in suite._tests if isinstance(test, unittest.TestCase)]
+        report_failed_subtests(unittest, result)
         try:
             return run_suite(suite, result, *arguments, **options)
         finally:
             for test in tests:
-                note_marks(*names_of_test(test), getattr(test, test._testMethodName, None))
+                note_marks_of_test(test)
 
     def matches(loader: Any, path: str, *arguments: Any) -> bool:
         return may_import(path) and bool(match_path(loader, path, *arguments))

@@ -183,6 +183,7 @@ void absorb(UnitCase& whole, const UnitCase& part) {
     }
     whole.time += part.time;
     whole.traits.is_hidden = whole.traits.is_hidden || part.traits.is_hidden;
+    whole.traits.hides_errors = whole.traits.hides_errors || part.traits.hides_errors;
     if (whole.traits.weight && part.traits.weight) {
         whole.score = to_points(earned_by(whole) + earned_by(part));
         whole.traits.weight = to_points(exact(*whole.traits.weight) + exact(*part.traits.weight));

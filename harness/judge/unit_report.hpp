@@ -21,6 +21,7 @@ struct UnitCase {
     std::string message;
     std::string details; // Whole, and not yet visible text.
 
+    [[nodiscard]] bool was_run() const { return state != State::skipped && state != State::missing; }
     [[nodiscard]] bool went_wrong() const { return state == State::failed || state == State::errored; }
 };
 

@@ -27,30 +27,43 @@ protected:
         }
     }
 
+    void hide(const std::string& name) {
+        entry.report->reference[name].traits = std::make_shared<CaseTraits>(CaseTraits{.is_hidden = true});
+    }
+
     FrameworkRun play(const CaseSelection& selection) {
         ++runs;
+        if (runs == lost_run) {
+            return {.was_reached = false, .fault = "no sandbox"};
+        }
         FrameworkRun run{.result = {.status = Status::passed, .verdict = Verdict::ok, .exit = Exited{0}}};
         std::optional<Verdict> end = at_import;
-        for (const std::string& name : selection.cases) {
+        // Like a program that keeps its inputs, it tells of every case that has run.
+        std::string said = "ran";
+        for (const std::string& name : ignores_selection ? entry.report->cases : selection.cases) {
+            said += " " + name;
             const Verdict fate = fates.contains(name) ? fates[name] : Verdict::ok;
             if (fate == Verdict::ok || fate == Verdict::wrong_answer) {
                 run.cases.push_back(
                     {.name = name,
-                     .state = fate == Verdict::ok ? UnitCase::State::passed : UnitCase::State::failed});
+                     .state = fate == Verdict::ok ? UnitCase::State::passed : UnitCase::State::failed,
+                     .message = fate == Verdict::ok ? "" : said,
+                     .details = fate == Verdict::ok ? "" : said});
             } else if (!end) {
                 end = fate;
             }
         }
         if (end) {
-            limits_spent += end == Verdict::wall_limit ? selection.time_share : 0;
-            return {.result = {.status = Status::failed, .verdict = end}};
+            limits_spent += end == Verdict::wall_limit ? 1 : 0;
+            return {.result = {.status = Status::failed, .verdict = end, .output = said}, .fault = fault};
         }
+        run.fault = fault;
         return run;
     }
 
     std::vector<TestEvidence> judge(const FrameworkRun& first) {
         const auto rerun = [this](const CaseSelection& selection) { return play(selection); };
-        return judge_cases(entry, first, {.rerun = rerun, .time_limit = 10s}).results;
+        return judge_cases(entry, first, {.rerun = rerun, .may_have_secrets = may_have_secrets}).results;
     }
     std::vector<TestEvidence> judge() { return judge(play({entry.report->cases})); }
     std::vector<TestEvidence> judge_report(std::string_view text, int code = 0) {
@@ -64,8 +77,12 @@ protected:
     Entry entry;
     std::map<std::string, Verdict> fates;
     std::optional<Verdict> at_import;
+    bool ignores_selection = false;
+    bool may_have_secrets = false;
+    std::string fault;
+    int lost_run = 0;
     int runs = 0;
-    double limits_spent = 0;
+    int limits_spent = 0;
 };
 
 TEST_F(CaseReruns, EachCaseGetsItsOwnVerdictWhateverTheOthersDo) {
@@ -102,13 +119,87 @@ TEST_F(CaseReruns, ALoopAtImportOrInOneCaseCostsOneMoreLimit) {
     EXPECT_EQ(limits_spent, 4);
 }
 
-TEST_F(CaseReruns, ALoopInEachOfFiftyCasesCostsUnderTenLimits) {
+TEST_F(CaseReruns, EachCaseThatLoopsIsGivenAWholeLimit) {
     list_cases(50);
     for (const std::string& name : entry.report->cases) {
         fates[name] = Verdict::wall_limit;
     }
     judge();
-    EXPECT_LT(limits_spent, 10);
+    EXPECT_EQ(limits_spent, 51);
+}
+
+TEST_F(CaseReruns, AnOpenCasesWordsComeFromARunWithoutTheHiddenOnes) {
+    list_cases(3);
+    hide("0");
+    judge();
+    EXPECT_EQ(runs, 1);
+
+    fates["1"] = Verdict::wrong_answer;
+    auto results = judge();
+    EXPECT_EQ(results[1].message, "ran 1");
+    EXPECT_EQ(results[1].details, "ran 1");
+
+    ignores_selection = true;
+    results = judge();
+    EXPECT_EQ(results[1].verdict, Verdict::wrong_answer);
+    EXPECT_THAT(results[1].message, HasSubstr("not shown"));
+    EXPECT_EQ(results[1].details, "");
+    EXPECT_EQ(results[1].staff_message, "ran 0 1");
+}
+
+TEST_F(CaseReruns, AFailureOutsideAnyCaseTellsNothingOfAHiddenOne) {
+    list_cases(2);
+    hide("0");
+    const auto results = judge_report(R"(<testcase name="0"/><testcase name="1"/>
+        <testcase name="tearDownModule"><error message="SECRET">SECRET</error></testcase>)");
+    EXPECT_EQ(results[1].status, Status::failed);
+    EXPECT_THAT(results[1].message + results[1].details, Not(HasSubstr("SECRET")));
+}
+
+TEST_F(CaseReruns, WithoutAReferenceACrashKeepsItsOutputOnlyIfNoCaseMayBeHidden) {
+    list_cases(2);
+    entry.report->reference.clear();
+    fates["1"] = Verdict::runtime_error;
+    EXPECT_EQ(judge()[1].output, "ran 1");
+    const auto beside_a_hidden_case = judge_report(
+        R"(<testcase name="0"><properties><property name="visibility" value="hidden"/></properties></testcase>)");
+    EXPECT_EQ(beside_a_hidden_case[1].output, "");
+    may_have_secrets = true;
+    EXPECT_EQ(judge()[1].output, "");
+}
+
+TEST_F(CaseReruns, AFaultHoldsOnlyTheCasesThatItMayHaveFailed) {
+    list_cases(2);
+    fates["0"] = Verdict::wrong_answer;
+    fault = "a call was refused";
+    auto results = judge();
+    EXPECT_EQ(results[0].verdict, Verdict::harness_error);
+    EXPECT_EQ(results[0].message, fault);
+    EXPECT_EQ(results[1].status, Status::passed);
+
+    lost_run = runs + 1;
+    results = judge_report(R"(<testcase name="0"/>)");
+    EXPECT_EQ(results[0].status, Status::passed);
+    EXPECT_EQ(results[1].verdict, Verdict::harness_error);
+}
+
+TEST_F(CaseReruns, CasesThatCannotBeRunApartSayWhyTheyFailTogether) {
+    list_cases(2);
+    ignores_selection = true;
+    fates["0"] = Verdict::runtime_error;
+    EXPECT_THAT(judge()[1].message, HasSubstr("cannot be run one at a time"));
+}
+
+TEST_F(CaseReruns, AMissingCaseIsHeldOnlyBesideTheSameTestWithOtherParameters) {
+    list_cases(0);
+    entry.report->cases = {"f[a]", "T.g[a]", "h[a]"};
+    const FrameworkRun run{
+        .result = {.status = Status::passed, .verdict = Verdict::ok, .exit = Exited{0}},
+        .cases = read_unit_report(R"(<testcase name="f[b]"/><testcase classname="T" name="g[b]"/>)")};
+    const auto results = judge_cases(entry, run, {.rerun = [&](const CaseSelection&) { return run; }}).results;
+    EXPECT_EQ(results[0].verdict, Verdict::harness_error);
+    EXPECT_EQ(results[1].verdict, Verdict::harness_error);
+    EXPECT_EQ(results[2].message, "is missing from the report");
 }
 
 TEST_F(CaseReruns, AFailureOutsideAnyCaseCostsTheLastCaseOfItsClass) {
