@@ -18,6 +18,18 @@ std::string without_parameters(const std::string& name, std::size_t number) {
     return bracket != std::string::npos ? fmt::format("{}[#{}]", name.substr(0, bracket), number) : name;
 }
 
+// GoogleTest puts a case's parameter after the last slash of its name.
+std::string name_of_hidden(const TestResult& result, const Report& report, std::size_t number) {
+    std::string name = without_parameters(result.name, number);
+    const std::size_t slash = name.rfind('/');
+    const bool is_case = result.traits && result.entry < report.entries.size();
+    if (is_case && name == result.name && slash != std::string::npos &&
+        slash > report.entries[result.entry].size()) {
+        return fmt::format("{}[#{}]", name.substr(0, slash), number);
+    }
+    return name;
+}
+
 void allow_explanation(const TestResult& result, const TestCode& code, ShownTest& shown) {
     const Explanation& why = result.why();
     shown.likely_cause = code.withheld_from(why.hint);
@@ -50,7 +62,7 @@ ShownTest allowed_of(const TestResult& result, const Report& report, std::size_t
                      bool shares_its_run) {
     const bool is_short_of_points = rounded(result.points) < rounded(result.max_points);
     ShownTest shown{
-        .name = visible_line(result.hidden ? without_parameters(result.name, number) : result.name),
+        .name = visible_line(result.hidden ? name_of_hidden(result, report, number) : result.name),
         .status = result.status,
         .verdict = result.verdict,
         .points = result.points,

@@ -53,7 +53,10 @@ public:
 private:
     [[nodiscard]] FrameworkRun rerun(const Names& cases, std::set<std::string> groups) const {
         FrameworkRun run = framework_.rerun({cases, std::move(groups)});
-        run.asked_for = cases;
+        // A run that broke does not show which cases it ran.
+        if (run.is_sound() || run.was_steered || can_be_steered_) {
+            run.asked_for = cases;
+        }
         return run;
     }
 
@@ -69,7 +72,8 @@ private:
         const bool has_failed_set_up =
             groups_of(cases).size() <= 1 && std::ranges::any_of(run.cases, is_outside);
         if (cases.size() == 1 || has_failed_set_up || was_lost(run)) {
-            blame(run, cases, cases.size() == 1 && !ran_a_listed_case(run) ? Company::alone : Company::others);
+            blame(run, cases,
+                  cases.size() == 1 && !ran_a_listed_case(run) ? Company::alone : Company::others);
         } else {
             split(run, std::move(cases));
         }
@@ -121,7 +125,11 @@ private:
         return loaded;
     }
 
-    [[nodiscard]] FrameworkRun load(const Names& cases) const { return rerun({}, groups_of(cases)); }
+    FrameworkRun load(const Names& cases) {
+        FrameworkRun run = rerun({}, groups_of(cases));
+        can_be_steered_ = can_be_steered_ || (run.is_sound() && !ran_a_listed_case(run));
+        return run;
+    }
 
     void run_the_rest_together() {
         Names rest = report_.cases;
@@ -173,6 +181,7 @@ private:
     CaseResults& results_;
     std::deque<Names> pending_;
     std::set<std::string> blamed_;
+    bool can_be_steered_ = false;
     bool has_split_ = false;
     bool is_doubtful_ = false;
 };

@@ -19,7 +19,7 @@ namespace usbox {
 struct Framework {
     // Runs it again, in a fresh folder. Empty if it must not be.
     std::function<FrameworkRun(const CaseSelection&)> rerun;
-    bool may_have_secrets = false;      // It has a way to hide a case.
+    bool may_have_secrets = false; // It has a way to hide a case.
 };
 
 Trial judge_cases(const Entry& entry, const FrameworkRun& first, const Framework& framework);

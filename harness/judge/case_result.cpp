@@ -135,7 +135,8 @@ void add_streams(const FrameworkRun& run, TestEvidence& result) {
 void withhold(CaseResult& result, std::string_view reason) {
     TestEvidence& evidence = result.evidence;
     std::optional<Question> question = evidence.why().question;
-    if (evidence.staff_message.empty() && (result.speaker == Speaker::program || !evidence.why().hint.empty())) {
+    if (evidence.staff_message.empty() &&
+        (result.speaker == Speaker::program || !evidence.why().hint.empty())) {
         evidence.staff_message = evidence.summary();
     }
     if (result.speaker == Speaker::program) {

@@ -55,12 +55,10 @@ void disarm_googletest_flag(std::vector<Template>& words) {
     }
 }
 
-void shorten(Limits& limits, double share) {
-    for (std::optional<Duration>* time : {&limits.wall, &limits.cpu}) {
-        if (*time) {
-            *time = std::chrono::round<Duration>(**time * share);
-        }
-    }
+bool has_words_that_hide(std::string_view text) {
+    const auto has = [&](std::string_view word) { return text.find(word) != std::string_view::npos; };
+    return has("hide_errors") ||
+           (has("visibility") && (has("hidden") || has("after_due_date") || has("after_published")));
 }
 
 } // namespace
@@ -84,6 +82,13 @@ FrameworkHooks::FrameworkHooks(const Plan& plan, Executor& executor, EventLog& l
                                                std::string_view::npos;
         }
     }
+}
+
+bool FrameworkHooks::may_hide_cases() const {
+    return reads_marks_ || std::ranges::any_of(plan_.files, [](const Placement& file) {
+               return file.kind != Placement::Kind::folder && fs::is_regular_file(file.source) &&
+                      has_words_that_hide(os::Contents::of(file.source).bytes());
+           });
 }
 
 fs::path FrameworkHooks::write(const std::string& name, std::string_view bytes) {
@@ -196,6 +201,7 @@ void FrameworkHooks::hook_python(Step& step, const CaseSelection* selection) con
         return;
     }
     set("USBOX_CASES", work + "/.usbox/cases");
+    set("USBOX_STEERED", work + "/" + steered_file);
     set("USBOX_GROUPS", work + "/.usbox/groups");
     // What a case prints must not die with it, in a buffer.
     if (selection->cases.size() <= 1) {
@@ -218,7 +224,6 @@ Step FrameworkHooks::step_for(const CaseSelection* selection) const {
                ' ');
     }
     select_googletest_cases(step, selection->cases);
-    shorten(step.limits, selection->time_share);
     return step;
 }
 

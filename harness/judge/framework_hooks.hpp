@@ -13,11 +13,12 @@ namespace usbox {
 struct CaseSelection {
     std::vector<std::string> cases;
     std::set<std::string> groups; // Whose modules it needs to load. Empty if that is not known.
-    double time_share = 1;        // Of the step's time limits.
 };
 
 // Where Python's hooks leave what gradescope-utils' decorators say, in the working folder.
 inline constexpr const char* marks_file = ".usbox-marks.xml";
+// What they make there to show that they chose a run's cases.
+inline constexpr const char* steered_file = ".usbox-steered";
 
 // Makes GoogleTest run only these cases, if the step runs it.
 void select_googletest_cases(Step& step, std::span<const std::string> cases);
@@ -29,6 +30,8 @@ public:
 
     // Whether the tests use gradescope-utils. Only then does a run of all the cases need hooks.
     [[nodiscard]] bool reads_marks() const { return reads_marks_; }
+    // Whether the tests' files have the words that hide a case. A case that crashes never says so itself.
+    [[nodiscard]] bool may_hide_cases() const;
 
     // The working folder's files for a run of `selection`, or of all the cases if that is null. They last
     // until the next call. It may use the executor, so it is not for within a fresh folder.

@@ -12,10 +12,11 @@ struct FrameworkRun {
     TestEvidence result;      // Of the run as a whole, with what it printed.
     bool was_reached = true;  // False if an earlier step failed, or a fault ended it.
     bool is_doubtful = false; // It might have gone otherwise with the machine to itself.
+    bool was_steered = false; // It is known to have heeded a choice of cases.
     std::vector<UnitCase> cases;
     std::string problem; // With its report: "was not written". Empty if there is none.
     std::string fault;   // Ours or the sandbox's, which may be why it failed. Empty if there is none.
-    std::optional<std::vector<std::string>> asked_for; // Nothing for all its cases.
+    std::optional<std::vector<std::string>> asked_for; // Nothing if it may have run any case.
 
     // Whether it ended as it should and left a report, if only one without cases.
     [[nodiscard]] bool is_sound() const {

@@ -7,7 +7,8 @@ const std::string_view python_hooks_source =
 
 Python imports this at start-up, as sitecustomize or usercustomize. USBOX_CASES and USBOX_GROUPS name files
 of NUL-ended names: the cases to run, and the classes whose modules may be imported, where none means all.
-USBOX_MARKS names the file that gets a <testcase> for each decorated case. PYTEST_DONT_REWRITE
+USBOX_MARKS names the file that gets a <testcase> for each decorated case, and USBOX_STEERED one that is
+made to show that this was imported. PYTEST_DONT_REWRITE
 """
 
 from __future__ import annotations
@@ -181,6 +182,8 @@ class UnittestFinder:
 
 if "usbox_hooks" not in sys.modules:
     sys.modules["usbox_hooks"] = sys.modules[__name__]
+    if "USBOX_STEERED" in os.environ:
+        open(os.environ.pop("USBOX_STEERED"), "ab").close()
     sys.meta_path.insert(0, UnittestFinder())
     plugins = os.environ.get("PYTEST_PLUGINS", "").split(",")
     os.environ["PYTEST_PLUGINS"] = ",".join(dict.fromkeys(filter(None, [*plugins, "usbox_hooks"])))

@@ -10,7 +10,8 @@
 namespace usbox {
 namespace {
 
-constexpr std::string_view shared_with_secrets = "the details are not shown, since hidden tests ran beside it";
+constexpr std::string_view shared_with_secrets =
+    "the details are not shown, since hidden tests ran beside it";
 constexpr std::string_view depends_on_secrets =
     "it goes otherwise without the hidden tests, so your code may keep something from one call to the next";
 
@@ -104,7 +105,8 @@ void CaseResults::note_unlisted_cases(const FrameworkRun& run, RunNumber number)
 
 // A framework may name a case after something of the program's, such as a function that is its parameter.
 void CaseResults::hold_if_renamed(const std::string& name, Item& item) const {
-    if (std::ranges::any_of(unlisted_stems_, [&](const std::string& stem) { return name.starts_with(stem); })) {
+    if (std::ranges::any_of(unlisted_stems_,
+                            [&](const std::string& stem) { return name.starts_with(stem); })) {
         item.result = {{.status = Status::error,
                         .verdict = Verdict::harness_error,
                         .message = "is missing from the report, which has the same test with other "

@@ -120,13 +120,23 @@ public:
                                 std::ranges::any_of(run.cases, &UnitCase::went_wrong);
         if (has_failed) {
             executor_.review(true);
-            executor_.raise_refusals(result_.errors);
+            run.fault = refusal();
         }
         run.result = std::move(result_);
         return run;
     }
 
 private:
+    // Why the sandbox may have made the run fail. Empty if it cannot have.
+    [[nodiscard]] std::string refusal() const {
+        try {
+            executor_.raise_refusals(result_.errors);
+        } catch (const std::runtime_error& error) {
+            return visible_line(error.what());
+        }
+        return {};
+    }
+
     void note_outcome(const StepRun& run) {
         const Outcome& outcome = run.execution().outcome;
         result_.exit.reset();
@@ -222,6 +232,13 @@ Trial run_steps(const Plan& plan, const Test& test, Executor& executor, Updater*
     return trial;
 }
 
+// So many pauses in a row are likelier to be the harness's own waits for a CPU.
+bool may_come_of_load(const std::exception& error) {
+    return dynamic_cast<const Starvation*>(&error) != nullptr ||
+           dynamic_cast<const HostShortage*>(&error) != nullptr ||
+           dynamic_cast<const Pause*>(&error) != nullptr;
+}
+
 // What a step expects of its whole run does not hold for a run of some cases.
 bool can_run_cases_apart(const Plan& plan) {
     const Step& step = plan.entry.steps.back();
@@ -246,18 +263,27 @@ Trial run_framework(const Plan& plan, const Test& test, Executor& executor, Upda
             TestRun run(own, test, executor, updater, log);
             run.run(files);
             ended = run.conclude_framework();
+            ended.was_steered =
+                selection != nullptr &&
+                executor.read_file(Side::program, steered_file).state == WrittenFile::State::regular;
         });
         return ended;
     };
 
-    const Limits limits = limits_of(plan, plan.entry.steps.back());
-    Framework framework{.time_limit = limits.wall ? limits.wall : limits.cpu,
-                        .may_have_secrets = hooks.reads_marks()};
-    if (limits.cpu) {
-        framework.time_limit = std::min(limits.cpu, framework.time_limit);
-    }
+    // A fault in a further run must not cost the results that earlier ones gave.
+    const auto rerun = [&](const CaseSelection& selection) -> FrameworkRun {
+        try {
+            return run_once(&selection);
+        } catch (const std::exception& error) {
+            return {.was_reached = false,
+                    .is_doubtful = may_come_of_load(error),
+                    .fault = visible_line(error.what())};
+        }
+    };
+
+    Framework framework{.may_have_secrets = plan.entry.report->reference.empty() && hooks.may_hide_cases()};
     if (can_run_cases_apart(plan)) {
-        framework.rerun = [&](const CaseSelection& selection) { return run_once(&selection); };
+        framework.rerun = rerun;
     }
     return judge_cases(plan.entry, run_once(nullptr), framework);
 }
@@ -275,24 +301,14 @@ Trial run_test(const Plan& plan, const Test& test, Executor& executor, Updater* 
     if (updater != nullptr) {
         executor.begin_recording();
     }
-    const auto harness_error = [&](const std::exception& error) {
-        return without_running(plan.entry, test,
-                               {.verdict = Verdict::harness_error, .message = visible_line(error.what())});
-    };
     try {
         if (plan.entry.report) {
             return run_framework(plan, test, executor, updater, log);
         }
         return run_steps(plan, test, executor, updater, log);
-    } catch (const Starvation& starvation) {
-        return {.results = harness_error(starvation), .is_doubtful = true};
-    } catch (const HostShortage& shortage) {
-        return {.results = harness_error(shortage), .is_doubtful = true};
-    } catch (const Pause& pause) {
-        // So many pauses in a row are likelier to be the harness's own waits for a CPU.
-        return {.results = harness_error(pause), .is_doubtful = true};
     } catch (const std::exception& error) {
-        return {.results = harness_error(error)};
+        const StepVerdict fault{.verdict = Verdict::harness_error, .message = visible_line(error.what())};
+        return {.results = without_running(plan.entry, test, fault), .is_doubtful = may_come_of_load(error)};
     }
 }
 

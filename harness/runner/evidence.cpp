@@ -13,8 +13,8 @@ void settle_traits(const Entry& entry, Submission::Role role, TestEvidence& resu
     const std::string name = result.name.substr(std::min(entry.name.size() + 1, result.name.size()));
     if (const auto known = entry.report->reference.find(name); known != entry.report->reference.end()) {
         result.traits = known->second.traits;
-    } else if (result.traits && role != Submission::Role::reference) {
-        CaseTraits unweighted = *result.traits;
+    } else if (role != Submission::Role::reference) {
+        CaseTraits unweighted = result.traits ? *result.traits : CaseTraits{};
         unweighted.weight.reset();
         result.traits = std::make_shared<CaseTraits>(std::move(unweighted));
     }

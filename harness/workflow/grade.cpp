@@ -12,6 +12,7 @@
 #include "harness/store/codec.hpp"
 #include "harness/suite/secret_files.hpp"
 #include "harness/suite/selection.hpp"
+#include "harness/text/diagnostics.hpp"
 #include "harness/text/strings.hpp"
 #include "harness/workflow/calibration.hpp"
 #include "harness/workflow/class_intake.hpp"
@@ -78,15 +79,26 @@ std::vector<std::string> files_built_with_submissions(const Suite& suite) {
     return names;
 }
 
-std::optional<GradescopeTimes> times_on_gradescope(const GradeRequest& request, const Suite& suite) {
+// At most one of these is there.
+struct PlatformTimes {
+    std::optional<GradescopeTimes> times;
+    std::string problem; // With the metadata.
+};
+
+PlatformTimes times_on_gradescope(const GradeRequest& request, const Suite& suite) {
     if (!request.gradescope_metadata || !suite.due) {
-        return std::nullopt;
+        return {};
     }
     const std::string& file = *request.gradescope_metadata;
     if (!std::filesystem::is_regular_file(file)) {
         throw UsageError(fmt::format("--gradescope-metadata: {} is not a file", quote(file)));
     }
-    return read_gradescope_times(file, os::Contents::of(file).bytes(), *suite.due, host_time_zone);
+    try {
+        return {.times =
+                    read_gradescope_times(file, os::Contents::of(file).bytes(), *suite.due, host_time_zone)};
+    } catch (const InputError& error) {
+        return {.problem = headline(error.what())};
+    }
 }
 
 std::vector<Origin> origins_with(const Downloads& downloads, const std::optional<GradescopeTimes>& times) {
@@ -98,7 +110,17 @@ std::vector<Origin> origins_with(const Downloads& downloads, const std::optional
     return origins;
 }
 
-void note_due_date(const GradescopeTimes& times, Findings& findings) {
+void note_due_date(const PlatformTimes& platform, Findings& findings) {
+    if (!platform.problem.empty()) {
+        findings.tell(Finding::Kind::lateness,
+                      "lateness could not be read from Gradescope's metadata, so no penalty was applied");
+        // It may quote the metadata, which holds earlier submissions' results.
+        findings.note(Finding::Kind::lateness, platform.problem);
+    }
+    if (!platform.times) {
+        return;
+    }
+    const GradescopeTimes& times = *platform.times;
     if (times.is_extended) {
         findings.tell(Finding::Kind::lateness, "the due date was extended to " + to_string(times.due));
     } else if (times.platform_due) {
@@ -138,14 +160,15 @@ public:
     // Resolves the students, and opens the work of those that the request chooses.
     GradeWorkflow(const GradeRequest& request, Assignment assignment, std::unique_ptr<Downloads> downloads)
         : request_(request), assignment_(std::move(assignment)), downloads_(std::move(downloads)),
-          times_(times_on_gradescope(request, assignment_.suite)),
-          origins_(origins_with(*downloads_, times_)), terms_(terms_for(request, assignment_, times_)),
+          platform_(times_on_gradescope(request, assignment_.suite)),
+          origins_(origins_with(*downloads_, platform_.times)),
+          terms_(terms_for(request, assignment_, platform_.times)),
           settlement_(terms_, origins_, assignment_.suite.name),
           chosen_(choose_submissions(request, settlement_)) {
         settlement_.check_column(assignment_.suite.name);
         students_ = open_class(assignment_.suite, *downloads_, settlement_, chosen_);
-        if (times_ && !students_.submissions.empty()) {
-            note_due_date(*times_, students_.submissions.front().findings);
+        if (!students_.submissions.empty()) {
+            note_due_date(platform_, students_.submissions.front().findings);
         }
     }
 
@@ -274,7 +297,7 @@ private:
     const GradeRequest& request_;
     Assignment assignment_;
     std::unique_ptr<Downloads> downloads_;
-    std::optional<GradescopeTimes> times_;
+    PlatformTimes platform_;
     std::vector<Origin> origins_;
     Terms terms_;
     Settlement settlement_;

@@ -73,6 +73,48 @@ class A(unittest.TestCase):
     EXPECT_THAT(files.read("out/feedback/a.txt"), AllOf(HasSubstr("0 != 3"), Not(HasSubstr("SECRET"))));
 }
 
+TEST_F(RealFrameworks, GradescopesRunnerTellsNoSecretAndReportsAFailedSubtest) {
+    SKIP_WITHOUT("/usr/bin/python3");
+    files.write("test_hw.py", R"(# Marks and reports as gradescope_utils does.
+import hw, json, unittest
+class A(unittest.TestCase):
+    def test_1(self): self.assertEqual(hw.f("SECRET"), "SECRET")
+    test_1.__hide_errors__ = "try again"
+    def test_2(self):
+        with self.subTest(): self.assertEqual(hw.f(2), 2)
+tests = []
+class Result(unittest.TestResult):
+    def processResult(self, test, error=None):
+        tests.append({"name": str(test), "output": "Test Failed: %s" % error[1] if error else ""})
+    addSuccess = addFailure = processResult
+unittest.defaultTestLoader.loadTestsFromTestCase(A).run(Result())
+print(json.dumps({"tests": tests}))
+)");
+    files.write("class/a/hw.py", "def f(x, seen=[]):\n    seen.append(x)\n    return seen\n");
+    EXPECT_EQ(scores(grade_python("run: python3 test_hw.py >r.json, report: {junit: r.json}")), "a=0");
+    EXPECT_THAT(files.read("out/feedback/a.txt"),
+                AllOf(HasSubstr("try again"), HasSubstr("[2] != 2"), Not(HasSubstr("SECRET"))));
+}
+
+TEST_F(RealFrameworks, AHiddenCaseThatCrashesWithoutAReferenceShowsNoOutputOrParameter) {
+    files.write("class/a/hw.sh", "echo $1; exit 3");
+    files.write("t.sh", R"(case ${GTEST_FILTER:-Id/77123} in
+*Id/77123*) . ./hw.sh;; # Its visibility is hidden.
+*open*) echo '<testcase name="open"/>' >r.xml;;
+*) echo '<testsuite/>' >r.xml;;
+esac
+)");
+    const std::string suite_start =
+        "programs: {p: {submission: hw.sh}}\ntests: [{name: u, uses: p, files: [t.sh], "
+        "run: sh t.sh SECRET$((6*7)), report: {junit: r.xml, cases: [open, Id/77123]}";
+    files.write("hw.yaml", suite_start + "}]");
+    EXPECT_EQ(scores(grade("class", {"--trust-suite"})), "a=1");
+    EXPECT_THAT(files.read("out/feedback/a.txt"), Not(HasSubstr("SECRET42")));
+    files.write("hw.yaml", suite_start + ", hidden: true}]");
+    EXPECT_EQ(scores(grade("class", {"--trust-suite"})), "a=1");
+    EXPECT_THAT(files.read("out/feedback/a.txt"), AllOf(HasSubstr("u/Id[#2]"), Not(HasSubstr("77123"))));
+}
+
 TEST_F(RealFrameworks, NamesThatChangeFromRunToRunAreTheSuitesFault) {
     SKIP_WITHOUT("/usr/bin/python3");
     files.write("test_hw.py", "import os\nprint('<testcase name=\"%s\"/>' % os.urandom(16).hex())\n");

@@ -45,6 +45,16 @@ TEST_F(OnGradescope, LatenessCostsWhatTheSuiteSaysUnlessThereIsAnExtension) {
     EXPECT_THAT(result("/output"), HasSubstr("extended to 2027-01-16 23:59"));
 }
 
+TEST_F(OnGradescope, MetadataThatCannotBeReadCostsNothing) {
+    files.write("work/main.sh", right);
+    for (const std::string& text : {metadata().substr(0, 30), std::string(R"({"created_at": null})")}) {
+        files.write("metadata.json", text);
+        EXPECT_TRUE(exits(start_grading().wait(), 0));
+        EXPECT_EQ(result("/score"), "10");
+        EXPECT_THAT(result("/output"), HasSubstr("lateness could not be read"));
+    }
+}
+
 TEST_F(OnGradescope, ToldToStopItGivesTheResultsSoFarAndNoScoreForTheRest) {
     files.write("work/main.sh", "[ $1 = 1 ] || sleep 9; echo $1");
     Process running = start_grading();

@@ -196,7 +196,8 @@ TEST_F(CaseReruns, AMissingCaseIsHeldOnlyBesideTheSameTestWithOtherParameters) {
     const FrameworkRun run{
         .result = {.status = Status::passed, .verdict = Verdict::ok, .exit = Exited{0}},
         .cases = read_unit_report(R"(<testcase name="f[b]"/><testcase classname="T" name="g[b]"/>)")};
-    const auto results = judge_cases(entry, run, {.rerun = [&](const CaseSelection&) { return run; }}).results;
+    const auto results =
+        judge_cases(entry, run, {.rerun = [&](const CaseSelection&) { return run; }}).results;
     EXPECT_EQ(results[0].verdict, Verdict::harness_error);
     EXPECT_EQ(results[1].verdict, Verdict::harness_error);
     EXPECT_EQ(results[2].message, "is missing from the report");
