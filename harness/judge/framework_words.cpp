@@ -70,7 +70,8 @@ std::string_view gist_of(std::string_view line) {
 }
 
 bool is_failed_import(const UnitCase& unit) {
-    return unit.message == "collection failure" || unit.traits.group.starts_with("unittest.loader.");
+    return unit.message == "collection failure" || unit.traits.group.starts_with("unittest.loader.") ||
+           unit.name.find(" (unittest.loader.") != std::string::npos;
 }
 
 } // namespace

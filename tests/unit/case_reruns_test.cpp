@@ -226,7 +226,7 @@ TEST_F(CaseReruns, GradescopesResultsGiveCreditAndHideWhatTheRunPrinted) {
         {"name": "1", "score": 0, "max_score": 2, "output": "Test Failed: no"},
         {"name": "2", "visibility": "after_due_date"}]})");
     EXPECT_EQ(results[0].credit->value, (Points{1, 4}));
-    EXPECT_EQ(results[1].message, "Test Failed: no");
+    EXPECT_EQ(results[1].staff_message, "Test Failed: no");
     EXPECT_EQ(results[1].output, "");
     EXPECT_TRUE(results[2].traits->is_hidden);
     EXPECT_EQ(results[2].traits->weight, Points{});
@@ -246,6 +246,12 @@ TEST(FrameworkWords, ATracebackKeepsOnlyTheFramesOfTheTestAndTheProgram) {
                                          "/lib/_pytest/outcomes.py:9: Failed\n"),
                 AllOf(HasSubstr("mine"), HasSubstr("E  Failed"), Not(HasSubstr("theirs")),
                       Not(HasSubstr("_pytest"))));
+}
+
+TEST(FrameworkWords, GradescopesRunnerNamesAFailedImportInItsOwnWay) {
+    const auto cases = read_unit_report(R"json({"tests": [{"name": "t (unittest.loader._FailedTest.t)",
+        "output": "Test Failed: Failed to import test module: t\nTraceback\nEOFError: no input\n"}]})json");
+    EXPECT_EQ(message_of(cases.at(0)), "the tests could not be imported: EOFError: no input");
 }
 
 TEST(FrameworkWords, AModuleIsAGroupWithoutItsClasses) {
