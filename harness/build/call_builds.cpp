@@ -1,8 +1,10 @@
 #include "harness/build/call_builds.hpp"
 
+#include "harness/build/call_names.hpp"
 #include "harness/build/driver_source.hpp"
 #include "harness/build/standard_headers.hpp"
 #include "harness/os/file.hpp"
+#include "harness/os/split.hpp"
 #include "harness/text/strings.hpp"
 
 #include <algorithm>
@@ -41,11 +43,38 @@ std::vector<std::string> sources_of(const Recipe& recipe) {
     return sources;
 }
 
+// Of a C or C++ program.
+ProgramNames names_in(std::span<const Placement> files, const Language& language) {
+    constexpr auto fragments = name_list(".h", ".inc", ".inl", ".ipp", ".tpp");
+    ProgramNames names;
+    for (const Placement& file : files) {
+        const std::string extension = file.name.extension();
+        const bool is_code = language.has_source(file.name) ||
+                             std::ranges::count(language.headers, extension) > 0 ||
+                             std::ranges::count(fragments, extension) > 0;
+        if (is_code && file.kind != Placement::Kind::folder) {
+            names.add_source(os::Contents::of(file.source).bytes());
+        }
+    }
+    return names;
+}
+
+std::string undefined_message(std::string_view name) {
+    return fmt::format("the calls need {}, which the program does not define", headline(name));
+}
+
 class DriverBuilder {
 public:
-    DriverBuilder(const Build& base, Builder& builder, Worker& worker, EventLog& log)
+    DriverBuilder(const Build& base, std::span<const Placement> reference, Builder& builder, Worker& worker,
+                  EventLog& log)
         : base_(base), language_(*base.recipe.language), driver_(*language_.calls),
-          sources_(sources_of(base.recipe)), builder_(builder), worker_(worker), log_(log) {}
+          sources_(sources_of(base.recipe)), reference_(reference), builder_(builder), worker_(worker),
+          log_(log) {
+        if (driver_.reach == Reach::includes && !sources_.empty()) {
+            names_ = names_in(base.recipe.files, language_);
+            reference_names_ = names_in(reference, language_);
+        }
+    }
 
     std::shared_ptr<Build> build_for(Entries entries) {
         if (driver_.reach == Reach::loads) {
@@ -57,6 +86,9 @@ public:
                 calls.push_back(&call);
             }
         }
+        if (std::shared_ptr<Build> failed = failure_for_undefined_function(calls)) {
+            return failed;
+        }
         std::shared_ptr<Build> built =
             driver_.reach == Reach::links ? build_linked(calls) : build_including(calls);
         if (built->result.verdict == Verdict::build_error) {
@@ -67,6 +99,42 @@ public:
 
 private:
     using Calls = std::span<const Call* const>;
+
+    // Null unless the text shows that the program lacks one. A compiler might take the library's.
+    [[nodiscard]] std::shared_ptr<Build> failure_for_undefined_function(Calls calls) const {
+        if (driver_.reach != Reach::includes || sources_.empty()) {
+            return nullptr;
+        }
+        for (const Call* call : calls) {
+            if (const auto name = undefined_function(*call, names_, reference_names_)) {
+                BuildResult failure{.program = base_.result.program,
+                                    .verdict = Verdict::build_error,
+                                    .message = undefined_message(*name)};
+                failure.mistake = {.text = failure.message};
+                return std::make_shared<Build>(
+                    Build{.recipe = {.program = base_.recipe.program}, .result = failure});
+            }
+        }
+        return nullptr;
+    }
+
+    // The builtins that the reference replaces, with a space after each.
+    [[nodiscard]] std::string required_builtins() const {
+        std::string names;
+        for (const Placement& file : reference_) {
+            if (!is_source(file) || !driver_.builtin_definition || sources_.empty()) {
+                continue;
+            }
+            const os::Contents contents = os::Contents::of(file.source);
+            std::string_view text = contents.bytes();
+            while (!text.empty()) {
+                if (const auto name = driver_.builtin_definition->capture(os::take_field(text, '\n'))) {
+                    names += *name + " ";
+                }
+            }
+        }
+        return names;
+    }
 
     [[nodiscard]] Recipe start_recipe() const {
         Recipe recipe = base_.recipe;
@@ -98,6 +166,7 @@ private:
             list += source + "\n";
         }
         recipe.environment.emplace_back("USBOX_SOURCES", Template(list));
+        recipe.environment.emplace_back("USBOX_REQUIRED", Template(required_builtins()));
         return build(std::move(recipe), {});
     }
 
@@ -156,7 +225,24 @@ private:
             access.includes.emplace_back(file.name);
         }
         std::ranges::copy(included, std::back_inserter(access.includes));
-        return build(std::move(recipe), driver_source(driver_, access, calls));
+        access.own_names = names_.global;
+        for (const std::string& name : names_.functions) {
+            const bool is_asked_for =
+                reference_names_.global.empty() || reference_names_.functions.contains(name);
+            if (driver_.has_overloads && is_asked_for && names_.is_complete &&
+                !names_.macros.contains(name)) {
+                access.own_functions.insert(name);
+            }
+        }
+        std::shared_ptr<Build> plain = build(recipe, driver_source(driver_, access, calls));
+        if (plain->result.verdict != Verdict::build_error || driver_.library.empty() ||
+            has_errors_outside_calls(plain->result)) {
+            return plain;
+        }
+        // A call must mean the same whichever headers the program includes.
+        access.needs_library = true;
+        std::shared_ptr<Build> retried = build(std::move(recipe), driver_source(driver_, access, calls));
+        return has_errors_outside_calls(retried->result) ? plain : retried;
     }
 
     std::shared_ptr<Build> build(Recipe recipe, std::string_view generated) {
@@ -193,8 +279,7 @@ private:
                    std::string::npos;
         };
         if (name && std::ranges::any_of(calls, mentions_it)) {
-            result.message =
-                fmt::format("the calls need {}, which the program does not define", headline(*name));
+            result.message = undefined_message(*name);
         } else {
             result.message = "the calls do not compile with the program";
             if (result.mistake) {
@@ -208,6 +293,9 @@ private:
     const Language& language_;
     const CallDriver& driver_;
     std::vector<std::string> sources_;
+    std::span<const Placement> reference_; // Empty if the suite has none.
+    ProgramNames names_;
+    ProgramNames reference_names_;
     Builder& builder_;
     Worker& worker_;
     EventLog& log_;
@@ -240,7 +328,9 @@ void build_group(DriverBuilder& drivers, Entries entries, Build& build) {
 
 void build_drivers(Build& build, const Suite& suite, std::size_t program, Builder& builder, Worker& worker,
                    EventLog& log) {
-    const std::optional<std::string>& language = suite.programs[program].call_language;
+    const Program& called = suite.programs[program];
+    const std::optional<std::string>& language =
+        called.call_language ? called.call_language : called.language;
     if (!language || build.result.verdict != Verdict::ok) {
         return;
     }
@@ -249,6 +339,9 @@ void build_drivers(Build& build, const Suite& suite, std::size_t program, Builde
         if (!entry.calls.empty() && entry.programs.front() == program) {
             entries.push_back(&entry);
         }
+    }
+    if (entries.empty()) {
+        return;
     }
     const auto fail_all = [&](Verdict verdict, std::string_view reason) {
         const BuildResult failure{.program = build.result.program,
@@ -264,7 +357,11 @@ void build_drivers(Build& build, const Suite& suite, std::size_t program, Builde
         return;
     }
     try {
-        DriverBuilder drivers(build, builder, worker, log);
+        std::span<const Placement> reference;
+        if (suite.has_reference) {
+            reference = suite.reference.programs.at(program).files;
+        }
+        DriverBuilder drivers(build, reference, builder, worker, log);
         const bool holds_calls = build.recipe.language->calls->reach != Reach::loads;
         std::vector<const Entry*> open;
         std::vector<const Entry*> hidden;

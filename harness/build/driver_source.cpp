@@ -37,6 +37,20 @@ std::string hoist(const CallDriver& driver, std::string_view setup, std::string&
     return rest;
 }
 
+// While the headers are read, each name that the program has taken stands for another.
+std::string library_beside(const CallDriver& driver, const NameSet& own_names) {
+    std::string before;
+    std::string after;
+    for (const std::string& name : own_names) {
+        if (!name.starts_with('_')) {
+            before +=
+                fmt::format("#pragma push_macro(\"{0}\")\n#undef {0}\n#define {0} usbox_library_{0}\n", name);
+            after += fmt::format("#undef {0}\n#pragma pop_macro(\"{0}\")\n", name);
+        }
+    }
+    return fmt::format("{}{}{}", before, driver.library, after);
+}
+
 } // namespace
 
 std::string driver_source(const CallDriver& driver, const ProgramAccess& access,
@@ -50,13 +64,14 @@ std::string driver_source(const CallDriver& driver, const ProgramAccess& access,
     for (std::size_t number = 0; number < calls.size(); ++number) {
         const Call& call = *calls[number];
         const std::string setup = hoist(driver, call.setup, prelude);
-        cases += fill_blanks(
-            driver.each_call,
-            {{"number", std::to_string(number)}, {"setup", setup}, {"expression", call.expression}});
+        cases += fill_blanks(driver.each_call,
+                             {{"number", std::to_string(number)},
+                              {"setup", with_global_calls(setup, access.own_functions)},
+                              {"expression", with_global_calls(call.expression, access.own_functions)}});
         mentions += setup + call.expression + "\n";
     }
     for (const CallDriver::Prelude& needed : driver.preludes) {
-        if (needed.mention.found_in(mentions)) {
+        if (!access.own_names.contains(needed.name) && needed.mention.found_in(mentions)) {
             prelude += needed.lines;
         }
     }
@@ -69,8 +84,12 @@ std::string driver_source(const CallDriver& driver, const ProgramAccess& access,
         sources += fmt::format("import {}.*;\n", package);
     }
     const std::string package = access.package.empty() ? "" : fmt::format("package {};", access.package);
-    return fill_blanks(driver.frame,
-                       {{"package", package}, {"prelude", prelude}, {"sources", sources}, {"calls", cases}});
+    const std::string library = access.needs_library ? library_beside(driver, access.own_names) : "";
+    return fill_blanks(driver.frame, {{"package", package},
+                                      {"prelude", prelude},
+                                      {"sources", sources},
+                                      {"library", library},
+                                      {"calls", cases}});
 }
 
 std::optional<std::string> missing_name(const CallDriver& driver, std::string_view log) {

@@ -2,6 +2,7 @@
 
 // The source that is generated for a compiled language's calls. Pure.
 
+#include "harness/build/call_names.hpp"
 #include "harness/suite/call.hpp"
 #include "harness/suite/call_driver.hpp"
 
@@ -17,6 +18,9 @@ struct ProgramAccess {
     std::vector<std::string> includes;     // The driver's own headers, and then the program's sources.
     std::string package;
     std::set<std::string> imports; // Its other packages.
+    NameSet own_names;             // What it declares, which the library must not declare again.
+    NameSet own_functions;         // Those that a call must not take from the library.
+    bool needs_library = false;
 };
 
 // Each call is known by its place in `calls`. Only its setup and its expression are used.

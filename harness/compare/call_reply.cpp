@@ -124,6 +124,8 @@ std::string describe(const CallReply& reply) {
         return "raised " + describe_exception(reply);
     case Kind::unready:
         return "was not called: its setup raised " + describe_exception(reply);
+    case Kind::unfit:
+        return "could not be called: " + headline(reply.message);
     case Kind::missing:
         return "could not be called: the program does not define " + headline(reply.names.front());
     case Kind::returned:
@@ -136,12 +138,16 @@ std::string describe(const CallReply& reply) {
     }
 }
 
+bool returned_nothing(const CallReply& reply) {
+    return reply.kind == Kind::returned && is_nothing(parse_value(reply.value));
+}
+
 std::optional<CallFault> find_fault(const CallReply& reply, const CallExpectation& expected,
                                     std::string_view printed) {
     if (reply.kind == Kind::missing) {
         return CallFault{Verdict::runtime_error, describe(reply), headline(reply.message)};
     }
-    if (reply.kind == Kind::unready) {
+    if (reply.kind == Kind::unready || reply.kind == Kind::unfit) {
         return CallFault{.verdict = Verdict::runtime_error, .message = describe(reply)};
     }
     const bool has_returned = reply.kind == Kind::returned;

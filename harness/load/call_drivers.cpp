@@ -19,11 +19,24 @@ namespace {
 using Reach = CallDriver::Reach;
 
 CallDriver python_driver() {
-    return {.name = "python", .files = {{"usbox_call.py", usbox_call_py}}, .main = "usbox_call.py"};
+    return {
+        .name = "python",
+        .files = {{"usbox_call.py", usbox_call_py}},
+        .main = "usbox_call.py",
+        .builtin_definition = Pattern::deferred(
+            R"(^(?:def|class)\s+(abs|all|any|ascii|bin|bool|bytes|callable|chr|compile|complex|dict|divmod|enumerate|)"
+            R"(eval|filter|float|format|frozenset|hash|hex|id|int|iter|len|list|map|max|min|next|oct|ord|pow|range|)"
+            R"(repr|reversed|round|set|slice|sorted|str|sum|tuple|type|zip)\b)")};
 }
 
 CallDriver javascript_driver() {
-    return {.name = "javascript", .files = {{"usbox_call.cjs", usbox_call_cjs}}, .main = "usbox_call.cjs"};
+    return {
+        .name = "javascript",
+        .files = {{"usbox_call.cjs", usbox_call_cjs}},
+        .main = "usbox_call.cjs",
+        .builtin_definition = Pattern::deferred(
+            R"(^(?:export\s+)?(?:function|class|const|let|var)\s+(atob|btoa|escape|unescape|isFinite|isNaN|parseFloat|)"
+            R"(parseInt|structuredClone|Array|Date|Event|Map|Promise|Set|URL)\b)")};
 }
 
 // The linker starts the driver in place of any `main`, and drops whatever the calls do not reach. So a
@@ -53,6 +66,7 @@ CallDriver c_driver() {
     driver.frame = R"(@prelude@
 @sources@
 #include <stddef.h>
+@library@
 #pragma GCC diagnostic error "-Wimplicit-function-declaration"
 #pragma GCC diagnostic error "-Wint-conversion"
 #pragma GCC diagnostic error "-Wincompatible-pointer-types"
@@ -63,8 +77,16 @@ default: break;
 }
 }
 )";
-    driver.preludes = {{Pattern::deferred(R"(\b(?:INFINITY|NAN|M_PI)\b)"), "#include <math.h>\n"},
-                       {Pattern::deferred(R"(\b(?:U?INT|U?L?LONG)_M(?:AX|IN)\b)"), "#include <limits.h>\n"}};
+    driver.library = R"(#include <ctype.h>
+#include <float.h>
+#include <limits.h>
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+)";
     return driver;
 }
 
@@ -73,6 +95,7 @@ CallDriver cpp_driver() {
     driver.name = "cpp";
     driver.files = {{"usbox_reply.h", usbox_reply_h}, {"usbox_call.hpp", usbox_call_hpp}};
     driver.main = "usbox_calls.cpp";
+    driver.has_overloads = true;
     driver.frame = R"(@prelude@
 @sources@
 static void usbox_flush_streams() {
@@ -100,10 +123,10 @@ default: break;
         if (type == "string" || type == "nullopt" || type.starts_with("make_")) {
             after = R"(\b)";
         }
-        driver.preludes.push_back({Pattern::deferred(fmt::format(R"(\b{}{})", type, after)),
+        driver.preludes.push_back({Pattern::deferred(fmt::format(R"(::\s*{}{})", type, after)),
                                    fmt::format("#include <{}>\n", header)});
         driver.preludes.push_back({Pattern::deferred(fmt::format(R"((?:^|[^:.\w]){}{})", type, after)),
-                                   fmt::format("using std::{};\n", type)});
+                                   fmt::format("#include <{}>\nusing std::{};\n", header, type), type});
     }
     return driver;
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -179,6 +180,25 @@ std::vector<Test> read_calls(Reader& reader, const Node& own, const Node& test, 
         reader.error(list, "expected at least one call");
     }
     return tests;
+}
+
+void keep_used_programs_whole(Suite& suite) {
+    for (const Entry& entry : suite.entries) {
+        if (!entry.calls.empty() || entry.steps.empty()) {
+            continue;
+        }
+        for (const std::size_t index : entry.programs) {
+            Program& program = suite.programs[index];
+            if (!program.call_language || program.is_run) {
+                continue;
+            }
+            const CallDriver* driver =
+                std::ranges::find(suite.languages, program.call_language, &Language::name)->calls;
+            if (driver != nullptr && !driver->check_arguments.empty()) {
+                program.language = std::exchange(program.call_language, std::nullopt);
+            }
+        }
+    }
 }
 
 } // namespace usbox

@@ -65,6 +65,7 @@ public:
     void finish() {
         link_needs(reader_, needs_, suite_.entries);
         check_report_names();
+        keep_used_programs_whole(suite_);
     }
 
 private:

@@ -33,6 +33,7 @@ struct CallDriver {
     struct Prelude {
         Pattern mention;
         std::string lines;
+        std::string_view name; // That the lines declare. A program that has its own does without them.
     };
 
     std::string_view name;
@@ -41,11 +42,16 @@ struct CallDriver {
     std::string_view main; // The source that starts it. Unless the driver loads, this is the generated one.
     bool has_exceptions = true;
 
-    // The generated source, with the blanks @package@, @prelude@, @sources@ and @calls@.
+    // The generated source, with the blanks @package@, @prelude@, @sources@, @library@ and @calls@.
     std::string_view frame;
     std::string_view each_call;     // With the blanks @number@, @setup@ and @expression@.
     std::optional<Pattern> hoisted; // Found in a line of a setup that belongs at the top of a file.
     std::vector<Prelude> preludes;
+    std::string_view library;   // Fills @library@ if the calls do not compile without it.
+    bool has_overloads = false; // So the library's function may be chosen over the program's.
+    // Found in a line that defines a function named like a builtin, which is the group. A driver that loads
+    // gets the reference's in $USBOX_REQUIRED.
+    std::optional<Pattern> builtin_definition;
     std::vector<std::string> check_arguments; // For the build of a program that needs no entry point.
     std::vector<std::string> build_arguments; // For the driver's build.
     std::vector<Pattern> missing;             // In a build's log. The group is a name that nothing defines.

@@ -1,5 +1,6 @@
 #include "harness/workflow/expected_values.hpp"
 
+#include "harness/build/c_tokens.hpp"
 #include "harness/compare/call_reply.hpp"
 #include "harness/compare/value.hpp"
 #include "harness/text/strings.hpp"
@@ -39,6 +40,26 @@ bool may_use_setup(const Call& call) {
            std::ranges::any_of(used, [&](std::string_view name) { return given.contains(name); });
 }
 
+// Without its setup, such a name would be a builtin's, or nothing.
+bool uses_what_setup_assigns(const Call& call) {
+    const std::vector<std::string_view> tokens = c_tokens(call.returns.value());
+    for (std::size_t place = 0; place < tokens.size(); ++place) {
+        const bool is_member = place > 0 && tokens[place - 1] == ".";
+        const bool is_key =
+            place + 1 < tokens.size() && (tokens[place + 1] == ":" || tokens[place + 1] == "=");
+        if (!is_name_token(tokens[place]) || is_member || is_key) {
+            continue;
+        }
+        const Pattern assignment = Pattern::deferred(fmt::format(
+            R"((?:^|[^.\w]){0}\s*(?:,[\w ,*]*)?[)\]]?\s*:?=[^=]|\b(?:as|def|class|function|for)\s+{0}\b|\bimport\s[\w ,]*\b{0}\s*(?:[,;]|$))",
+            tokens[place]));
+        if (call.setup.find(tokens[place]) != std::string::npos && assignment.found_in(call.setup)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // What to evaluate for a call in this attempt, if anything.
 std::optional<Call> probe_for(const Call& call, Attempt attempt, bool has_model) {
     if (call.value || call.raises) {
@@ -48,7 +69,7 @@ std::optional<Call> probe_for(const Call& call, Attempt attempt, bool has_model)
     if (!call.returns) {
         return attempt == Attempt::on_the_reference && has_model ? std::optional(probe) : std::nullopt;
     }
-    if (attempt == Attempt::alone_without_setup && !may_use_setup(call)) {
+    if (attempt == Attempt::alone_without_setup && (!may_use_setup(call) || uses_what_setup_assigns(call))) {
         return std::nullopt;
     }
     if (attempt == Attempt::alone_without_setup || !may_use_setup(call)) {
@@ -78,7 +99,10 @@ std::string settle(Call& call, const TestEvidence& result) {
     } catch (const BadValue&) {
         return describe(*reply);
     }
-    call.value = reply->value;
+    const bool only_prints = call.prints && !call.returns && returned_nothing(*reply);
+    if (!only_prints) {
+        call.value = reply->value;
+    }
     return {};
 }
 
@@ -121,9 +145,15 @@ public:
 
 private:
     void empty_the_programs() {
+        for (const Entry& entry : whole_.entries) {
+            if (!entry.calls.empty()) {
+                const Program& called = whole_.programs[entry.programs.front()];
+                suite_.programs[entry.programs.front()].call_language =
+                    called.call_language ? called.call_language : called.language;
+            }
+        }
         for (Program& program : suite_.programs) {
             program = {.name = program.name,
-
                        .limits = program.limits,
                        .environment = program.environment,
                        .mounts = program.mounts,

@@ -113,7 +113,7 @@ def divide(a, b): return a / b
   - {call: "divid(1, 0)", raises: Exception}
   - {call: os._exit(0), returns: None}
   - {call: "{divide(1, 10) * 3, 2}", returns: "{2.0, 0.3}"}
-  - {call: print(1), prints: "2"}
+  - {call: "print(divide(1, 1))", prints: "2"}
 )x");
     EXPECT_EQ(finished["slow/1"].verdict, "cpu_limit");
     EXPECT_EQ(finished["t/1"].message, "Anything() returned [], expected [1]; it has 0 items, not 1");
@@ -266,6 +266,136 @@ void fail() { throw std::bad_alloc(); }
 )x");
     EXPECT_EQ(failures(finished), "t/3: same(Color::green) returned Color::green, expected 1\n"
                                   "t/4: same(&b) returned Node[2, Node[1, nullptr]], expected nullptr\n");
+}
+
+TEST_F(PythonCalls, ABuiltinDoesNotStandInForAMissingFunction) {
+    EXPECT_EQ(failures(call("a.py", "", "\n- {name: t, calls: [{call: 'pow(2, 3)', returns: '8'}]}")),
+              "t/1: pow(2, 3) could not be called: the program does not define pow\n");
+    const std::string make = "def make(): return [1, 3]\n";
+    files.write("solution/a.py", make + "def max(items): return 3");
+    files.write("class/ann/a.py", make + "def max(items): return sorted(items)[-1]");
+    files.write("class/bob/a.py", make);
+    write_assignment("a.py", "\n- {name: t, calls: [{call: max(make())}, {call: len(make())}]}");
+    EXPECT_EQ(scores(grade("class")), "ann=2 bob=1");
+}
+
+TEST_F(PythonCalls, VariablesDoNotHideFunctions) {
+    const Finished finished = call("a.py", R"(
+import pathlib, sys
+rate = 1
+def words(text): return text.split()
+def count(texts): return rate * sum(len(words(text)) for text in texts)
+def bump():
+    global rate
+    rate += 1
+def number():
+    with sys.stdin as file: return int(file.read())
+count = count(["a"])
+sum = 0
+list = [1]
+n = int(input())
+while True:
+    try:
+        print(n)
+        break
+    except Exception: pass
+if __name__ == "__main__":
+    NAME = "a"
+    def path(): return pathlib.Path(NAME)
+    rate = 100
+)",
+                                   R"x(
+- name: t
+  stdin: "4"
+  calls:
+  - {setup: "words = ['a b', 'c']", call: count(words), returns: "3"}
+  - {setup: "rate = 2", call: "count(['a'])", returns: "2"}
+  - {setup: bump(), call: rate, returns: "2"}
+  - {call: "list(words('a'))", returns: "['a']"}
+  - {call: list, returns: "[1]"}
+  - {call: number(), returns: "4"}
+  - {setup: import pathlib, call: path(), returns: "pathlib.Path('a')"}
+  - {setup: "set = words('a')", call: "words('a')", returns: set}
+  - {call: "bump('x')", raises: TypeError}
+)x");
+    EXPECT_EQ(failures(finished),
+              "t/9: bump('x') could not be called: bump() takes 0 positional arguments but 1 was given\n");
+}
+
+TEST_F(Calls, JavaScriptThatAsksForInputAtTheTop) {
+    SKIP_WITHOUT("/usr/bin/node");
+    const std::string tests = "\n- {name: t, calls: [{call: twice(2), returns: '4'}]}";
+    const std::string twice =
+        "const twice = async (n) => { await new Promise((go) => setTimeout(go, 1)); return 2 * n; };\n";
+    const std::string main = twice + "async function main() { require('fs').readFileSync(0); }\n";
+    EXPECT_EQ(failures(call("a.js", main + "main();", tests)), "");
+    EXPECT_EQ(failures(call("a.js", main + "main().catch(() => process.exit(1));", tests)), "");
+    EXPECT_EQ(failures(call("a.mjs", R"(import readline from "node:readline/promises";
+const lines = readline.createInterface({input: process.stdin});
+const n = await lines.question("n? ");
+for await (const line of lines) console.log(line);
+)" + twice,
+                            tests)),
+              "");
+}
+
+TEST_F(Calls, AJavaScriptBuiltinDoesNotStandInForAMissingFunction) {
+    SKIP_WITHOUT("/usr/bin/node");
+    const Finished finished = call("a.js", "function escape(text) { return 1; }", R"x(
+- {name: t, calls: [{call: "parseInt('1')", returns: "1"}, {call: "escape(parseInt('2'))", returns: "1"}]}
+)x");
+    EXPECT_EQ(failures(finished),
+              "t/1: parseInt('1') could not be called: the program does not define parseInt\n");
+}
+
+TEST_F(Calls, ACallInCMeansTheSameWhateverTheProgramIncludes) {
+    SKIP_WITHOUT("/usr/bin/cc");
+    files.write("solution/a.c", "#include <stddef.h>\nsize_t strlen(const char* s) { return 2; }\nvoid "
+                                "hi(void) { __builtin_puts(\"hi\"); }");
+    files.write("class/ann/a.c", "typedef enum { false, true } bool;\nint strlen(char* s) { return 2; }\n"
+                                 "int hi(void) { return __builtin_puts(\"hi\"); }");
+    files.write("class/bob/a.c", "#include <string.h>\n");
+    write_assignment("a.c", R"x(
+- {name: t, calls: [{setup: 'bool b = true; uint8_t n = 9; char* s = malloc(n); strcpy(s, "ab")', call: strlen(s)}]}
+- {name: prints, calls: [{call: hi(), prints: hi}]}
+)x");
+    EXPECT_EQ(scores(grade("class")), "ann=2 bob=0");
+}
+
+TEST_F(Calls, ACommandCanUseAProgramThatIsCalled) {
+    SKIP_WITHOUT("/usr/bin/cc");
+    files.write("a.c", "int one(void) { return 1; } int main(void) { return 0; }");
+    EXPECT_EQ(failures(run(R"x(programs: {p: {source: a.c}}
+tests:
+- {name: whole, uses: p, run: ./main}
+- {name: t, program: p, calls: [{call: one(), returns: "1"}]}
+)x")),
+              "");
+}
+
+TEST_F(Calls, TheProgramsNamesComeBeforeThoseOfStd) {
+    SKIP_WITHOUT("/usr/bin/c++");
+    const Finished finished = call("a.cpp", R"(
+#include <utility>
+using namespace std;
+template <typename T> struct vector { T item; };
+int first(vector<int> items) { return items.item; }
+void swap(int*, int*) {}
+)",
+                                   R"x(
+- {name: own, calls: [{call: "first(vector<int>{4})", returns: "4"}]}
+- {name: swap, hidden: true, calls: [{setup: "int a = 1, b = 2; swap(a, b)", call: a, returns: "2"}]}
+)x");
+    EXPECT_EQ(finished["own/1"].status, "passed");
+    EXPECT_EQ(finished["swap/1"].verdict, "build_error");
+}
+
+TEST_F(Calls, AStaticInitialiserThatReadsInputIsNamed) {
+    SKIP_WITHOUT("/usr/bin/javac");
+    const Finished finished =
+        call("A.java", "class A { static int n = new java.util.Scanner(System.in).nextInt(); }",
+             "\n- {name: t, calls: [{call: A.n, raises: Error}]}");
+    EXPECT_THAT(failures(finished), HasSubstr("could not be called: a static initialiser read input"));
 }
 
 TEST_F(Calls, Java) {

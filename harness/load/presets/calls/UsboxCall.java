@@ -4,6 +4,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -36,6 +37,7 @@ public final class UsboxCall {
 
     private static final Object VOID = new Object();
     private static boolean hasBegun;
+    private static boolean hasReadInput;
     private static Object result;
 
     private UsboxCall() {}
@@ -57,6 +59,7 @@ public final class UsboxCall {
         try (FileInputStream request = new FileInputStream(".usbox-call")) {
             String text = new String(request.readAllBytes(), StandardCharsets.UTF_8);
             System.setOut(new PrintStream(new CallOutput(), true, "UTF-8"));
+            System.setIn(new WatchedInput());
             try {
                 calls.getMethod("call".concat(text.substring(0, text.indexOf(0)))).invoke(null);
                 reply("returned", result);
@@ -79,6 +82,10 @@ public final class UsboxCall {
         error.setStackTrace(frames.toArray(new StackTraceElement[0]));
         error.printStackTrace();
 
+        if (error instanceof ExceptionInInitializerError && error.getCause() != null) {
+            String deed = hasReadInput ? "a static initialiser read input, and raised " : "a static initialiser raised ";
+            reply("unfit", List.of(deed.concat(error.getCause().getClass().getSimpleName()), "Error"));
+        }
         List<String> words = new ArrayList<>();
         words.add(error.getMessage() == null ? "" : error.getMessage());
         for (Class<?> type = error.getClass(); type != Object.class; type = type.getSuperclass()) {
@@ -100,6 +107,25 @@ public final class UsboxCall {
             encoder.bytes.writeTo(file);
         }
         Runtime.getRuntime().halt(0);
+    }
+
+    /** Notes that the program has asked for input. */
+    private static final class WatchedInput extends FilterInputStream {
+        WatchedInput() {
+            super(System.in);
+        }
+
+        @Override
+        public int read() throws IOException {
+            hasReadInput = true;
+            return super.read();
+        }
+
+        @Override
+        public int read(byte[] bytes, int offset, int length) throws IOException {
+            hasReadInput = true;
+            return super.read(bytes, offset, length);
+        }
     }
 
     /** Drops what the setup prints. */

@@ -11,6 +11,8 @@ const MAX_BYTES = (16 << 20) + 1;
 const MAX_DEPTH = 2001;
 const FULL = Symbol("the encoding has crossed a limit");
 const ABANDONED = Symbol("a top-level statement asked for input, or exited");
+const BUILTINS = new Set(Object.getOwnPropertyNames(globalThis));
+const REQUIRED = process.env.USBOX_REQUIRED.split(" "); // The builtins that the reference replaces.
 
 // Goes by real types and stored contents, so no valueOf, toJSON or equals of the program's has a say.
 class Encoder {
@@ -121,11 +123,11 @@ function statementsOf(source) {
 
 // The same source, on the same lines, but it goes on after a top-level statement that throws.
 function withEachStatementGuarded(source) {
-  const guard = (statement) => {
+  const guard = (statement, number) => {
     const [comments] = statement.match(/^(?:\s|\/\/.*|\/\*[^]*?\*\/)*/);
     const code = statement.slice(comments.length);
     if (/^(?:$|(?:import|export|class|function|async\s+function)\b|["']use strict)/.test(code)) return statement;
-    return `${comments}try { ${code.replace(/^(?:const|let)\b/, "var")}} catch (error) { usboxCall.note(error); }`;
+    return `${comments}try { usboxCall.enter(${number}); ${code.replace(/^(?:const|let)\b/, "var")}} catch (error) { usboxCall.note(error); }`;
   };
   return statementsOf(source).map(guard).join("");
 }
@@ -136,6 +138,8 @@ class Loader {
   exports = new Map();
   firstFailure = "";
   loading = 0;
+  statement = -1; // The guarded one that began last.
+  stalled = new Set(); // Those of the module in hand that await what never comes.
 
   constructor(sources) {
     this.sources = sources.map((source) => path.resolve(source));
@@ -154,6 +158,11 @@ class Loader {
     };
   }
 
+  enter(statement) {
+    this.statement = statement;
+    if (this.stalled.has(statement)) throw ABANDONED;
+  }
+
   note(error) {
     if (error !== ABANDONED) this.firstFailure ||= `its top-level code raised ${textOf(error)}`;
   }
@@ -169,12 +178,19 @@ class Loader {
     const copy = (change, name) => {
       const beside = path.join(path.dirname(file), `.usbox-${name}-${path.basename(file)}.mjs`);
       fs.writeFileSync(beside, this.opened(text, file, change));
-      return import(require("node:url").pathToFileURL(beside));
+      return unlessStalled(import(require("node:url").pathToFileURL(beside)));
     };
+    const guardedCopy = () =>
+      copy(withEachStatementGuarded, `guarded${this.stalled.size}`).catch((error) => {
+        if (error !== ABANDONED || this.stalled.has(this.statement)) throw error;
+        this.stalled.add(this.statement);
+        return guardedCopy();
+      });
     this.loading += 1;
     try {
-      return await copy(undefined, "whole").catch(() => copy(withEachStatementGuarded, "guarded"));
+      return await copy(undefined, "whole").catch(guardedCopy);
     } finally {
+      this.stalled.clear();
       this.loading -= 1;
     }
   }
@@ -183,11 +199,28 @@ class Loader {
     if (this.exports.has(file)) return;
     const text = fs.readFileSync(file, "utf8");
     this.exports.set(file, {});
+    this.loading += 1;
     try {
       this.exports.set(file, isModule(file, text) ? await this.importModule(file, text) : require(file));
     } catch (error) {
       this.note(error);
     }
+    // What follows from a top-level promise, as in `main().catch(...)`, is top-level code too.
+    await new Promise(setImmediate);
+    this.loading -= 1;
+  }
+
+  // Throws if a builtin would stand in for a function that the program lacks.
+  refuseBuiltins(code, wanted) {
+    const text = this.sources.map((file) => fs.readFileSync(file, "utf8")).join("\n");
+    const isCalled = (name) => new RegExp(`(?<![.\\w$])${name}\\s*\\(`).test(code);
+    const isDefined = (name) =>
+      new RegExp(`\\b(?:function|class|const|let|var)[\\s*]+${name}\\b|\\b${name}\\s*=[^=]`).test(text);
+    const lacking = [...wanted].filter((name) => BUILTINS.has(name) && !isDefined(name));
+    const isThePrograms = (name) => !lacking.includes(name) && name in globalThis;
+    const usesProgram = /\b(?:require|import|module|exports|eval)\b/.test(code) || [...wanted].some(isThePrograms);
+    const name = lacking.find((builtin) => REQUIRED.includes(builtin) || (!usesProgram && isCalled(builtin)));
+    if (name !== undefined) throw new ReferenceError(`${name} is not defined`);
   }
 
   // What a source declares or exports under a name, or all its exports if that is its own name.
@@ -218,9 +251,19 @@ class Loader {
         if (value !== undefined) globalThis[name] = value;
       }
     }
+    if (this.sources.length > 0) this.refuseBuiltins(code, wanted);
     globalThis.require ??= require;
     return this.evaluators.get(this.sources[0]) ?? eval;
   }
+}
+
+// Node has nothing left to do when a module awaits an answer from the input that it was not given.
+function unlessStalled(promise) {
+  return new Promise((resolve, reject) => {
+    const giveUp = () => setImmediate(reject, ABANDONED);
+    process.once("beforeExit", giveUp);
+    promise.then(resolve, reject).finally(() => process.off("beforeExit", giveUp));
+  });
 }
 
 function isModule(file, text) {
@@ -260,6 +303,11 @@ function shieldFromTopLevelCode() {
   guard(process, "exit", () => true);
   for (const name of ["readFileSync", "readSync", "openSync"]) guard(fs, name, isInput);
 
+  process.on("unhandledRejection", (error) => {
+    if (loader.loading === 0 && error !== ABANDONED) throw error;
+    loader.note(error);
+  });
+
   const realInput = Object.getOwnPropertyDescriptor(process, "stdin").get;
   const silentInput = () => Object.assign(new (require("node:stream").PassThrough)(), { fd: 0 });
   Object.defineProperty(process, "stdin", { get: () => (loader.loading > 0 ? silentInput() : realInput()) });
@@ -290,6 +338,8 @@ function replyWithError(error) {
     fs.writeSync(2, `${textOf(error)}\n${ownFrames.join("\n")}\n`);
   } else if (error instanceof ReferenceError) {
     reply("missing", [loader.firstFailure, message.replace(/ is not defined$/, "")]);
+  } else if (hasBegun && error instanceof TypeError && / is not a (?:function|constructor)/.test(message)) {
+    word = "unfit";
   } else if (hasBegun && (error instanceof TypeError || error instanceof SyntaxError)) {
     word = "refused";
   }
@@ -300,6 +350,7 @@ function replyWithError(error) {
 async function main() {
   const [, setup, expression] = fs.readFileSync(".usbox-call", "utf8").split("\0");
   delete process.env.USBOX_SOURCES;
+  delete process.env.USBOX_REQUIRED;
   globalThis.usboxCall = loader;
   shieldFromTopLevelCode();
   const evaluate = await loader.evaluatorFor(`${setup}\n${expression}`);

@@ -27,6 +27,19 @@ FUTURE_FLAGS = 0x1FE0000
 IMMUTABLE_TYPE = 1 << 8
 HEAP_TYPE = 1 << 9
 CALL_FILE = "<call>"
+DEFINITIONS = (_ast.FunctionDef, _ast.AsyncFunctionDef, _ast.ClassDef)
+IMPORTS = (_ast.Import, _ast.ImportFrom)
+# Through these, a call may reach the program without naming anything of its.
+INDIRECT = {"__import__", "dir", "eval", "exec", "globals", "open", "vars"}
+# In the message of a TypeError for arguments that do not fit their function.
+MISFITS = (
+    "positional argument",
+    "keyword argument",
+    "keyword-only argument",
+    "multiple values for argument",
+    "takes no arguments",
+    "is not callable",
+)
 OWN_FILE = sys._getframe().f_code.co_filename
 
 
@@ -74,7 +87,7 @@ class Encoder:
 
     def add_compound(self, value: "Any") -> None:
         kind = type(value)
-        home = kind.__module__
+        home = str(kind.__module__).partition("._")[0]  # Such as pathlib._local.
         bases: "Any" = (
             (list, b"L", "list"),
             (tuple, b"L", "tuple"),
@@ -188,6 +201,13 @@ class GuardedInput:
         # exit() closes stdin.
         return guarded(member) if name.startswith("read") or name == "close" else member
 
+    def __enter__(self) -> "GuardedInput":
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        if Loader.loading == 0:
+            self.stream.close()
+
     def __iter__(self) -> "GuardedInput":
         return self
 
@@ -215,7 +235,11 @@ def let_abandoned_pass(tree: object) -> None:
                 name: getattr(node, name)
                 for name in ("lineno", "col_offset", "end_lineno", "end_col_offset")
             }
-            caught = _ast.Name("__usbox_abandoned__", _ast.Load(), **place)
+            kinds = nodes_of([handler.type for handler in node.handlers])
+            passing = "__usbox_passing__"
+            if any(getattr(kind, "id", None) == "NameError" for kind in kinds):
+                passing = "__usbox_abandoned__"
+            caught = _ast.Name(passing, _ast.Load(), **place)
             node.handlers.insert(
                 0,
                 _ast.ExceptHandler(
@@ -224,12 +248,109 @@ def let_abandoned_pass(tree: object) -> None:
             )
 
 
+def names_in(node: "Any", use: type = _ast.expr_context) -> "set[str]":
+    return {
+        name.id
+        for name in nodes_of(node)
+        if isinstance(name, _ast.Name) and isinstance(name.ctx, use)
+    }
+
+
+def called_in(node: "Any") -> "set[str]":
+    return {
+        call.func.id
+        for call in nodes_of(node)
+        if isinstance(call, _ast.Call) and isinstance(call.func, _ast.Name)
+    }
+
+
+def definitions_under_guard(statement: "Any", taken: "dict[str, Any]") -> "list[Any]":
+    """If `if __name__ == "__main__":` holds definitions: those, its imports and its constants, unless a name is taken."""
+    is_guard = (
+        isinstance(statement, _ast.If)
+        and names_in(statement.test) == {"__name__"}
+        and isinstance(getattr(statement.test, "ops", [None])[0], _ast.Eq)
+    )
+    if not is_guard or not any(isinstance(s, DEFINITIONS) for s in statement.body):
+        return []
+
+    def is_kept(inner: "Any") -> bool:
+        if isinstance(inner, DEFINITIONS):
+            return inner.name not in taken
+        if isinstance(inner, (_ast.Assign, _ast.AnnAssign)):
+            bound = names_in(inner, _ast.Store)
+            calls = any(isinstance(node, _ast.Call) for node in nodes_of(inner))
+            return bool(bound) and not calls and bound.isdisjoint(taken)
+        return isinstance(inner, IMPORTS)
+
+    return [inner for inner in statement.body if is_kept(inner)]
+
+
+def hides_builtin(name: str, value: object) -> bool:
+    return callable(vars(builtins).get(name)) and not callable(value)
+
+
+class Definitions:
+    """Keeps a source's functions working after top-level code such as `mean = mean(numbers)` or `sum = 0`."""
+
+    def __init__(self, names: "dict[str, Any]") -> None:
+        self.names = names
+        self.values: "dict[str, object]" = {}
+        self.statements: "list[Any]" = []
+
+    def note(self, statement: "Any") -> None:
+        if isinstance(statement, DEFINITIONS):
+            self.statements.append(statement)
+            if callable(self.names.get(statement.name)):
+                self.values[statement.name] = self.names[statement.name]
+
+    def restore(self) -> None:
+        for name, value in self.values.items():
+            if not callable(self.names.get(name, value)):
+                self.names[name] = value
+        hiding = {n for n, value in self.names.items() if hides_builtin(n, value)}
+        if hiding:
+            for name in hiding & called_in(self.statements):
+                del self.names[name]
+
+
+class Scope(dict):  # type: ignore[type-arg]
+    """The globals of the setup and the call. They are the program's, except where one side's data would hide the
+    other's function or module."""
+
+    def __init__(self, shared: "dict[str, Any]", expression: str) -> None:
+        self.shared = shared
+        # The program's variable with a builtin's name is read only by a call of just that name.
+        self.apart = {
+            name
+            for name, value in shared.items()
+            if hides_builtin(name, value) and name != expression
+        }
+        super().__init__({name: shared[name] for name in shared.keys() - self.apart})
+
+    def __getitem__(self, name: str) -> object:
+        if name in self.shared and name not in self.apart:
+            return self.shared[name]
+        return super().__getitem__(name)
+
+    def __setitem__(self, name: str, value: object) -> None:
+        super().__setitem__(name, value)
+        present = self.shared.get(name, vars(builtins).get(name))
+        is_code = callable(present) or isinstance(present, type(sys))
+        if is_code and not callable(value):
+            self.apart.add(name)
+        else:
+            self.apart.discard(name)
+            self.shared[name] = value
+
+
 class Loader:
     """Runs the program's sources a statement at a time, and goes on after one that fails."""
 
     loading = 0  # How many statements are running, one within another.
 
-    def __init__(self, sources: "list[str]") -> None:
+    def __init__(self, sources: "list[str]", required: "set[str]") -> None:
+        self.required = required  # The builtins that the reference replaces.
         self.sources = [os.path.abspath(source) for source in sources]
         self.modules: "dict[str, ModuleType]" = {}
         self.first_failure = ""
@@ -254,14 +375,20 @@ class Loader:
         tree: "Any" = compile(read(path), path, "exec", _ast.PyCF_ONLY_AST)
         let_abandoned_pass(tree)
         flags = 0
-        for statement in tree.body:
+        definitions = Definitions(vars(module))
+        pending = tree.body[::-1]
+        while pending:
+            statement = pending.pop()
+            pending += definitions_under_guard(statement, vars(module))[::-1]
             Loader.loading += 1
             try:
                 code = compile(_ast.Module([statement], []), path, "exec", flags)
                 flags |= code.co_flags & FUTURE_FLAGS
                 exec(code, vars(module))
+                definitions.note(statement)
             except (Abandoned, SystemExit):
-                continue
+                # A handler of the NameError from a skipped assignment might try again for ever.
+                vars(builtins)["__usbox_passing__"] = (Abandoned, NameError)
             except Exception as error:
                 place = f"line {statement.lineno} of {os.path.basename(path)}"
                 self.first_failure = (
@@ -270,6 +397,32 @@ class Loader:
                 )
             finally:
                 Loader.loading -= 1
+        definitions.restore()
+        if Loader.loading == 0:
+            vars(builtins)["__usbox_passing__"] = Abandoned
+
+    def refuse_builtins(self, trees: "list[Any]", names: "dict[str, Any]") -> None:
+        """Raises NameError if a builtin would stand in for a function that the program lacks."""
+        nodes = list(nodes_of(trees))
+        bound = names_in(trees, _ast.Store)
+        bound |= {node.arg for node in nodes if isinstance(node, _ast.arg)}
+        bound |= {node.name for node in nodes if isinstance(node, DEFINITIONS)}
+        imported = set()
+        for node in nodes:
+            if isinstance(node, _ast.alias):
+                bound.add(node.asname or node.name)
+                imported.update(node.name.split("."))
+            elif isinstance(node, _ast.ImportFrom):
+                imported.update((node.module or "").split("."))
+        free = names_in(trees) - bound
+        own = {n for n in free & names.keys() if not isinstance(names[n], type(len))}
+        lacking = (free - own) & self.required
+        parts = {stem_of(part) for path in self.sources for part in path.split("/")}
+        uses_program = free & (names.keys() | INDIRECT) or imported & (parts - {""})
+        if not lacking and not uses_program and free <= vars(builtins).keys():
+            lacking = called_in(trees) & free
+        if lacking:
+            raise NameError(" or ".join(sorted(lacking)))
 
     def load(self, path: str) -> "ModuleType":
         if path not in self.modules:
@@ -329,6 +482,10 @@ def programs_part_of(trace: "TracebackType | None") -> "TracebackType | None":
     return trace
 
 
+def is_misfit(error: BaseException) -> bool:
+    return type(error) is TypeError and any(sign in text_of(error) for sign in MISFITS)
+
+
 def flush() -> None:
     streams: "Any" = (sys.stdout, sys.__stdout__, sys.stderr)
     for stream in streams:
@@ -340,7 +497,10 @@ def flush() -> None:
 
 class Driver:
     def __init__(self) -> None:
-        self.loader = Loader(os.environ.pop("USBOX_SOURCES").splitlines())
+        self.loader = Loader(
+            os.environ.pop("USBOX_SOURCES").splitlines(),
+            set(os.environ.pop("USBOX_REQUIRED").split()),
+        )
         self.reply_path = os.path.abspath(".usbox-reply")
         self.exit = os._exit
         self.process = os.getpid()
@@ -373,6 +533,8 @@ class Driver:
                     getattr(error, "name", None) or text_of(error),
                 ],
             )
+        elif word == "raised" and is_misfit(error):
+            word = "unfit"
         elif word == "raised" and isinstance(
             error, (TypeError, AttributeError, SyntaxError, ImportError)
         ):
@@ -388,13 +550,15 @@ class Driver:
             compile(text, CALL_FILE, "exec", _ast.PyCF_ONLY_AST)
             for text in (setup, expression)
         ]
-        names = {node.id for node in nodes_of(trees) if isinstance(node, _ast.Name)}
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-        vars(builtins)["__usbox_abandoned__"] = Abandoned
+        vars(builtins).update(__usbox_abandoned__=Abandoned, __usbox_passing__=Abandoned)
         sys.meta_path.insert(0, self.loader)
         vars(sys)["stdin"] = GuardedInput(sys.stdin)  # input() reads from this too.
         os._exit = guarded(os._exit)
-        scope = self.loader.scope_for(names)
+        names = self.loader.scope_for(names_in(trees))
+        if self.loader.sources:
+            self.loader.refuse_builtins(trees, names)
+        scope = Scope(names, expression)
         exec(compile(setup, CALL_FILE, "exec"), scope)
         return scope
 
