@@ -191,7 +191,7 @@ void ProgramNames::add_source(std::string_view source) {
 
 std::optional<std::string> undefined_function(const Call& call, const ProgramNames& program,
                                               const ProgramNames& reference) {
-    if (!program.is_complete) {
+    if (!program.is_complete || call.is_probe) {
         return std::nullopt;
     }
     const auto is_defined = [&](std::string_view name) {
