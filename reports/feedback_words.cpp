@@ -143,8 +143,8 @@ std::string about_call(const ShownTest& test) {
     std::string text(call_in(test));
     std::string_view rest = without_call(test);
     const auto starts = [&](std::string_view start) { return rest.starts_with(start); };
-    if (std::ranges::any_of(name_list(" returned ", " raised ", " was not called", " could not be called"),
-                            starts)) {
+    if (std::ranges::any_of(
+            name_list(" returned ", " is ", " raised ", " was not called", " could not be called"), starts)) {
         return test.message;
     }
     if (starts(": ")) {

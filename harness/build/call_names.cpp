@@ -161,7 +161,9 @@ private:
         if (names_.macros.contains(name) && is_among(next, {"(", ";"})) {
             names_.is_complete = false;
         }
-        if (!is_among(next, {"(", "=", ";", "[", "{", ",", ":"})) {
+        // As in `Stack::Stack() : size(0) {}`.
+        const bool initialises_member = next == "(" && is_among(token_at(tokens_, place - 1), {":", ","});
+        if (initialises_member || !is_among(next, {"(", "=", ";", "[", "{", ",", ":"})) {
             return;
         }
         if (std::ranges::count(scopes_, true) > 0) {

@@ -42,6 +42,16 @@ std::optional<StepVerdict> check_prints(const Plan& plan, const Call& call, Exec
     return fault;
 }
 
+// A variable does not return.
+std::string said_of(const Call& call, std::string_view predicate) {
+    static const Pattern variable(R"(\A[\pL_$](?:[\pL\pN_$.\[\]]|->)*\z)");
+    constexpr std::string_view returned = "returned ";
+    if (predicate.starts_with(returned) && variable.found_in(call.expression)) {
+        return fmt::format("{} is {}", headline(call.expression), predicate.substr(returned.size()));
+    }
+    return fmt::format("{} {}", headline(call.expression), predicate);
+}
+
 } // namespace
 
 const Call& call_of(const Plan& plan, const Test& test) {
@@ -82,7 +92,7 @@ std::optional<StepVerdict> check_call(const Plan& plan, const Test& test, Execut
     if (auto fault = find_fault(*reply, expected, execution.output.bytes())) {
         failure =
             StepVerdict{.verdict = fault->verdict,
-                        .message = fmt::format("{} {}", headline(call.expression), fault->message),
+                        .message = said_of(call, fault->message),
                         .explanation = {.hint = std::move(fault->hint), .answer = quick_hash(reply->value)}};
     } else {
         failure = check_prints(plan, call, execution, executor);

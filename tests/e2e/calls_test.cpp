@@ -322,6 +322,11 @@ if __name__ == "__main__":
               "t/9: bump('x') could not be called: bump() takes 0 positional arguments but 1 was given\n");
 }
 
+TEST_F(PythonCalls, AVariableDoesNotReturn) {
+    EXPECT_EQ(failures(call("a.py", "n = 2", "\n- {name: t, calls: [{call: n, returns: '1'}]}")),
+              "t/1: n is 2, expected 1\n");
+}
+
 TEST_F(Calls, JavaScriptThatAsksForInputAtTheTop) {
     SKIP_WITHOUT("/usr/bin/node");
     const std::string tests = "\n- {name: t, calls: [{call: twice(2), returns: '4'}]}";

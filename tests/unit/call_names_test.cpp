@@ -21,9 +21,10 @@ std::string lacking(const std::string& expression, std::string_view program, std
 
 TEST(CallNames, AFunctionOfTheReferencesMustBeThePrograms) {
     const std::string_view reference = "int max(int a, int b) { return a; } int one() { return 1; }";
-    for (const char* without : {"", "int max(int, int);", "using std::max;", "// int max(int a) {}\n",
-                                "int f(int max) { return max(1, 2); }", "const int n = max(1, 2);",
-                                "const char* s = \"; int max() {}\";", "struct S { int max() {} };"}) {
+    for (const char* without :
+         {"", "int max(int, int);", "using std::max;", "S::S() : max(1) {}", "// int max(int a) {}\n",
+          "int f(int max) { return max(1, 2); }", "const int n = max(1, 2);",
+          "const char* s = \"; int max() {}\";", "struct S { int max() {} };"}) {
         EXPECT_EQ(lacking("max(1, 2)", without, reference), "max") << without;
     }
     for (const char* with :

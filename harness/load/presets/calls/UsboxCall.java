@@ -37,7 +37,7 @@ public final class UsboxCall {
 
     private static final Object VOID = new Object();
     private static boolean hasBegun;
-    private static boolean hasReadInput;
+    private static boolean initialiserReadInput;
     private static Object result;
 
     private UsboxCall() {}
@@ -82,9 +82,13 @@ public final class UsboxCall {
         error.setStackTrace(frames.toArray(new StackTraceElement[0]));
         error.printStackTrace();
 
-        if (error instanceof ExceptionInInitializerError && error.getCause() != null) {
-            String deed = hasReadInput ? "a static initialiser read input, and raised " : "a static initialiser raised ";
-            reply("unfit", List.of(deed.concat(error.getCause().getClass().getSimpleName()), "Error"));
+        boolean initialiserFailed = error instanceof ExceptionInInitializerError && error.getCause() != null;
+        boolean ranOutOfInput = !frames.isEmpty() && "java.util.Scanner".equals(frames.get(0).getClassName());
+        if (initialiserReadInput && (initialiserFailed || ranOutOfInput)) {
+            reply("unfit", List.of("a static initialiser read input; read it in main instead", "Error"));
+        } else if (initialiserFailed) {
+            String cause = error.getCause().getClass().getSimpleName();
+            reply("unfit", List.of("a static initialiser raised ".concat(cause), "Error"));
         }
         List<String> words = new ArrayList<>();
         words.add(error.getMessage() == null ? "" : error.getMessage());
@@ -109,21 +113,33 @@ public final class UsboxCall {
         Runtime.getRuntime().halt(0);
     }
 
-    /** Notes that the program has asked for input. */
+    /** Notes whether a static initialiser is the first to ask for input. */
     private static final class WatchedInput extends FilterInputStream {
+        private boolean wasRead;
+
         WatchedInput() {
             super(System.in);
         }
 
+        private void noteFirstReader() {
+            if (wasRead) {
+                return;
+            }
+            wasRead = true;
+            for (StackTraceElement frame : new Throwable().getStackTrace()) {
+                initialiserReadInput |= frame.getMethodName().equals("<clinit>");
+            }
+        }
+
         @Override
         public int read() throws IOException {
-            hasReadInput = true;
+            noteFirstReader();
             return super.read();
         }
 
         @Override
         public int read(byte[] bytes, int offset, int length) throws IOException {
-            hasReadInput = true;
+            noteFirstReader();
             return super.read(bytes, offset, length);
         }
     }
