@@ -193,9 +193,9 @@ TEST_F(CaseReruns, CasesThatCannotBeRunApartSayWhyTheyFailTogether) {
 TEST_F(CaseReruns, AMissingCaseIsHeldOnlyBesideTheSameTestWithOtherParameters) {
     list_cases(0);
     entry.report->cases = {"f[a]", "T.g[a]", "h[a]"};
-    const FrameworkRun run{
-        .result = {.status = Status::passed, .verdict = Verdict::ok, .exit = Exited{0}},
-        .cases = read_unit_report(R"(<testcase name="f[b]"/><testcase classname="T" name="g[b]"/>)")};
+    FrameworkRun run{.result = {.status = Status::passed, .verdict = Verdict::ok, .exit = Exited{0}},
+                     .cases =
+                         read_unit_report(R"(<testcase name="f[b]"/><testcase classname="T" name="g[b]"/>)")};
     const auto results =
         judge_cases(entry, run, {.rerun = [&](const CaseSelection&) { return run; }}).results;
     EXPECT_EQ(results[0].verdict, Verdict::harness_error);
