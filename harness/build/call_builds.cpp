@@ -242,7 +242,10 @@ private:
         // A call must mean the same whichever headers the program includes.
         access.needs_library = true;
         std::shared_ptr<Build> retried = build(std::move(recipe), driver_source(driver_, access, calls));
-        return has_errors_outside_calls(retried->result) ? plain : retried;
+        if (has_errors_outside_calls(retried->result)) {
+            return plain;
+        }
+        return retried;
     }
 
     std::shared_ptr<Build> build(Recipe recipe, std::string_view generated) {

@@ -551,7 +551,9 @@ class Driver:
             for text in (setup, expression)
         ]
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-        vars(builtins).update(__usbox_abandoned__=Abandoned, __usbox_passing__=Abandoned)
+        vars(builtins).update(
+            __usbox_abandoned__=Abandoned, __usbox_passing__=Abandoned
+        )
         sys.meta_path.insert(0, self.loader)
         vars(sys)["stdin"] = GuardedInput(sys.stdin)  # input() reads from this too.
         os._exit = guarded(os._exit)
