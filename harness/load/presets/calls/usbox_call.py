@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from importlib.machinery import ModuleSpec
     from types import ModuleType, TracebackType
-    from typing import Any, NoReturn
+    from typing import Any, NoReturn, Self
 
 # Just past the harness's limits, so that it is the one to say which was crossed.
 MAX_BYTES = (16 << 20) + 1
@@ -201,7 +201,7 @@ class GuardedInput:
         # exit() closes stdin.
         return guarded(member) if name.startswith("read") or name == "close" else member
 
-    def __enter__(self) -> "GuardedInput":
+    def __enter__(self) -> "Self":
         return self
 
     def __exit__(self, *_exception: object) -> None:
