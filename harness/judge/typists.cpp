@@ -84,7 +84,7 @@ std::optional<Keys> DialogueTypist::answer(Wait wait, bool echoes) {
         is_stuck_ = wait == Wait::for_nothing_else;
         return std::nullopt;
     }
-    const Keys keys = keys_for(send->line);
+    Keys keys = keys_for(send->line);
     ++next_;
     last_sent_ = keys.line;
     echo_ = echoes ? normal(keys.line + '\n') : "";
