@@ -68,7 +68,7 @@ public:
         read_settings(config, settings);
         Rubric group{.name = name};
         bool has_groups = false;
-        std::optional<std::size_t> entry;
+        bool shares_last_entry = false;
         for (const Item& item : items_in(folder, package_.is_legacy)) {
             const std::string inner = fs::path(name) / item.name;
             if (name.empty() && !is_top_group(item)) {
@@ -80,9 +80,9 @@ public:
                     part.is_ignored = inner == "sample" && ignores_sample(settings);
                     group.parts.push_back(std::move(part));
                 }
-                entry.reset();
+                shares_last_entry = false;
             } else {
-                group.parts.push_back(add_case(inner, name, settings, entry));
+                group.parts.push_back(add_case(inner, name, settings, shares_last_entry));
             }
         }
         if (has_legacy_scoring_) {
@@ -165,9 +165,9 @@ private:
         }
     }
 
-    // Neighbouring cases with their folder's settings share `entry`.
+    // Neighbouring cases with their folder's settings share an entry.
     Rubric add_case(const std::string& name, const std::string& group, GroupSettings settings,
-                    std::optional<std::size_t>& entry) {
+                    bool& shares_last_entry) {
         const std::string stem = data_ / name;
         const bool has_own_settings = fs::exists(stem + ".yaml");
         if (has_own_settings) {
@@ -175,8 +175,7 @@ private:
             read_settings(config, settings);
             config.finish();
         }
-        if (has_own_settings || !entry) {
-            entry = suite_.entries.size();
+        if (has_own_settings || !shares_last_entry) {
             suite_.entries.push_back(make_entry(has_own_settings ? name : group, settings));
         }
         if (!fs::is_regular_file(stem + ".in")) {
@@ -189,12 +188,12 @@ private:
         if (fs::is_directory(stem + ".files")) {
             data.files = files_of(stem + ".files");
         }
-        suite_.tests.push_back(
-            {.name = name, .entry = *entry, .data = std::move(data), .place = suite_.tests.size()});
+        suite_.tests.push_back({.name = name,
+                                .entry = suite_.entries.size() - 1,
+                                .data = std::move(data),
+                                .place = suite_.tests.size()});
         ++suite_.entries.back().test_count;
-        if (has_own_settings) {
-            entry.reset();
-        }
+        shares_last_entry = !has_own_settings;
         return {.name = name, .accepted = settings.accepted, .rejected = settings.rejected};
     }
 

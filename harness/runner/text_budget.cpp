@@ -10,10 +10,11 @@ void keep_within_budget(std::deque<TestEvidence>& tests) {
     std::vector<std::string*> texts;
     std::vector<std::size_t> sizes;
     for (TestEvidence& test : tests) {
-        for (std::string* text : {&test.output, &test.errors, &test.details, &test.staff_message}) {
-            if (!text->empty()) {
-                texts.push_back(text);
-                sizes.push_back(text->size());
+        for (const auto member : {&TestEvidence::output, &TestEvidence::errors, &TestEvidence::details,
+                                  &TestEvidence::staff_message}) {
+            if (std::string& text = test.*member; !text.empty()) {
+                texts.push_back(&text);
+                sizes.push_back(text.size());
             }
         }
     }

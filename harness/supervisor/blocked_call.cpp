@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <utility>
 
 #include <fmt/core.h>
 #include <sys/epoll.h>
@@ -87,7 +88,7 @@ std::vector<Item> read_memory(pid_t thread, std::uint64_t address, std::size_t c
     std::vector<Item> items(count);
     const ssize_t size =
         ::pread(memory.get(), items.data(), count * sizeof(Item), static_cast<off_t>(address));
-    if (size != static_cast<ssize_t>(count * sizeof(Item))) {
+    if (std::cmp_not_equal(size, count * sizeof(Item))) {
         items.clear();
     }
     return items;
