@@ -38,7 +38,7 @@ void time_comparison(const fs::path& folder, int rounds) {
                                                   {"padded", "integers", "tokens"},
                                                   {"rounded", "floats", "{mode: tokens, tolerance: 1e-6}"}}) {
         write(folder / "suite.yaml",
-              fmt::format("tests: [{{name: t, run: cat, stdin: {{file: {}}}, compare: {}, limits: "
+              fmt::format("tests: [{{name: t, run: cat, raw: true, stdin: {{file: {}}}, compare: {}, limits: "
                           "{{output: 256MiB}}, expect: {{stdout: {{file: {}}}}}}}]\n",
                           output, compare, answer));
         std::vector<double> bare;

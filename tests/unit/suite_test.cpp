@@ -59,7 +59,7 @@ TEST_F(Loading, EachKindOfMistakeIsNamed) {
              {"stdin: {file: plan.txt}", "No such file or directory; did you mean \"plain.txt\"?"},
              {"stdin: [a]", "expected text, but found a list"},
              {"cases: nothing/*.in", "no file matches"},
-             {"cases: data/*.in", "has no answer; put \"1.ans\" or \"1.out\""},
+             {"cases: data/*.in", R"(has no answer; put "1.ans" or "1.out")"},
              {"args: ['${nope}']", "undefined variable \"nope\""},
              {"args: ['${stem}']", "a test with cases"},
              {R"(args: ["a\0"])", "NUL"},

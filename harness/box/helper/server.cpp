@@ -139,6 +139,10 @@ private:
     }
 
     protocol::Refusal take_refusal(bool had_kills) {
+        // An ordinary box refers few calls, and asking about missed ones would slow every run.
+        if (!setup_.redirects) {
+            return board_.refusal.exchange(protocol::Refusal::none);
+        }
         // The keeper learns that it missed a call only from the next one, so here is one that does nothing.
         ::fchmodat(AT_FDCWD, "", 0, 0);
         const bool has_missed_a_call = board_.has_missed_a_call.exchange(false);
