@@ -72,7 +72,7 @@ Line classify(std::string_view text) {
         form(Role::error,
              R"((?:\S*ld: |\S*make(?:\[\d+\])?: \*\*\* )(?P<text>(?:cannot find|No rule|No targets) .*))"),
         form(Role::error, place + R"( \*\*\* (?P<text>.*))"),
-        form(Role::error, R"((?:(?P<file>[^\s:]+): )?(?:fatal )?error(?:\[E\d+\])?: (?P<text>.*))"),
+        form(Role::error, R"((?:(?P<file>[^\s:]+): )?(?:fatal )?[Ee]rror(?:\[E\d+\])?: (?P<text>.*))"),
         form(Role::warning, R"((?:[^\s:]+: )?warning: (?P<text>.*))"),
         form(Role::place, R"(\s*--> )" + file + R"(:(?P<line>\d{1,9}):\d+)"),
         form(Role::frame, R"re(\s*File "(?P<file>.*)", line (?P<line>\d{1,9}).*)re"),
