@@ -178,9 +178,20 @@ Outcome Supervisor::run(const Job& job, const os::Fd& input, Bytes input_size) {
 Outcome Supervisor::run_on_terminal(const Job& job, const TerminalUse& use) {
     Decision decision;
     Outcome outcome;
-    guarded(interrupt_, doorbell_, decision,
-            [&] { outcome = TerminalRun(job, use, cores_, decision).hold(doorbell_); });
+    bool was_blind = false;
+    guarded(interrupt_, doorbell_, decision, [&] {
+        TerminalRun run(job, use, cores_, decision);
+        outcome = run.hold(doorbell_);
+        was_blind = run.was_blind();
+    });
     add_cause(outcome, decision);
+    // Any process is hidden for a moment as it starts and ends, so only blindness at the deadline counts.
+    const auto* violation = outcome.caused_by<Violation>();
+    if (was_blind && violation != nullptr && violation->limit == Limit::wall) {
+        outcome.cause =
+            Fault{"cannot tell whether the program was waiting for input, since /proc does not show its "
+                  "system calls; kernel.yama.ptrace_scope must be 0 or 1"};
+    }
     return outcome;
 }
 

@@ -81,11 +81,6 @@ void TerminalRun::look(Clock::time_point now) {
         return;
     }
     const Wait wait = watch_.look();
-    if (watch_.is_blind()) {
-        decision_.take(
-            Fault{"cannot tell whether the program waits for input, since /proc does not show its system "
-                  "calls; kernel.yama.ptrace_scope must be 0 or 1"});
-    }
     // A program may also sleep because the terminal is full.
     if (wait == Wait::none || take_output()) {
         return;

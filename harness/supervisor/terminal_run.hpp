@@ -14,6 +14,8 @@ public:
 
     // Returns when the program has ended. The cause is in the decision.
     Outcome hold(const os::Doorbell& doorbell);
+    // Whether the program may have been waiting for input, unseen, when it was last looked at.
+    [[nodiscard]] bool was_blind() const { return watch_.is_blind(); }
 
 private:
     void write(std::string_view bytes) override;

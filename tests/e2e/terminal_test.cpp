@@ -44,6 +44,14 @@ TEST_P(Terminals, AProgramHasATerminalAndCanOpenItByName) {
                       0));
 }
 
+TEST_P(Terminals, AFailedDialogueHasOneVerdictHoweverOftenItIsRun) {
+    const Finished finished =
+        run("tests: [{name: t, run: 'head -n 1; cat /dev/null', expect: {verdict: wrong_answer}, "
+            "dialogue: [{send: a}, {waits: true}]}]",
+            {"--repeat", "50"});
+    EXPECT_TRUE(exits(finished, 0));
+}
+
 TEST_P(Terminals, ATerminalGivesNoNewReach) {
     SKIP_WITHOUT("/usr/bin/python3");
     files.write("try.py", R"(import errno, fcntl, os, struct, termios
