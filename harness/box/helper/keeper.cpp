@@ -8,6 +8,7 @@
 #include "harness/os/process.hpp"
 #include "harness/os/process_tree.hpp"
 
+#include <array>
 #include <csignal>
 #include <vector>
 
@@ -89,6 +90,15 @@ void watch(const protocol::Channel& harness, const protocol::Channel& helper, Me
     }
 }
 
+// The harness samples a run through the helper's pid on the board, which only the keeper knows. So the helper
+// answers nothing until that is there, or the keeper has died.
+void await_own_pid(const protocol::Board& board, const os::Fd& keeper) {
+    std::array<pollfd, 1> fds{{{keeper.get(), 0, 0}}};
+    while (board.helper == 0 && fds.front().revents == 0) {
+        os::poll(fds, std::chrono::microseconds(50));
+    }
+}
+
 // Ends the box however the keeper leaves.
 class Undertaker {
 public:
@@ -129,6 +139,7 @@ void run_box(const protocol::Channel& harness, const protocol::Setup& setup,
     if (helper == 0) {
         keeper_end.close();
         os::check(::prctl(PR_SET_PDEATHSIG, SIGKILL), "cannot tie the helper to its keeper");
+        await_own_pid(board, helper_end);
         const protocol::Channel keeper(std::move(helper_end));
         serve(harness, keeper, setup, board);
     }
