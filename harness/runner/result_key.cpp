@@ -155,15 +155,20 @@ void add_program_names(const Suite& suite, const Step& step, Describer& describe
     describer.all(step.interactor ? suite.programs[step.interactor->program].name : "");
 }
 
-std::string case_name(const Case& data) {
-    return std::filesystem::path(data.path()).filename();
-}
-
-// Which files a folder has, without which the same bytes could be its stderr or its exit code.
-void add_roles(const Case& data, Describer& describer) {
+// All that sets a test apart from the others of its entry, but for the contents of its files.
+void add_particulars(const Suite& suite, const Test& test, Describer& describer) {
+    if (test.call) {
+        describer.all(suite.entries[test.entry].calls[*test.call]);
+    }
+    if (!test.data) {
+        return;
+    }
+    const Case& data = *test.data;
+    // Which files a folder has, without which the same bytes could be its stderr or its exit code.
     if (data.folder) {
         describer.all(data.input.empty(), data.folder->errors.empty(), data.folder->exit_code.empty());
     }
+    describer.all(std::filesystem::path(data.path()).filename().native());
 }
 
 // Like data_digest, of the bytes that the test is run on.
@@ -172,13 +177,9 @@ std::string fixed_data_digest(const Suite& suite, const Test& test, const FixedF
     for (const std::string& file : data_files_of(suite, test)) {
         describer.add_contents(fixed.bytes_of(file, InputForm::raw));
     }
-    if (test.call) {
-        describer.all(suite.entries[test.entry].calls[*test.call]);
-    }
+    add_particulars(suite, test, describer);
     if (test.data) {
-        add_roles(*test.data, describer);
-        describer.all(case_name(*test.data),
-                      fixed.copies_of(test.data->files, suite.entries[test.entry].input_form));
+        describer.all(fixed.copies_of(test.data->files, suite.entries[test.entry].input_form));
     }
     return describer.finish();
 }
@@ -202,12 +203,9 @@ std::string data_digest(const Suite& suite, const Test& test) {
     for (const std::string& file : data_files_of(suite, test)) {
         describer.all(Placement{.source = file});
     }
-    if (test.call) {
-        describer.all(suite.entries[test.entry].calls[*test.call]);
-    }
+    add_particulars(suite, test, describer);
     if (test.data) {
-        add_roles(*test.data, describer);
-        describer.all(case_name(*test.data), test.data->files);
+        describer.all(test.data->files);
     }
     return describer.finish();
 }
