@@ -77,7 +77,8 @@ void require(bool held, const char* otherwise) {
 
 Host::Host(const ModeChoice& choice)
     : capacity_(os::measure_capacity(own_cgroups_)), folder_(make_private_folder()),
-      recipe_{.helper = find_helper(), .parent_folder = folder_.path()} {
+      recipe_{
+          .modes = {.startup = choice.startup}, .helper = find_helper(), .parent_folder = folder_.path()} {
     if (::access("/proc/thread-self/children", R_OK) == -1) {
         throw Unavailable("cannot list the children of a process",
                           "mount /proc, on a kernel with CONFIG_PROC_CHILDREN");

@@ -16,6 +16,7 @@ constexpr auto names_of(AccountingChoice /*tag*/) {
 struct ModeChoice {
     std::optional<Isolation> isolation; // Empty for the strongest that works, short of `basic`.
     AccountingChoice accounting = AccountingChoice::automatic;
+    Startup startup = Startup::warm;
 };
 
 // What was asked for cannot be had on this host.

@@ -22,10 +22,17 @@ constexpr auto names_of(Network /*tag*/) {
     return name_list("none", "loopback");
 }
 
+// Whether work may be handed to a runtime that has started already, or each begins afresh.
+enum class Startup : std::uint8_t { cold, warm };
+constexpr auto names_of(Startup /*tag*/) {
+    return name_list("cold", "warm");
+}
+
 struct Modes {
     Isolation isolation{};
     Accounting accounting{};
     bool has_fixed_addresses = false; // The host lets address randomisation be turned off, and it is.
+    Startup startup = Startup::cold;
 
     bool operator==(const Modes&) const = default;
 };
