@@ -78,6 +78,12 @@ struct CaseTraits {
     bool hides_errors = false; // Its author gave a message to show in place of the framework's.
 };
 
+// The key by which a suite lets a test off.
+enum class Waiver : std::uint8_t { none, skip, known_failure };
+constexpr auto names_of(Waiver /*tag*/) {
+    return name_list("none", "skip", "known_failure");
+}
+
 struct TestEvidence {
     std::string name;
     std::size_t entry = 0; // In Report::entries.
@@ -93,6 +99,7 @@ struct TestEvidence {
     std::size_t test = 0;            // Its test's place in the whole suite.
     bool reused = false;
     bool flaky = false;
+    Waiver waiver = Waiver::none;
     bool hidden = false;
     bool counts = true;        // False if the suite, or its test framework, skips it for everyone.
     std::string message;       // One line.

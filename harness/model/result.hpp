@@ -8,10 +8,20 @@
 
 namespace usbox {
 
+// How a result compares with the same test's in a baseline.
+enum class Change : std::uint8_t { same, added, fixed, worse };
+constexpr auto names_of(Change /*tag*/) {
+    return name_list("same", "new", "fixed", "worse");
+}
+
 // A test's evidence, with what the rubric makes of it.
 struct TestResult : TestEvidence {
     Points points;
     Points max_points;
+    std::optional<Change> change; // Empty without a baseline.
+
+    // It failed, but no worse than in the baseline.
+    [[nodiscard]] bool fails_as_before() const { return status == Status::failed && change == Change::same; }
 };
 
 // Each is exact until it is rounded, once, to two decimals.
@@ -96,7 +106,8 @@ struct Report {
     Duration elapsed{};
     std::vector<std::string> notes; // For staff.
     std::vector<Sheet> sheets;
-    CsvLayout overrides; // It has no columns unless the grades were settled with such a file.
+    std::vector<std::string> vanished; // Tests that the baseline has, and this run should have had.
+    CsvLayout overrides;               // It has no columns unless the grades were settled with such a file.
 
     [[nodiscard]] bool complete() const;
     [[nodiscard]] std::size_t count(Status status) const;

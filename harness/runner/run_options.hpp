@@ -5,7 +5,9 @@
 
 namespace usbox {
 
+class Coverage;
 class ResultStore;
+class SuiteEdits;
 
 struct RunOptions {
     std::optional<unsigned> workers; // By default, as many as there are CPUs and as fit in memory.
@@ -15,6 +17,8 @@ struct RunOptions {
     bool logs = false;
     bool announces_work = false; // With WorkerBusy events.
     bool update_expected = false;
+    SuiteEdits* suite_edits = nullptr; // Takes the updates of expected texts that stand in the suite.
+    Coverage* coverage = nullptr;      // Takes the counts that programs built for coverage leave.
     unsigned repeat = 1;
     bool reuse = false;
     ResultStore* store = nullptr;                     // Takes each result as it finishes.

@@ -14,8 +14,11 @@
 #include "harness/suite/dialogue.hpp"
 #include "harness/suite/program.hpp"
 #include "harness/suite/rubric.hpp"
+#include "harness/text/repeats.hpp"
 
 namespace usbox {
+
+struct Gates;
 
 struct FileSource {
     Template path;
@@ -34,6 +37,7 @@ struct TextExpectation {
     std::vector<Template> contains;
     std::vector<Template> not_contains;
     std::vector<Pattern> patterns;
+    std::optional<Mark> written_at; // Of a whole text that stands in the suite's file.
 };
 
 struct Expectation {
@@ -127,6 +131,7 @@ struct Entry {
     InputForm input_form = InputForm::raw;
     Source description;
     Source hint;
+    std::shared_ptr<const Gates> gates; // Null unless it has tags, skips, known failures or retries.
     std::vector<Call> calls; // If it has any, it has one step, which runs the driver of its first program.
 
     // With its checkers and interactors.

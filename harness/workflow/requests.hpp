@@ -21,6 +21,9 @@ struct SuiteRequest {
     std::optional<std::string> out;
     std::optional<std::string> junit;
     std::vector<std::string> filters;
+    std::vector<std::string> tags;
+    std::vector<std::string> excluded; // Globs, as are the filters.
+    std::vector<std::string> excluded_tags;
     std::map<std::string, std::string> variables;
     bool list = false;
     bool logs = false;
@@ -36,6 +39,7 @@ struct RunRequest : SuiteRequest {
     bool fail_fast = false;
     bool update_expected = false;
     unsigned repeat = 1;
+    std::optional<std::string> coverage;
     std::optional<std::string> baseline;
     std::optional<double> cpu_growth; // As fractions.
     std::optional<double> memory_growth;
@@ -64,6 +68,7 @@ struct VerifyRequest : SuiteRequest {
 struct MergeRequest {
     std::vector<std::string> folders;
     std::string out;
+    std::optional<std::string> baseline;
     std::optional<std::string> junit;
 };
 
