@@ -4,6 +4,7 @@
 
 #include "harness/model/evidence.hpp"
 #include "harness/model/modes.hpp"
+#include "harness/model/release.hpp"
 #include "harness/model/test_code.hpp"
 
 namespace usbox {
@@ -95,7 +96,9 @@ struct Report {
     std::string file; // Of the suite, as the user named it.
     std::vector<std::string> entries;
     std::vector<std::size_t> entry_lines;
-    std::vector<TestInfo> test_info; // By the test's place. It ends after the last test that has any.
+    std::vector<Release> entry_releases; // Empty if all are released at once.
+    Release released = Release::now;     // Feedback leaves out the entries that come later.
+    std::vector<TestInfo> test_info;     // By the test's place. It ends after the last test that has any.
     TestCode test_code;
     std::string replay;   // The start of a shell command that reruns one test.
     bool partial = false; // Only some tests or submissions were selected.

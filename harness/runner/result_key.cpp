@@ -85,6 +85,10 @@ private:
             add(size.value_or(Bytes{}).count);
         }
     }
+    void add(const RelativeLimits& relative) {
+        const auto& [wall, cpu, memory, wall_follows_cpu] = relative;
+        all(wall, cpu, memory, wall_follows_cpu);
+    }
     void add(const CommandLine& command) { all(command.words, command.environment); }
     void add(const Comparison& comparison) {
         const auto& [mode, ignore_case, exact_spaces, absolute, relative, whole_tokens_only] = comparison;
@@ -106,10 +110,10 @@ private:
     void add(const ExpectMatch& step) { add(step.pattern); }
     void add(const SendLine& step) { add(step.line); }
     void add(const Step& step) {
-        const auto& [launch, arguments, environment, input, limits, network, comparison, expect, checker,
-                     interactor, has_terminal, dialogue] = step;
-        all(launch, arguments, environment, input, limits, network, comparison, expect, checker, interactor,
-            has_terminal, dialogue);
+        const auto& [launch, arguments, environment, input, limits, relative, network, comparison, expect,
+                     checker, interactor, has_terminal, dialogue] = step;
+        all(launch, arguments, environment, input, limits, relative, network, comparison, expect, checker,
+            interactor, has_terminal, dialogue);
     }
     void add(const Call& call) {
         const auto& [setup, expression, returns, raises, prints, value, fault, is_probe] = call;
@@ -178,6 +182,11 @@ std::string fixed_data_digest(const Suite& suite, const Test& test, const FixedF
         describer.add_contents(fixed.bytes_of(file, InputForm::raw));
     }
     add_particulars(suite, test, describer);
+    if (test.yardstick) {
+        for (const Step& step : suite.entries[test.entry].steps) {
+            describer.all(limits_for(step, test));
+        }
+    }
     if (test.data) {
         describer.all(fixed.copies_of(test.data->files, suite.entries[test.entry].input_form));
     }

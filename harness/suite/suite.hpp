@@ -9,10 +9,12 @@
 #include "harness/model/modes.hpp"
 #include "harness/model/path_set.hpp"
 #include "harness/model/points.hpp"
+#include "harness/model/release.hpp"
 #include "harness/model/verdict.hpp"
 #include "harness/suite/call.hpp"
 #include "harness/suite/dialogue.hpp"
 #include "harness/suite/program.hpp"
+#include "harness/suite/relative_limits.hpp"
 #include "harness/suite/rubric.hpp"
 #include "harness/text/repeats.hpp"
 
@@ -76,7 +78,8 @@ struct Step {
     std::vector<Template> arguments;
     Environment environment;
     Source input;
-    Limits limits;
+    Limits limits; // Of those that are relative, the defaults, to which the reference is held.
+    RelativeLimits relative;
     Network network = Network::none;
     Comparison comparison;
     Expectation expect;
@@ -125,6 +128,7 @@ struct Entry {
     std::optional<Points> points; // Shared equally. Empty for one point a result.
     Scoring scoring = Scoring::sum;
     bool hidden = false;
+    Release release = Release::now;
     bool has_own_score_scale = false; // A judge's scores are bounded by a package's groups, not by `points`.
     std::size_t test_count = 1;
     std::size_t line = 0;
@@ -136,6 +140,9 @@ struct Entry {
 
     // With its checkers and interactors.
     [[nodiscard]] std::set<std::size_t> all_programs() const;
+    // Whether students must not learn its data, at least for now.
+    [[nodiscard]] bool is_secret() const { return hidden || release != Release::now; }
+    [[nodiscard]] bool has_relative_limits() const;
     [[nodiscard]] bool is_for(Isolation mode) const { return only_in.empty() || only_in.contains(mode); }
 };
 
@@ -162,6 +169,9 @@ struct Test {
     std::optional<Case> data;
     std::size_t place = 0;           // In the whole suite, whatever is selected.
     std::optional<std::size_t> call; // In Entry::calls.
+    // What the reference took, before its language stretched the limits. Set by calibration, where limits are
+    // relative.
+    std::optional<Usage> yardstick;
 };
 
 struct LatePolicy {
@@ -178,7 +188,8 @@ struct Suite {
     std::vector<Language> languages;
     std::vector<Program> programs;
     bool has_reference = false;
-    Submission reference; // Without a reference, it holds no files.
+    Submission reference;                // Without a reference, it holds no files.
+    std::optional<Submission> candidate; // What `run` tests in the reference's place.
     std::optional<LocalTime> due;
     std::optional<LatePolicy> late;
     std::vector<Entry> entries;
@@ -193,6 +204,9 @@ struct Suite {
 
 // `result` under the name of each case that the entry's report must have, or else as it is.
 std::vector<TestEvidence> for_each_case(const Entry& entry, TestEvidence result);
+
+// The step's, with those that are relative worked out if the test has a yardstick.
+Limits limits_for(const Step& step, const Test& test);
 
 // The sum of the entries, each scored as it says.
 Rubric rubric_of(std::span<const Entry> entries);

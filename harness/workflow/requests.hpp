@@ -36,6 +36,7 @@ struct SuiteRequest {
 
 struct RunRequest : SuiteRequest {
     std::vector<std::string> suites;
+    std::optional<std::string> submission;
     bool fail_fast = false;
     bool update_expected = false;
     unsigned repeat = 1;
@@ -52,6 +53,7 @@ struct GradeRequest : SuiteRequest {
     bool single = false;
     std::optional<Layout> layout;
     bool trust_suite = false;
+    std::optional<Release> release;
     std::optional<std::string> roster;
     std::optional<std::string> overrides;
     std::optional<std::string> gradebook;
