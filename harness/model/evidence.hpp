@@ -61,6 +61,19 @@ struct Question {
 // The most that is kept of each of its texts.
 inline constexpr std::size_t question_size = std::size_t{2} << 10;
 
+// The arguments with which a generator prints one input.
+struct Draw {
+    std::uint32_t seed = 0;
+    std::uint32_t size = 0;
+};
+
+// Where a generated test failed.
+struct Counterexample {
+    Draw draw; // Of the smallest input that fails.
+    std::vector<std::size_t>
+        places; // Among the test's inputs: that one's, and then any others known to fail.
+};
+
 // Why a test did not pass, beyond its message.
 struct Explanation {
     std::string hint; // The likely cause, in one line.
@@ -68,6 +81,7 @@ struct Explanation {
     std::uint64_t answer = 0; // A hash of the text that was wrong.
     std::optional<Question> question;
     std::optional<Mistake> mistake;
+    std::optional<Counterexample> counterexample;
 };
 
 // What a test framework says of one of its cases, whoever's code is tested.

@@ -85,6 +85,8 @@ struct CsvLayout {
     char separator = ',';
 };
 
+struct Audit; // In audit.hpp.
+
 struct Report {
     // Whose the sheets are: the suite's own, a class's, or those of a package's example submissions.
     enum class Kind : std::uint8_t { run, grade, verify };
@@ -100,6 +102,8 @@ struct Report {
     Release released = Release::now;     // Feedback leaves out the entries that come later.
     std::vector<TestInfo> test_info;     // By the test's place. It ends after the last test that has any.
     TestCode test_code;
+    // What generated tests say of the fixed ones. Null unless a class was graded with some.
+    std::shared_ptr<const Audit> audit;
     std::string replay;   // The start of a shell command that reruns one test.
     bool partial = false; // Only some tests or submissions were selected.
     bool scored = false;  // Whether the suite assigns points itself.

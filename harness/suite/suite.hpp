@@ -114,6 +114,8 @@ constexpr auto names_of(InputForm /*tag*/) {
     return name_list("raw", "clean");
 }
 
+struct Generator; // In generator.hpp.
+
 // One item of `tests`, which `cases` turns into many tests.
 struct Entry {
     std::string name;
@@ -137,6 +139,8 @@ struct Entry {
     Source hint;
     std::shared_ptr<const Gates> gates; // Null unless it has tags, skips, known failures or retries.
     std::vector<Call> calls; // If it has any, it has one step, which runs the driver of its first program.
+    std::shared_ptr<const Generator> generator; // If it has one, it has one step and one test.
+    bool keeps_output = false; // A result that passes holds all of its stdout, byte for byte.
 
     // With its checkers and interactors.
     [[nodiscard]] std::set<std::size_t> all_programs() const;
@@ -153,11 +157,18 @@ struct CaseFolder {
     std::string exit_code;
 };
 
+// Of a case that was generated, and so has no files.
+struct CaseTexts {
+    std::string input;
+    std::string answer;
+};
+
 struct Case {
     std::string input;  // Empty for a folder from which none is read.
     std::string answer; // Empty if none is compared.
     std::vector<Placement> files;
     std::shared_ptr<const CaseFolder> folder;
+    std::shared_ptr<const CaseTexts> texts;
 
     // What `cases` matched.
     [[nodiscard]] const std::string& path() const { return folder ? folder->path : input; }
