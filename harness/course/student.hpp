@@ -23,6 +23,7 @@ struct Student {
     std::optional<std::size_t> group;
     std::optional<std::size_t> gradebook_row;
     std::optional<Override> ruling; // Their own, and not their group's.
+    std::optional<int> late_days;   // That they have left. Empty if the roster has no such column.
     Findings findings;              // Doubts about who they are.
 };
 

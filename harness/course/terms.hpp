@@ -21,6 +21,7 @@ struct TableFile {
 struct Terms {
     std::optional<LocalTime> due;
     std::optional<LatePolicy> late;
+    bool is_all_on_time = false; // Staff say so, whatever the download does.
     bool holds_if_suspect = false;
     std::vector<std::string> own_files; // The names of the suite's files that are built with each student's.
     std::optional<TableFile> roster;

@@ -17,7 +17,7 @@ struct Partner {
     std::vector<std::string> other_ids;
 };
 
-// Whose a submission is and when it came, as far as its download tells. Every string is visible text.
+// Whose a submission is and when it came, as far as its download tells. Its strings are visible text.
 struct Origin {
     // What the id and the name can be trusted for.
     enum class Naming : std::uint8_t {
@@ -35,12 +35,17 @@ struct Origin {
     std::string name;
     std::optional<LocalTime> time;
     bool marked_late = false;
-    bool time_is_utc = false; // Because the course's time zone is not known.
-    std::string unread_time;  // As it is written, if it is there but cannot be read.
+    bool time_is_utc = false;          // Because the course's time zone is not known.
+    std::string unread_time;           // As it is written, if it is there but cannot be read.
+    bool would_be_marked_late = false; // Its download marks late work, so work with no mark is on time.
+    bool is_timed_by_commit = false;   // Its time, read or not, is that of its repository's last commit.
+    // The same moment on most of the class's clocks, if they differ from its own and may be the course's.
+    std::optional<LocalTime> time_elsewhere;
     Naming naming = Naming::person;
     std::vector<std::string> other_ids;
     std::vector<Partner> partners;
-    std::string team; // What the download calls the person and the partners together.
+    std::string team;   // What the download calls the person and the partners together.
+    std::string folder; // Its attempt's, byte for byte, if the LMS takes feedback back under that name.
 };
 
 } // namespace usbox

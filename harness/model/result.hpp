@@ -25,6 +25,11 @@ struct TestResult : TestEvidence {
     [[nodiscard]] bool fails_as_before() const { return status == Status::failed && change == Change::same; }
 };
 
+struct LateDays {
+    int used = 0;
+    int left = 0;
+};
+
 // Each is exact until it is rounded, once, to two decimals.
 struct Grade {
     std::optional<double> score;     // Empty while it needs review.
@@ -32,6 +37,7 @@ struct Grade {
     double penalty = 0;
     double max_score = 0;               // Also 0 if scores have no bound.
     std::optional<double> scaled_score; // Out of the gradebook's points possible.
+    std::optional<LateDays> late_days;  // Only if the roster has that column.
 };
 
 // One thing that is promised of a package's example submission. Cases are places in Sheet::tests.
@@ -66,6 +72,7 @@ struct Sheet {
     std::optional<std::size_t> shared_from; // The group member's sheet that holds its tests.
     Grade grade;
     std::optional<PromiseKept> promise;
+    std::string lms_folder; // Its feedback's, in feedback.zip. Empty if it does not go back that way.
 
     [[nodiscard]] std::size_t count(Status status) const;
     // "ID (NAME)"

@@ -2,6 +2,7 @@
 
 #include "harness/model/names.hpp"
 
+#include <cstddef>
 #include <cstdint>
 #include <string>
 
@@ -18,6 +19,9 @@ struct SubmittedFile {
     Fate fate = Fate::unused;
     std::string name; // That a renamed file was given.
     std::string text; // Of a source file, for staff to read. It may be cut short, or left out.
+    // A digest of a graded file without its white space, and the size of that. Starter code has none.
+    std::string bare_digest;
+    std::size_t bare_size = 0;
 
     bool operator==(const SubmittedFile&) const = default;
 };

@@ -65,6 +65,7 @@ void members(Is<Finding> auto& v, auto& visit) {
 }
 void members(Is<SubmittedFile> auto& v, auto& visit) {
     visit("path", v.path); visit("fate", v.fate); visit("name", v.name); visit("text", v.text);
+    visit("bare_digest", v.bare_digest); visit("bare_size", v.bare_size);
 }
 void members(Is<Evidence> auto& v, auto& visit) {
     visit("id", v.id); visit("name", v.name); visit("files", v.files); visit("findings", v.findings);
@@ -96,13 +97,15 @@ void members(Is<Partner> auto& v, auto& visit) { visit("id", v.id); visit("name"
 void members(Is<Origin> auto& v, auto& visit) {
     visit("id", v.id); visit("name", v.name); visit("time", v.time); visit("marked_late", v.marked_late);
     visit("time_is_utc", v.time_is_utc); visit("unread_time", v.unread_time); visit("naming", v.naming);
-    visit("other_ids", v.other_ids); visit("partners", v.partners); visit("team", v.team);
+    visit("other_ids", v.other_ids); visit("partners", v.partners); visit("team", v.team); visit("folder", v.folder);
+    visit("would_be_marked_late", v.would_be_marked_late); visit("is_timed_by_commit", v.is_timed_by_commit);
+    visit("time_elsewhere", v.time_elsewhere);
 }
 void members(Is<LatePolicy> auto& v, auto& visit) {
     visit("penalty", v.penalty); visit("period", v.period); visit("grace", v.grace); visit("at_most", v.at_most);
 }
 void members(Is<Terms> auto& v, auto& visit) {
-    visit("due", v.due); visit("late", v.late); visit("holds_if_suspect", v.holds_if_suspect);
+    visit("due", v.due); visit("late", v.late); visit("holds_if_suspect", v.holds_if_suspect); visit("is_all_on_time", v.is_all_on_time);
     visit("roster", v.roster); visit("overrides", v.overrides); visit("gradebook", v.gradebook);
     visit("gradebook_column", v.gradebook_column); visit("gradebook_scale", v.gradebook_scale);
     visit("own_files", v.own_files); visit("is_from_format_1", v.is_from_format_1);

@@ -59,6 +59,9 @@ struct GradeRequest : SuiteRequest {
     std::optional<std::string> gradebook;
     std::optional<std::string> gradebook_column;
     bool gradebook_scale = false;
+    bool all_on_time = false;
+    std::optional<std::string> export_folder;
+    std::optional<std::string> starter;
     std::optional<std::string> gradescope;
     std::optional<std::string> gradescope_metadata;
 };
