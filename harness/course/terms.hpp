@@ -17,6 +17,12 @@ struct TableFile {
     static TableFile read(const std::string& file);
 };
 
+// An entry that staff mark by hand.
+struct ManualEntry {
+    std::string name;
+    Points most;
+};
+
 // All that turns a class's sheets into its grades. It is plain data, so that shards can carry it to `merge`.
 struct Terms {
     std::optional<LocalTime> due;
@@ -26,6 +32,8 @@ struct Terms {
     std::vector<std::string> own_files; // The names of the suite's files that are built with each student's.
     std::optional<TableFile> roster;
     std::optional<TableFile> overrides;
+    std::vector<ManualEntry> manual_entries; // None if this grade leaves them out.
+    std::optional<TableFile> marks;
     std::optional<TableFile> gradebook;
     std::optional<std::string> gradebook_column;
     bool gradebook_scale = false;

@@ -20,14 +20,15 @@ struct Finding {
         suite,
         harness,
         promise,
+        marks,
         other,
         // These two are doubts. Scoring makes each hold the grade, or drops it.
         unexplained, // Such as unused work. It holds a zero or a failed build.
         guess        // One of several readings was taken. It holds all but full marks.
     };
-    friend constexpr auto names_of(Kind /*tag*/) -> std::array<std::string_view, 11> {
-        return {"files",   "identity", "lateness", "group",       "ruling", "suite",
-                "harness", "promise",  "other",    "unexplained", "guess"};
+    friend constexpr auto names_of(Kind /*tag*/) -> std::array<std::string_view, 12> {
+        return {"files",   "identity", "lateness", "group", "ruling",      "suite",
+                "harness", "promise",  "marks",    "other", "unexplained", "guess"};
     }
     // Staff see everything.
     enum class Audience : std::uint8_t { staff, student };

@@ -2,6 +2,7 @@
 
 // What reporters are told. Every string but a name is already visible text (see text/strings.hpp).
 
+#include "harness/model/counting.hpp"
 #include "harness/model/evidence.hpp"
 #include "harness/model/modes.hpp"
 #include "harness/model/release.hpp"
@@ -18,7 +19,11 @@ constexpr auto names_of(Change /*tag*/) {
 // A test's evidence, with what the rubric makes of it.
 struct TestResult : TestEvidence {
     Points points;
-    Points max_points;
+    Points max_points; // Its part of the suite's maximum.
+    Points stake;      // The most that it can earn or cost, if it is extra, a penalty or manual.
+    Points deduction;  // What a penalty takes off.
+    Counting counting = Counting::regular;
+    bool is_manual = false;
     std::optional<Change> change; // Empty without a baseline.
 
     // It failed, but no worse than in the baseline.
@@ -32,11 +37,16 @@ struct LateDays {
 
 // Each is exact until it is rounded, once, to two decimals.
 struct Grade {
-    std::optional<double> score;     // Empty while it needs review.
-    std::optional<double> raw_score; // Before the penalty, and before any override.
-    double penalty = 0;
+    std::optional<double> score;        // Empty while it needs review.
+    std::optional<double> raw_score;    // Before lateness, and before any override.
+    double penalty = 0;                 // For lateness.
     double max_score = 0;               // Also 0 if scores have no bound.
     std::optional<double> scaled_score; // Out of the gradebook's points possible.
+    double extra = 0;                   // Of the raw score, what extra entries earned.
+    double deductions = 0;              // What penalty entries take off, even if the raw score stops at 0.
+    double adjustment = 0;              // That staff add to the score. It may be negative.
+    bool is_set_by_staff = false;       // The score does not follow from the results.
+    bool awaits_marks = false;          // Only missing marks keep the raw score blank.
     std::optional<LateDays> late_days;  // Only if the roster has that column.
 };
 
@@ -70,6 +80,10 @@ struct Sheet {
     std::vector<BuildResult> builds;
     std::vector<TestResult> tests;          // In suite order.
     std::optional<std::size_t> shared_from; // The group member's sheet that holds its tests.
+    // The results of a class's manual entries, with each comment as the message. One without a mark is
+    // skipped. They are apart from `tests`, since each member of a group may have their own.
+    std::vector<TestResult> marks;
+    std::string group; // As a row of the marks or the overrides names it. Empty for one who works alone.
     Grade grade;
     std::optional<PromiseKept> promise;
     std::string lms_folder; // Its feedback's, in feedback.zip. Empty if it does not go back that way.
@@ -84,12 +98,20 @@ struct TestInfo {
     std::string description;
     std::string hint;                 // The instructor's, for those who fail.
     std::optional<std::string> input; // Both ends of its stdin. Kept only where there are many submissions.
+    bool is_check = false;            // A command that passes by its exit code, and prints what it found.
 };
 
-// How the rows of a CSV file are laid out.
+struct CsvRow {
+    std::vector<std::string> cells;
+    std::string subject; // Whom its id names: a Sheet::id or a Sheet::group.
+};
+
+// A table of staff's, as it was given.
 struct CsvLayout {
     std::vector<std::string> columns; // In lower case, with letters and digits only.
     char separator = ',';
+    std::vector<std::string> headings;
+    std::vector<CsvRow> rows;
 };
 
 struct Audit; // In audit.hpp.
@@ -122,6 +144,7 @@ struct Report {
     std::vector<Sheet> sheets;
     std::vector<std::string> vanished; // Tests that the baseline has, and this run should have had.
     CsvLayout overrides;               // It has no columns unless the grades were settled with such a file.
+    CsvLayout marks;                   // The same.
 
     [[nodiscard]] bool complete() const;
     [[nodiscard]] std::size_t count(Status status) const;
@@ -144,6 +167,7 @@ struct Subtotal {
     std::optional<double> points;
     double max_points = 0;
     std::span<const TestResult> results;
+    double deduction = 0;
 };
 std::vector<Subtotal> subtotals(const Sheet& sheet);
 

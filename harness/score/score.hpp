@@ -19,6 +19,10 @@ namespace usbox {
 struct Award {
     Points points;
     Points max_points;
+    Points stake;
+    Points deduction;
+    Counting counting = Counting::regular;
+    bool is_manual = false;
 };
 
 // Awards that are given outright, by the result's name. They stand in place of the rubric's.

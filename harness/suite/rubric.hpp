@@ -3,6 +3,7 @@
 // The one tree that says what results are worth, for a suite's entries and a package's groups alike.
 // score/score.hpp has the rules by which it is applied.
 
+#include "harness/model/counting.hpp"
 #include "harness/model/names.hpp"
 #include "harness/model/points.hpp"
 
@@ -22,6 +23,9 @@ struct EntryPoints {
     std::optional<Points> total;           // Shared by weight. Without it, each result has points of its own.
     std::optional<std::size_t> shares;     // Of the total. Without it, one for each result that counts.
     std::vector<PatternPoints> by_pattern; // The first that matches decides. Otherwise its weight, or 1.
+    Counting counting = Counting::regular;
+    bool is_manual = false;
+    bool only_builds = false;
 };
 
 // A node is a group of `parts`, or the group of an `entry`'s results, or else the one case called `name`.

@@ -129,6 +129,8 @@ struct Entry {
     std::optional<UnitReport> report;
     std::optional<Points> points; // Shared equally. Empty for one point a result.
     Scoring scoring = Scoring::sum;
+    Counting counting = Counting::regular; // Of a penalty, `points` is the most that it takes off.
+    bool is_manual = false;                // Staff mark it, so it has no steps and no programs.
     bool hidden = false;
     Release release = Release::now;
     bool has_own_score_scale = false; // A judge's scores are bounded by a package's groups, not by `points`.

@@ -56,6 +56,7 @@ struct GradeRequest : SuiteRequest {
     std::optional<Release> release;
     std::optional<std::string> roster;
     std::optional<std::string> overrides;
+    std::optional<std::string> marks;
     std::optional<std::string> gradebook;
     std::optional<std::string> gradebook_column;
     bool gradebook_scale = false;
