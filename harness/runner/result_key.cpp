@@ -1,5 +1,6 @@
 #include "harness/runner/result_key.hpp"
 
+#include "harness/compare/replacements.hpp"
 #include "harness/digest/digest.hpp"
 
 #include <algorithm>
@@ -91,11 +92,14 @@ private:
     }
     void add(const CommandLine& command) { all(command.words, command.environment); }
     void add(const Comparison& comparison) {
-        const auto& [mode, ignore_case, exact_spaces, absolute, relative, whole_tokens_only] = comparison;
+        const auto& [mode, ignore_case, exact_spaces, absolute, relative, whole_tokens_only, replacements] =
+            comparison;
         all(mode, ignore_case, exact_spaces, absolute, relative, whole_tokens_only);
+        add(replacements ? replacements->rules() : std::vector<Replacement>());
     }
+    void add(const Replacement& rule) { all(rule.pattern, rule.with); }
     void add(const TextExpectation& text) {
-        const auto& [whole, contains, not_contains, patterns] = text;
+        const auto& [whole, contains, not_contains, patterns, written_at] = text;
         all(whole, contains, not_contains, patterns);
     }
     void add(const Expectation& expect) {
