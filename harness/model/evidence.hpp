@@ -70,8 +70,8 @@ struct Draw {
 // Where a generated test failed.
 struct Counterexample {
     Draw draw; // Of the smallest input that fails.
-    std::vector<std::size_t>
-        places; // Among the test's inputs: that one's, and then any others known to fail.
+    // Among the test's inputs: that one's, and then those of any others that are known to fail.
+    std::vector<std::size_t> places;
 };
 
 // Why a test did not pass, beyond its message.
@@ -115,6 +115,7 @@ struct TestEvidence {
     bool flaky = false;
     Waiver waiver = Waiver::none;
     bool hidden = false;
+    bool is_advisory = false;  // It only audits the other tests, so no grade depends on it or waits for it.
     bool counts = true;        // False if the suite, or its test framework, skips it for everyone.
     std::string message;       // One line.
     std::string staff_message; // A checker's, which may give the answer away.
