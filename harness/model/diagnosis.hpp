@@ -19,6 +19,7 @@ struct Diagnosis {
     std::optional<Modes> modes;          // Those that `auto` chooses, if it finds any.
     std::vector<Protection> mechanisms;  // Each mode, tried by itself.
     std::vector<Protection> protections; // What a program met in the chosen modes.
+    bool has_basic = false;              // Whether `basic` isolation was seen to keep every limit.
 };
 
 } // namespace usbox
