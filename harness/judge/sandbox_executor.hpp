@@ -31,6 +31,9 @@ public:
     [[nodiscard]] std::vector<std::string> list_folder(Side side, const std::string& name) const override;
     std::optional<std::string> take_sanitizer_report() override;
 
+    // From now on `listener`, unless it is null, hears of each tested program that waits.
+    void report_waits_to(WaitListener* listener) { program_.supervisor().report_waits_to(listener); }
+
     // As the last run left it.
     [[nodiscard]] const os::Fd& working_folder(Side side) const {
         return worker(side).box().scratch().work();

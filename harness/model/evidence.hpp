@@ -112,6 +112,7 @@ struct TestEvidence {
     std::optional<Limit> near_limit; // That it passed with less than a fifth to spare.
     std::size_t test = 0;            // Its test's place in the whole suite.
     bool reused = false;
+    bool shared = false; // It was run for another submission, whose files are the same.
     bool flaky = false;
     Waiver waiver = Waiver::none;
     bool hidden = false;

@@ -63,6 +63,9 @@ struct Outcome {
     Usage usage;
     bool was_killed = false; // By the sandbox.
     Idling idling = Idling::unknown;
+    // At its wall deadline, the time that may hide a delay: the CPU time of threads that had ended, whose
+    // waits for a CPU are not known, and those waits of the living that `usage.delay` leaves out.
+    std::optional<Duration> unseen;
 
     template <typename Kind>
     [[nodiscard]] const Kind* caused_by() const {

@@ -39,7 +39,11 @@ public:
     bool attend(Descriptors fds);
     // Ends it without a grace period, if a decision has been taken.
     void hurry(std::string_view why);
+    // Ends it at once, for a reason of the harness's own.
+    void abandon(const Fault& fault);
 
+    [[nodiscard]] const Box& box() const { return job_.box; }
+    [[nodiscard]] const Sample& last_sample() const { return sampler_.last_sample(); }
     [[nodiscard]] bool has_started() const { return started_; }
     // Without its cause, which the decision holds.
     [[nodiscard]] const Outcome& outcome() const { return outcome_; }

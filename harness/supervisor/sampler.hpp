@@ -26,6 +26,7 @@ public:
     [[nodiscard]] bool runaway() const { return runaway_; }
     [[nodiscard]] Duration cpu() const { return cpu_; }
     [[nodiscard]] Bytes peak_memory() const { return peak_memory_; }
+    [[nodiscard]] const Sample& last_sample() const { return last_sample_; }
 
 private:
     std::optional<Cause> judge(const Sample& sample);
@@ -38,6 +39,7 @@ private:
     const EventLog& log_;
     Clock::time_point due_;
     Clock::time_point next_line_;
+    Sample last_sample_;
     Duration cpu_{};
     Bytes peak_memory_;
     Bytes peak_disk_;

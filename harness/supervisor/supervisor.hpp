@@ -7,6 +7,8 @@
 
 namespace usbox {
 
+class WaitListener;
+
 // What became of a program and its interactor.
 struct Exchange {
     Outcome program;
@@ -23,6 +25,9 @@ public:
     // A request on `interrupt` ends the run in progress.
     Supervisor(unsigned cores, std::stop_token interrupt) : cores_(cores), interrupt_(std::move(interrupt)) {}
 
+    // From now on `listener`, unless it is null, hears of each run that waits.
+    void report_waits_to(WaitListener* listener) { listener_ = listener; }
+
     // `input` is a sealed file in memory of that size, or a pipe.
     Outcome run(const Job& job, const os::Fd& input, Bytes input_size = {});
 
@@ -38,6 +43,7 @@ private:
     unsigned cores_;
     std::stop_token interrupt_;
     os::Doorbell doorbell_;
+    WaitListener* listener_ = nullptr;
 };
 
 } // namespace usbox
