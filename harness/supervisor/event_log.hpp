@@ -40,6 +40,12 @@ public:
         }
     }
     void write_at(Clock::time_point time, Component component, std::string_view message) const;
+    // Passes on lines that another log wrote.
+    void append(std::string_view lines) const {
+        if (sink_) {
+            sink_(lines);
+        }
+    }
 
 private:
     Sink sink_;
