@@ -1,0 +1,143 @@
+#include "harness/runner/submission_run.hpp"
+
+#include "harness/runner/build_task.hpp"
+#include "harness/runner/diagnoser.hpp"
+#include "harness/runner/skipping.hpp"
+#include "harness/runner/test_task.hpp"
+
+#include <algorithm>
+
+namespace usbox {
+
+using Role = Submission::Role;
+
+SubmissionRun::SubmissionRun(const BatchContext& batch, const Submission& submission)
+    : batch_(batch), suite_(batch.suite), options_(batch.options), submission_(submission),
+      builds_(suite_.programs.size()), entries_(suite_.entries.size()), results_(suite_.tests.size()),
+      undiagnosed_(suite_.tests.size()) {}
+
+void SubmissionRun::build(std::size_t program, Worker& worker) {
+    builds_[program] = build_submitted_program(batch_, program, submission_, worker);
+}
+
+const Build* SubmissionRun::build_of(std::size_t program) const {
+    if (suite_.programs[program].wanted.empty()) {
+        return batch_.resources.own_builds[program].get();
+    }
+    return builds_[program].build.get();
+}
+
+void SubmissionRun::open_entry(std::size_t index) {
+    Session::Resources& resources = batch_.resources;
+    const Entry& entry = suite_.entries[index];
+    EntryTurn turn{.mode = resources.host.modes().isolation, .role = submission_.role};
+    std::vector<const Build*> builds;
+    for (const std::size_t program : entry.programs) {
+        if (const Build* built = build_of(program)) {
+            builds.push_back(built);
+        } else {
+            turn.lacks_a_build = true;
+        }
+    }
+    for (const std::size_t need : entry.needs) {
+        if (!turn.unmet_need && !entries_[need].passed) {
+            turn.unmet_need = need;
+        }
+    }
+
+    EntryState& own = entries_[index];
+    if (auto skipped = reason_to_skip(suite_, entry, turn)) {
+        own.skipped = std::move(*skipped);
+        return;
+    }
+    const auto stage_for = [&](const StageRequest& request) { return resources.stages.get(request); };
+    own.plan.emplace(
+        make_plan(suite_, entry, resources.fixed, std::move(builds), resources.own_builds, stage_for));
+    own.plan->does_nothing = submission_.role == Role::do_nothing;
+    own.key = batch_.cache.key_for(submission_, *own.plan);
+}
+
+std::span<const TestEvidence> SubmissionRun::test(std::size_t index, SandboxExecutor& executor) {
+    const Test& test = suite_.tests[index];
+    EntryState& entry = entries_[test.entry];
+    std::vector<TestEvidence>& results = results_[index];
+    if (timed_out_) {
+        results = {
+            {.name = test.name, .counts = false, .message = "not run: another test had run out of time"}};
+    } else if (entry.plan) {
+        results = find_or_run(index, executor);
+    } else {
+        results = skip(test, entry.skipped);
+    }
+
+    if (options_.stops_at_time_limit && is_time_limit(results.front().verdict)) {
+        timed_out_ = true;
+    }
+    if (std::ranges::any_of(results, &TestEvidence::falls_short)) {
+        entry.passed = false;
+    }
+    return results;
+}
+
+std::vector<TestEvidence> SubmissionRun::skip(const Test& test, TestEvidence reason) const {
+    // An earlier test's working folder must not pass for this one's.
+    if (options_.keep_folder) {
+        std::filesystem::remove_all(*options_.keep_folder);
+    }
+    reason.name = test.name;
+    return for_each_case(suite_.entries[test.entry], std::move(reason));
+}
+
+std::vector<TestEvidence> SubmissionRun::find_or_run(std::size_t index, SandboxExecutor& executor) {
+    const Test& test = suite_.tests[index];
+    EntryState& entry = entries_[test.entry];
+    const Plan& plan = entry.plan.value();
+    const ResultCache::Slot slot = batch_.cache.slot_for(submission_, entry.key, test);
+    if (auto stored = batch_.cache.find(slot, plan.entry)) {
+        return std::move(*stored);
+    }
+    std::vector<TestEvidence> results = run_test_task(batch_, submission_, plan, test, executor);
+    batch_.cache.put(slot, results);
+    if (submission_.role == Role::student && wants_diagnosis(plan, results)) {
+        undiagnosed_[index] = slot;
+        entry.awaits_diagnosis = true;
+    }
+    return results;
+}
+
+void SubmissionRun::close_entry(std::size_t index) {
+    if (!entries_[index].awaits_diagnosis) {
+        entries_[index].plan.reset();
+    }
+}
+
+// In the suite's order and on one thread, so that which tests are run again does not depend on timing.
+void SubmissionRun::diagnose(ThreadBoxes& boxes) {
+    Diagnoser diagnoser(batch_.resources, boxes, batch_.machine);
+    for (std::size_t index = 0; index < suite_.tests.size(); ++index) {
+        if (const std::optional<ResultCache::Slot>& slot = undiagnosed_[index]) {
+            const Test& test = suite_.tests[index];
+            diagnoser.diagnose(entries_[test.entry].plan.value(), test, results_[index]);
+            batch_.cache.put(*slot, results_[index]);
+        }
+    }
+}
+
+Evidence SubmissionRun::close() && {
+    const char* why_unfinished = batch_.resources.interrupt.stop_requested()
+                                     ? "not finished: interrupted"
+                                     : "not run: stopped at the first failure";
+    Evidence evidence =
+        collect_evidence(suite_, submission_, std::move(results_), {.message = why_unfinished});
+    for (std::size_t program = 0; program < suite_.programs.size(); ++program) {
+        // The suite's own builds are not a student's concern.
+        const std::unique_ptr<Build>& own = batch_.resources.own_builds[program];
+        if (own && !submission_.is_one_of_many()) {
+            record_build(*own, evidence);
+        }
+        record_build(builds_[program], evidence);
+    }
+    return evidence;
+}
+
+} // namespace usbox

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "harness/runner/batch_context.hpp"
+#include "harness/runner/evidence.hpp"
+#include "harness/runner/submitted_build.hpp"
+
+#include <atomic>
+
+namespace usbox {
+
+// One submission on its way through the suite. Each function is one task of the job graph, which may be on
+// any thread: it writes only its own item of each list, and reads only those of the tasks that it waited for.
+class SubmissionRun {
+public:
+    SubmissionRun(const BatchContext& batch, const Submission& submission);
+
+    void build(std::size_t program, Worker& worker);
+    void open_entry(std::size_t index);
+    // Returns the test's results.
+    std::span<const TestEvidence> test(std::size_t index, SandboxExecutor& executor);
+    void close_entry(std::size_t index);
+    void diagnose(ThreadBoxes& boxes);
+    // Tests that have not had their turn are marked as unfinished.
+    Evidence close() &&;
+
+private:
+    struct EntryState {
+        std::optional<Plan> plan; // Empty if its tests are skipped.
+        TestEvidence skipped;
+        std::string key;
+        std::atomic<bool> passed = true;
+        std::atomic<bool> awaits_diagnosis = false; // Then its plan is kept until the submission closes.
+    };
+
+    [[nodiscard]] const Build* build_of(std::size_t program) const;
+    [[nodiscard]] std::vector<TestEvidence> skip(const Test& test, TestEvidence reason) const;
+    std::vector<TestEvidence> find_or_run(std::size_t index, SandboxExecutor& executor);
+
+    const BatchContext& batch_;
+    const Suite& suite_;
+    const RunOptions& options_;
+    const Submission& submission_;
+    std::vector<SubmittedBuild> builds_;
+    std::vector<EntryState> entries_;
+    ResultsByTest results_;
+    // Where each test that awaits a diagnosis is stored, so that the diagnosis can be added.
+    std::vector<std::optional<ResultCache::Slot>> undiagnosed_;
+    std::atomic<bool> timed_out_ = false;
+};
+
+} // namespace usbox

@@ -1,0 +1,56 @@
+#include "harness/runner/test_task.hpp"
+
+#include "harness/launch/tree_copy.hpp"
+#include "harness/runner/reported_mistakes.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+namespace usbox {
+namespace {
+
+void log_verdicts(const EventLog& log, std::span<const TestEvidence> results) {
+    for (const TestEvidence& result : results) {
+        log.write(Component::sandbox, [&] {
+            const std::string_view verdict = result.verdict ? name_of(*result.verdict) : "none";
+            if (result.message.empty()) {
+                return fmt::format("verdict: {}", verdict);
+            }
+            return fmt::format("verdict: {}: {}", verdict, result.message);
+        });
+    }
+}
+
+void keep_working_folder(const Plan& plan, std::span<const TestEvidence> results,
+                         const SandboxExecutor& executor, const std::filesystem::path& copy) {
+    const bool has_run = plan.stage && !plan.entry.steps.empty() && !plan.does_nothing &&
+                         std::ranges::count(results, Status::error, &TestEvidence::status) == 0;
+    if (has_run) {
+        std::filesystem::remove_all(copy);
+        std::filesystem::create_directories(copy);
+        copy_tree(executor.working_folder(Side::program), copy, mebibytes(4096));
+    }
+}
+
+} // namespace
+
+std::vector<TestEvidence> run_test_task(const BatchContext& batch, const Submission& submission,
+                                        const Plan& plan, const Test& test, SandboxExecutor& executor) {
+    const RunOptions& options = batch.options;
+    Updater* updater = options.update_expected ? &batch.updater : nullptr;
+    std::vector<TestEvidence> results;
+    batch.logged(submission.origin.id, test.name, [&](EventLog& log) {
+        const auto run_once = [&] { return run_test(plan, test, executor, updater, log); };
+        results = run_repeatedly(options.repeat,
+                                 [&] { return run_fairly(batch.machine, batch.workers, log, run_once); });
+        log_verdicts(log, results);
+    });
+    note_reported_mistakes(plan, test, results);
+    if (options.keep_folder) {
+        keep_working_folder(plan, results, executor, *options.keep_folder);
+    }
+    return results;
+}
+
+} // namespace usbox
