@@ -3,6 +3,7 @@
 #include "harness/suite/suite.hpp"
 #include "harness/text/diagnostics.hpp"
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -34,6 +35,8 @@ struct Terms {
     std::optional<TableFile> overrides;
     std::vector<ManualEntry> manual_entries; // None if this grade leaves them out.
     std::optional<TableFile> marks;
+    // The overrides' times that name a zone, on the course's clock. `merge` may run in another zone.
+    std::map<std::string, LocalTime> zoned_times;
     std::optional<TableFile> gradebook;
     std::optional<std::string> gradebook_column;
     bool gradebook_scale = false;

@@ -108,7 +108,7 @@ void members(Is<Terms> auto& v, auto& visit) {
     visit("due", v.due); visit("late", v.late); visit("holds_if_suspect", v.holds_if_suspect); visit("is_all_on_time", v.is_all_on_time);
     visit("roster", v.roster); visit("overrides", v.overrides); visit("gradebook", v.gradebook);
     visit("gradebook_column", v.gradebook_column); visit("gradebook_scale", v.gradebook_scale);
-    visit("own_files", v.own_files); visit("is_from_format_1", v.is_from_format_1);
+    visit("zoned_times", v.zoned_times); visit("own_files", v.own_files); visit("is_from_format_1", v.is_from_format_1);
 }
 void members(Is<Shard> auto& v, auto& visit) {
     visit("number", v.number); visit("fingerprint", v.fingerprint); visit("record", v.record);

@@ -7,12 +7,10 @@
 #include "harness/text/durations.hpp"
 #include "harness/text/strings.hpp"
 #include "harness/workflow/requests.hpp"
+#include "harness/workflow/zip.hpp"
 
 #include <algorithm>
-#include <memory>
 
-#include <archive.h>
-#include <archive_entry.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <link.h>
@@ -27,44 +25,6 @@ extern const std::string_view gradescope_run_sh;
 namespace {
 
 namespace fs = std::filesystem;
-
-class Zip {
-public:
-    Zip() {
-        check(::archive_write_set_format_zip(archive_.get()));
-        check(::archive_write_set_bytes_in_last_block(archive_.get(), 1));
-        check(::archive_write_open_fd(archive_.get(), file_.get()));
-    }
-
-    void add(const std::string& name, std::string_view bytes, mode_t mode) {
-        const std::unique_ptr<archive_entry, void (*)(archive_entry*)> entry(::archive_entry_new(),
-                                                                             ::archive_entry_free);
-        ::archive_entry_copy_pathname(entry.get(), name.c_str());
-        ::archive_entry_set_mode(entry.get(), mode);
-        ::archive_entry_set_size(entry.get(), std::ssize(bytes));
-        ::archive_entry_set_mtime(entry.get(), std::time(nullptr), 0);
-        check(::archive_write_header(archive_.get(), entry.get()));
-        check(!bytes.empty() && ::archive_write_data(archive_.get(), bytes.data(), bytes.size()) < 0
-                  ? ARCHIVE_FATAL
-                  : ARCHIVE_OK);
-    }
-
-    std::string finish() {
-        check(::archive_write_close(archive_.get()));
-        return os::read_all(file_);
-    }
-
-private:
-    void check(int status) const {
-        if (status < ARCHIVE_WARN) {
-            throw std::runtime_error(
-                fmt::format("cannot make the zip: {}", ::archive_error_string(archive_.get())));
-        }
-    }
-
-    os::Fd file_ = os::make_memory_file("zip");
-    std::unique_ptr<archive, int (*)(archive*)> archive_{::archive_write_new(), ::archive_write_free};
-};
 
 // By the name that each has in the zip.
 std::map<std::string, fs::path> own_programs() {
