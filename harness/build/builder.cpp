@@ -1,7 +1,9 @@
 #include "harness/build/builder.hpp"
 
 #include "harness/build/build_account.hpp"
+#include "harness/build/build_cache.hpp"
 #include "harness/build/entry_point.hpp"
+#include "harness/build/precompiler.hpp"
 #include "harness/build/sanitizer.hpp"
 #include "harness/digest/digest.hpp"
 #include "harness/launch/tree_copy.hpp"
@@ -141,7 +143,87 @@ std::string key_for(const Recipe& recipe, const Stage& stage, const Command& com
     return digest.add(stage.identity()).finish();
 }
 
+std::optional<BuildProducts> run(Build& build, Worker& worker, const Command& command, const Limits& limits,
+                                 EventLog& log) {
+    // The first error may lie among any number of warnings.
+    constexpr bool keeps_all = true;
+    Execution execution(worker.host().folder(), keeps_all, keeps_all);
+    worker.execute(command, limits, {}, execution, log);
+    const Outcome& outcome = execution.outcome;
+    build.result.wall = outcome.usage.wall;
+    build.result.log = execution.output.excerpt(log_size / 2) + execution.errors.excerpt(log_size);
+    if (outcome.cause) {
+        fail(build, "the build " + to_string(*outcome.cause));
+        return std::nullopt;
+    }
+    if (outcome.exit != Exit(Exited{0})) {
+        fail(build, "the build ended with " + to_string(outcome.exit.value()));
+        account_for(fmt::format("{}\n{}", execution.output.bytes(), execution.errors.bytes()), build);
+        return std::nullopt;
+    }
+    std::optional<Bytes> room;
+    if (limits.disk) {
+        room = *limits.disk + worker.box().inputs();
+    }
+    auto files = copy_tree(worker.box().scratch().work(), build.shared_folder.value().path(), room);
+    if (!files) {
+        fail(build, "what the build left is past its disk limit, or nested too deeply");
+        return std::nullopt;
+    }
+    return BuildProducts{.files = std::move(*files), .log = build.result.log};
+}
+
+std::optional<BuildProducts> run_with_header(Precompiler& precompiler, Build& build, const Stage& stage,
+                                             Worker& worker, const std::function<Command()>& make_command,
+                                             EventLog& log) {
+    const Recipe& recipe = build.recipe;
+    Limits limits = recipe.program->limits;
+    const auto start_afresh = [&] { worker.prepare(stage, recipe.files, recipe.program->limits); };
+    const auto header = precompiler.header_for(recipe, stage, worker, log, start_afresh);
+    if (!header) {
+        return std::nullopt;
+    }
+    Command command = make_command();
+    command.arguments.insert(command.arguments.begin() + 1, {"-include", *header});
+    // What fits in half of each would have fitted without the header too.
+    if (limits.memory) {
+        limits.memory->count /= 2;
+    }
+    if (limits.wall) {
+        *limits.wall /= 2;
+    }
+    const BuildResult untried = build.result;
+    // A student's errors are always the plain compiler's, as is a warning that would name our header.
+    if (auto made = run(build, worker, command, limits, log);
+        made && made->log.find(*header) == std::string::npos) {
+        return made;
+    }
+    build.result = untried;
+    os::empty_directory(build.shared_folder.value().fd());
+    start_afresh();
+    return std::nullopt;
+}
+
 } // namespace
+
+struct Builder::Shortcuts {
+    BuildCache cache;
+    Precompiler precompiler;
+    std::stop_token interrupt;
+};
+
+Builder::Builder(Host& host, Stages& stages, const fs::path& suite_folder, fs::path cache_folder,
+                 std::stop_token interrupt)
+    : host_(host), stages_(stages), suite_folder_(suite_folder),
+      shortcuts_(new Shortcuts{.cache = BuildCache(std::move(cache_folder)),
+                               .precompiler = Precompiler(host),
+                               .interrupt = std::move(interrupt)}) {}
+
+Builder::~Builder() = default;
+
+void Builder::expect(std::span<const Recipe> recipes) {
+    shortcuts_->precompiler.expect(recipes);
+}
 
 std::unique_ptr<Build> Builder::build(Recipe recipe, Worker& worker, EventLog& log) {
     auto build = std::make_unique<Build>(Build{.recipe = std::move(recipe)});
@@ -209,8 +291,8 @@ void Builder::make(Build& build, Worker& worker, EventLog& log) {
     const Limits& limits = recipe.program->limits;
     const StandIns* stand_ins = recipe.program->sanitizers.empty() ? nullptr : &stand_ins_for(recipe);
     StageRequest request{.mounts = recipe.mounts};
-    if (const auto shown =
-            stand_ins != nullptr ? stand_ins->shared_folder.path() : precompiler_.shared_folder()) {
+    if (const auto shown = stand_ins != nullptr ? stand_ins->shared_folder.path()
+                                                : shortcuts_->precompiler.shared_folder()) {
         request.shared_folders = {*shown};
     }
     Environment names_prebuilt;
@@ -234,7 +316,7 @@ void Builder::make(Build& build, Worker& worker, EventLog& log) {
                                   recipe.files);
         };
         const std::string key = key_for(recipe, *stage, make_command(), worker);
-        if (auto cached = cache_.fetch(key, shared_folder.path())) {
+        if (auto cached = shortcuts_->cache.fetch(key, shared_folder.path())) {
             build.result.cached = true;
             return std::pair(build.result, cached);
         }
@@ -243,14 +325,14 @@ void Builder::make(Build& build, Worker& worker, EventLog& log) {
         if (stand_ins != nullptr) {
             environments.push_back(&stand_ins->environment);
         }
-        auto made = run_with_header(build, *stage, worker, make_command, log);
+        auto made = run_with_header(shortcuts_->precompiler, build, *stage, worker, make_command, log);
         const Command command = make_command();
         if (!made) {
             made = run(build, worker, command, limits, log);
         }
         worker.review(!made);
         if (made) {
-            cache_.store(key, shared_folder.path(), *made);
+            shortcuts_->cache.store(key, shared_folder.path(), *made);
         } else {
             check_for_missing_tool(build.result.log, *stage, command);
             worker.raise_refusals(build.result.log);
@@ -264,67 +346,6 @@ void Builder::make(Build& build, Worker& worker, EventLog& log) {
         account_for(products->log, build);
         check_products(build);
     }
-}
-
-std::optional<BuildProducts> Builder::run_with_header(Build& build, const Stage& stage, Worker& worker,
-                                                      const std::function<Command()>& make_command,
-                                                      EventLog& log) {
-    const Recipe& recipe = build.recipe;
-    Limits limits = recipe.program->limits;
-    const auto start_afresh = [&] { worker.prepare(stage, recipe.files, recipe.program->limits); };
-    const auto header = precompiler_.header_for(recipe, stage, worker, log, start_afresh);
-    if (!header) {
-        return std::nullopt;
-    }
-    Command command = make_command();
-    command.arguments.insert(command.arguments.begin() + 1, {"-include", *header});
-    // What fits in half of each would have fitted without the header too.
-    if (limits.memory) {
-        limits.memory->count /= 2;
-    }
-    if (limits.wall) {
-        *limits.wall /= 2;
-    }
-    const BuildResult untried = build.result;
-    // A student's errors are always the plain compiler's, as is a warning that would name our header.
-    if (auto made = run(build, worker, command, limits, log);
-        made && made->log.find(*header) == std::string::npos) {
-        return made;
-    }
-    build.result = untried;
-    os::empty_directory(build.shared_folder.value().fd());
-    start_afresh();
-    return std::nullopt;
-}
-
-std::optional<BuildProducts> Builder::run(Build& build, Worker& worker, const Command& command,
-                                          const Limits& limits, EventLog& log) const {
-    // The first error may lie among any number of warnings.
-    constexpr bool keeps_all = true;
-    Execution execution(host_.folder(), keeps_all, keeps_all);
-    worker.execute(command, limits, {}, execution, log);
-    const Outcome& outcome = execution.outcome;
-    build.result.wall = outcome.usage.wall;
-    build.result.log = execution.output.excerpt(log_size / 2) + execution.errors.excerpt(log_size);
-    if (outcome.cause) {
-        fail(build, "the build " + to_string(*outcome.cause));
-        return std::nullopt;
-    }
-    if (outcome.exit != Exit(Exited{0})) {
-        fail(build, "the build ended with " + to_string(outcome.exit.value()));
-        account_for(fmt::format("{}\n{}", execution.output.bytes(), execution.errors.bytes()), build);
-        return std::nullopt;
-    }
-    std::optional<Bytes> room;
-    if (limits.disk) {
-        room = *limits.disk + worker.box().inputs();
-    }
-    auto files = copy_tree(worker.box().scratch().work(), build.shared_folder.value().path(), room);
-    if (!files) {
-        fail(build, "what the build left is past its disk limit, or nested too deeply");
-        return std::nullopt;
-    }
-    return BuildProducts{.files = std::move(*files), .log = build.result.log};
 }
 
 } // namespace usbox

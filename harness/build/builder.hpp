@@ -1,7 +1,6 @@
 #pragma once
 
-#include "harness/build/build_cache.hpp"
-#include "harness/build/precompiler.hpp"
+#include "harness/launch/worker.hpp"
 #include "harness/model/result.hpp"
 #include "harness/suite/recipe.hpp"
 
@@ -30,12 +29,11 @@ struct Build {
 class Builder {
 public:
     Builder(Host& host, Stages& stages, const std::filesystem::path& suite_folder,
-            std::filesystem::path cache_folder)
-        : host_(host), stages_(stages), suite_folder_(suite_folder), cache_(std::move(cache_folder)),
-          precompiler_(host) {}
+            std::filesystem::path cache_folder, std::stop_token interrupt);
+    ~Builder();
 
     // For before any of these is built, and while nothing else is.
-    void expect(std::span<const Recipe> recipes) { precompiler_.expect(recipes); }
+    void expect(std::span<const Recipe> recipes);
 
     // A failure is in the result. Only an Interruption is thrown.
     std::unique_ptr<Build> build(Recipe recipe, Worker& worker, EventLog& log);
@@ -56,13 +54,10 @@ private:
         std::unique_ptr<Build> build;
     };
 
+    // All that spares a build some of its work.
+    struct Shortcuts;
+
     void make(Build& build, Worker& worker, EventLog& log);
-    std::optional<BuildProducts> run(Build& build, Worker& worker, const Command& command,
-                                     const Limits& limits, EventLog& log) const;
-    // Builds with precompiled standard headers. Returns nothing if there are none, or if the outcome could
-    // differ from that of a plain build.
-    std::optional<BuildProducts> run_with_header(Build& build, const Stage& stage, Worker& worker,
-                                                 const std::function<Command()>& make_command, EventLog& log);
     const StandIns& stand_ins_for(const Recipe& recipe);
     // Nothing if the recipe's build has no use for one, or if it could not be made, which costs only time.
     std::optional<std::filesystem::path> prebuilt_folder_for(const Recipe& recipe, Worker& worker,
@@ -71,8 +66,7 @@ private:
     Host& host_;
     Stages& stages_;
     const std::filesystem::path& suite_folder_;
-    BuildCache cache_;
-    Precompiler precompiler_;
+    std::unique_ptr<Shortcuts> shortcuts_;
     std::mutex mutex_;
     std::map<std::pair<const Program*, const Language*>, StandIns> stand_ins_;
     std::map<std::pair<const Language*, std::vector<std::filesystem::path>>, Prebuilt>

@@ -13,7 +13,8 @@ Session::Session(const Suite& suite, Host& host, const PathSet& secrets, std::fi
                  .host = host,
                  .interrupt = std::move(interrupt),
                  .stages = Stages(host, ViewBuilder(secrets, suite.folder)),
-                 .builder = Builder(host, resources_.stages, suite.folder, std::move(cache_folder)),
+                 .builder = Builder(host, resources_.stages, suite.folder, std::move(cache_folder),
+                                    resources_.interrupt),
                  .own_builds = std::vector<std::unique_ptr<Build>>(suite.programs.size())} {
     resources_.fixed.add(suite);
     for (const Program& program : suite.programs) {
