@@ -92,10 +92,10 @@ struct CaseTraits {
     bool hides_errors = false; // Its author gave a message to show in place of the framework's.
 };
 
-// The key by which a suite lets a test off.
-enum class Waiver : std::uint8_t { none, skip, known_failure };
+// What lets a test off: a key of the suite's, or for a test framework's case the command line.
+enum class Waiver : std::uint8_t { none, skip, known_failure, excluded };
 constexpr auto names_of(Waiver /*tag*/) {
-    return name_list("none", "skip", "known_failure");
+    return name_list("none", "skip", "known_failure", "excluded");
 }
 
 struct TestEvidence {
