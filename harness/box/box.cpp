@@ -12,6 +12,9 @@
 #include <unistd.h>
 
 namespace usbox {
+
+class Templates {};
+
 namespace {
 
 // A tmpfs counts its contents only if it has a size.
@@ -61,6 +64,16 @@ Box::Box(const BoxRecipe& recipe, const Cgroups* cgroups)
                            descriptors);
     meter_ = cgroups != nullptr ? cgroups->make_meter() : make_proc_meter(uid());
     keeper_.channel().send(protocol::Enter{}, meter_->entrances());
+}
+
+Box::~Box() = default;
+
+pid_t Box::helper() const {
+    return board().helper;
+}
+
+int Box::end_fd() const {
+    return keeper_.channel().fd();
 }
 
 template <typename Answer>

@@ -21,12 +21,17 @@ public:
     using std::runtime_error::runtime_error;
 };
 
+struct Outcome;
+struct WarmStart;
+class Templates;
+
 struct Command {
     std::string program; // A path as the box sees it.
     std::vector<std::string> arguments;
     std::vector<std::string> environment;
     Network network = Network::none;
     bool has_terminal = false; // Its three streams are one, which it may open again by their names.
+    std::shared_ptr<const WarmStart> warm; // Null unless it may be forked from a template.
 };
 
 // The state of a run at one moment, beyond what it was given.
@@ -54,6 +59,9 @@ class Box {
 public:
     // Without `cgroups` it samples /proc.
     Box(const BoxRecipe& recipe, const Cgroups* cgroups);
+    Box(const Box&) = delete;
+    Box& operator=(const Box&) = delete;
+    ~Box();
 
     // Leaves nothing of earlier runs, and only `files` in the working folder. The runs that follow
     // share that folder. `limits` is the most that any of them is allowed.
@@ -66,15 +74,20 @@ public:
     [[nodiscard]] std::optional<Clock::time_point> started_at() const;
     Sample sample();
     // The parent of every process of the run.
-    [[nodiscard]] pid_t helper() const { return board().helper; }
+    [[nodiscard]] pid_t helper() const;
     void signal(int number) const;
     // Readable when `finish` would not block.
-    [[nodiscard]] int end_fd() const { return keeper_.channel().fd(); }
+    [[nodiscard]] int end_fd() const;
     protocol::Ended finish();
     // For after `finish`, when there is no memory or process left to sample.
     Sample final_sample();
     // What the host has been short of since the box was made, or this was last asked.
     Totals host_shortages();
+
+    // What the last run was spared by being forked from a template. Empty if it started cold.
+    [[nodiscard]] std::optional<protocol::HeadStart> head_start() const;
+    // Whether the last run started warm, and a cold start might have come to another end than `outcome`.
+    [[nodiscard]] bool needs_cold_run(const Outcome& outcome) const;
 
     // Whether a run has used a redirected /tmp or /dev/shm since the box was prepared.
     [[nodiscard]] bool has_used_tmp() const { return board().has_used_tmp; }
@@ -95,6 +108,9 @@ public:
 
 private:
     void furnish(const View& view, bool only_adds);
+    void start_wanted_template();
+    // To the parent of the run's processes.
+    [[nodiscard]] const protocol::Channel& channel() const;
     template <typename Answer>
     std::pair<Answer, std::vector<os::Fd>> receive();
     [[nodiscard]] protocol::Board& board() const { return *static_cast<protocol::Board*>(board_.data()); }
@@ -111,6 +127,7 @@ private:
     KeeperProcess keeper_;
     std::optional<Scratch> scratch_;
     HostShortages host_shortages_;
+    std::unique_ptr<Templates> templates_; // Null until a command asks for a warm start.
 
     std::shared_ptr<const View> view_;
     std::optional<Bytes> capacity_;

@@ -17,6 +17,17 @@
 //   Start    ->  Ended       With any number of Signal messages between them.
 //
 // Failed may replace any answer, and is the box's last word.
+//
+// Beside the helper, the keeper may have templates: interpreters that have started, and fork a program for
+// each run. Each is PID 1 of a PID namespace of its own, and has two sockets to the harness:
+//
+//   StartTemplate            To the helper, which passes it on to the keeper.
+//   TemplateStarted          From the keeper, at the door. When the harness shuts the door, the keeper ends
+//   the
+//                            template, and then hangs up.
+//   TemplateReady            From the template, on its channel.
+//   Start    ->  Ended       Start goes to the door, where the fork reads it and the template never does.
+//                            Signal and Ended use the channel.
 
 #include "harness/model/modes.hpp"
 #include "harness/model/units.hpp"
@@ -161,7 +172,31 @@ struct Failed {
 // From the helper to the keeper. Descriptor: where the seccomp filter refers system calls.
 struct Listener {};
 
-using Message = std::variant<Setup, Enter, Furnish, Furnished, Start, Signal, Ended, Failed, Listener>;
+// Descriptors: stdin, stdout and stderr of the kinds that its runs will have, the channel and the door.
+struct StartTemplate {
+    Start start;
+
+    static auto fields(auto& self) { return std::tie(self.start); }
+};
+
+struct TemplateStarted {
+    pid_t pid = 0; // As the harness numbers it.
+};
+
+// What starting has cost a template, and a run that is forked from it is spared.
+struct HeadStart {
+    Duration cpu{};
+    Bytes resident;
+    Bytes private_memory; // Of `resident`, what is no file's.
+    Tasks threads;
+};
+
+struct TemplateReady {
+    HeadStart head_start;
+};
+
+using Message = std::variant<Setup, Enter, Furnish, Furnished, Start, Signal, Ended, Failed, Listener,
+                             StartTemplate, TemplateStarted, TemplateReady>;
 
 // Where a program finds its writable folders.
 struct ScratchPaths {

@@ -5,6 +5,8 @@
 //   1. Work is first done in an ordinary box.
 //   2. If it fails there, other than at a limit, it is done again in a box that redirects.
 //   3. That second attempt counts only if it used those folders. Otherwise the first stands.
+//
+// Work in which a warm start may have decided a run is done again, with every start cold.
 
 #include "harness/launch/stage.hpp"
 #include "harness/supervisor/supervisor.hpp"
@@ -133,6 +135,9 @@ private:
     [[nodiscard]] bool had_a_call_interrupted() const;
     [[noreturn]] void raise(const Fault& fault);
     void redirect(Redirection redirection);
+    void allow_warm_starts(bool are_allowed);
+    // Leaves `work` if a warm start may have decided the outcome.
+    void review_warm_start(const Outcome& outcome) const;
 
     Host& host_;
     Supervisor supervisor_;
@@ -144,6 +149,7 @@ private:
     Attempt attempt_;
     bool is_second_attempt_ = false;
     int interrupted_attempts_ = 0;
+    bool may_start_warm_ = false;
 };
 
 } // namespace usbox
