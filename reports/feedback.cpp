@@ -5,6 +5,7 @@
 #include "reports/feedback_causes.hpp"
 #include "reports/feedback_passages.hpp"
 #include "reports/feedback_words.hpp"
+#include "reports/released.hpp"
 #include "reports/wording.hpp"
 
 #include <algorithm>
@@ -49,6 +50,7 @@ TestAccount account_of(const ShownTest& test) {
                         .status = test.status,
                         .mark = std::string(marks[static_cast<std::size_t>(test.status)]),
                         .hidden = test.hidden,
+                        .release = test.release,
                         .points = rounded(test.points),
                         .max_points = rounded(test.max_points)};
     if (test.is_partly_right) {
@@ -161,9 +163,7 @@ void add_list(std::vector<Passage>& passages, std::string_view label, std::span<
     }
 }
 
-} // namespace
-
-Feedback feedback_for(const Report& report, const Sheet& sheet) {
+Feedback feedback_on_all_of(const Report& report, const Sheet& sheet) {
     ShownWork work = allowed_of(report, sheet);
     blame_stray_exit_codes(work);
     Feedback feedback{.title = fmt::format("{}: {}", work.suite, work.id),
@@ -193,6 +193,25 @@ Feedback feedback_for(const Report& report, const Sheet& sheet) {
         std::ranges::move(passages_of_builds(work.builds, true), std::back_inserter(feedback.warnings));
     }
     return feedback;
+}
+
+} // namespace
+
+Feedback feedback_for(const Report& report, const Sheet& sheet, Release stage) {
+    const std::optional<Sheet> part = released_part(report, sheet, stage);
+    if (!part) {
+        return feedback_on_all_of(report, sheet);
+    }
+    Feedback feedback = feedback_on_all_of(report, *part);
+    feedback.is_partial = true;
+    if (feedback.has_score) {
+        feedback.score += ". This is not your grade, as it leaves out the results that are not released.";
+    }
+    return feedback;
+}
+
+Feedback feedback_for(const Report& report, const Sheet& sheet) {
+    return feedback_for(report, sheet, report.released);
 }
 
 } // namespace usbox

@@ -27,6 +27,7 @@ struct TestAccount {
     Status status = Status::skipped; // One that is only partly right has failed.
     std::string mark;                // "passed", "partly right", "not run"
     bool hidden = false;
+    Release release = Release::now;
     double points = 0;
     double max_points = 0;
     std::string score; // "2 of 5". Empty where that would mislead.
@@ -44,9 +45,10 @@ struct Problem {
 struct Feedback {
     std::string title;
     bool has_score = false;
-    std::string score;     // As a sentence.
-    std::string tally;     // "3 of 5 tests passed."
-    std::string fix_first; // Empty if there is nothing that the student could fix.
+    bool is_partial = false; // Some results are not released, so nothing may tell the grade.
+    std::string score;       // As a sentence.
+    std::string tally;       // "3 of 5 tests passed."
+    std::string fix_first;   // Empty if there is nothing that the student could fix.
     std::vector<Passage> notes;
     std::vector<Problem> problems;
     std::vector<TestAccount> passes;
@@ -55,5 +57,7 @@ struct Feedback {
 
 // `sheet` need not be one of the report's, unless it shares a group member's work.
 Feedback feedback_for(const Report& report, const Sheet& sheet);
+// The same at another stage than the one that the report has reached.
+Feedback feedback_for(const Report& report, const Sheet& sheet, Release stage);
 
 } // namespace usbox

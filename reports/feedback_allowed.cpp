@@ -1,6 +1,7 @@
 #include "reports/feedback_allowed.hpp"
 
 #include "harness/text/strings.hpp"
+#include "reports/released.hpp"
 
 #include <set>
 
@@ -68,6 +69,7 @@ ShownTest allowed_of(const TestResult& result, const Report& report, std::size_t
         .points = result.points,
         .max_points = result.max_points,
         .hidden = result.hidden,
+        .release = release_of(report, result),
         .counts = result.counts,
         .is_partly_right = result.status == Status::passed && result.credit && is_short_of_points};
     shown.could_not_call =

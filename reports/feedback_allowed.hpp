@@ -15,6 +15,7 @@ struct ShownTest {
     Points points;
     Points max_points;
     bool hidden = false;
+    Release release = Release::now;
     bool counts = true;
     bool is_partly_right = false; // A judge accepted it, for less than its points.
     bool could_not_call = false;  // The program built, but the test's calls did not build with it.

@@ -1,7 +1,7 @@
 #include "reports/json.hpp"
 
 #include "harness/text/strings.hpp"
-#include "reports/feedback_text.hpp"
+#include "reports/json_number.hpp"
 #include "reports/wording.hpp"
 
 #include <fmt/chrono.h>
@@ -11,14 +11,7 @@
 namespace usbox {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
 constexpr int format_version = 1;
-
-// A whole number is written without a point.
-Json number(double value) {
-    return value == std::floor(value) ? Json(static_cast<std::uint64_t>(value)) : Json(value);
-}
 
 Json seconds(Duration time) {
     return static_cast<double>(std::chrono::round<std::chrono::microseconds>(time).count()) / 1e6;
@@ -28,10 +21,6 @@ void add_unless_empty(Json& object, const char* key, const std::string& text) {
     if (!text.empty()) {
         object[key] = text;
     }
-}
-
-Json number(std::optional<double> value) {
-    return value ? number(*value) : Json();
 }
 
 Json id_of(const Sheet& sheet) {
@@ -84,6 +73,11 @@ Json particulars_of(const TestResult& result, const Sheet& sheet, const Report& 
         test["hidden"] = true;
     }
     const TestInfo& info = report.info_of(result);
+    if (info.has_relative_limits && result.allowance != Allowance{}) {
+        test["limits"] = {{"wall_s", seconds(result.allowance.wall)},
+                          {"cpu_s", seconds(result.allowance.cpu)},
+                          {"memory_bytes", result.allowance.memory.count}};
+    }
     add_unless_empty(test, "description", info.description);
     if (result.status == Status::failed) {
         add_unless_empty(test, "instructor_hint", info.hint);
@@ -252,29 +246,6 @@ std::string results_json(const Report& report) {
     });
     text += "}\n";
     return text;
-}
-
-std::string gradescope_json(const Feedback& feedback, double score) {
-    Json tests = Json::array();
-    for (const auto& [account, text] : listed_tests(feedback)) {
-        const TestAccount& result = *account;
-        Json& test = tests.emplace_back(Json{
-            {"name", result.name}, {"output", text}, {"output_format", "text"}, {"visibility", "visible"}});
-        if (result.status == Status::passed || result.status == Status::failed) {
-            test["status"] = name_of(result.status);
-        } else if (!feedback.has_score) {
-            // With a score of 0, the platform would show a test that was not judged as failed.
-            continue;
-        }
-        test["score"] = number(result.points);
-        if (result.max_points > 0) {
-            test["max_score"] = number(result.max_points);
-        }
-    }
-    Json results{{"output", overview_text(feedback)}, {"output_format", "text"}, {"tests", std::move(tests)}};
-    // Exact, where the platform's own sum of rounded shares is not.
-    results["score"] = number(score);
-    return results.dump(1) + "\n";
 }
 
 std::string diagnosis_json(const Diagnosis& diagnosis) {

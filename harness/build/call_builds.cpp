@@ -369,7 +369,7 @@ void build_drivers(Build& build, const Suite& suite, std::size_t program, Builde
         std::vector<const Entry*> open;
         std::vector<const Entry*> hidden;
         for (const Entry* entry : entries) {
-            (holds_calls && entry->hidden ? hidden : open).push_back(entry);
+            (holds_calls && entry->is_secret() ? hidden : open).push_back(entry);
         }
         build_group(drivers, open, build);
         build_group(drivers, hidden, build);

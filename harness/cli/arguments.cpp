@@ -94,6 +94,8 @@ void add_run(CLI::App& run, Request& request) {
     auto& command = request.emplace<RunRequest>();
     run.add_option("SUITE", command.suites, "YAML files")->required()->type_name("");
     add_suite_options(run, command);
+    run.add_option("--submission", command.submission, "Test these files in the reference's place")
+        ->type_name("DIR");
     run.add_flag("--fail-fast", command.fail_fast, "Start no more tests after one fails");
     run.add_flag("--update-expected", command.update_expected,
                  "Write expected files from the programs' output")
@@ -121,6 +123,16 @@ void add_grade(CLI::App& grade, Request& request) {
     grade.add_option("--only", command.only, "Grade just this submission")
         ->type_name("ID")
         ->excludes("--shard");
+    const auto release = [&command](const std::string& word) {
+        command.release = parse_choice<Release>("--release", word);
+        if (command.release == Release::never) {
+            throw UsageError("--release takes now, after_due or after_published");
+        }
+    };
+    grade
+        .add_option_function<std::string>("--release", release,
+                                          "Tests to put in feedback: now, after_due or after_published")
+        ->type_name("STAGE");
     CLI::Option* single = grade.add_flag("--single", command.single, "Each path is one submission");
     const auto layout = [&command](const std::string& word) {
         command.layout = parse_choice<Layout>("--layout", word);
@@ -178,7 +190,13 @@ void add_pack(CLI::App& pack, Request& request) {
         ->type_name("FILE");
     pack.add_option("--timeout", command.timeout, "The assignment's timeout on Gradescope (default: 10m)")
         ->type_name("TIME");
-    pack.add_option("--out", command.out, "The zip to write (default: autograder.zip)")->type_name("FILE");
+    pack.add_option("--out", command.out, "The zip to write (default: autograder.zip, or open-tests.zip)")
+        ->type_name("FILE");
+    CLI::Option* student =
+        pack.add_flag("--student", command.for_students, "Pack only the open tests, for students");
+    student->excludes("--setup", "--timeout");
+    add_list(pack, "--share", "FILE", "Code of the suite's that students may read", command.shared);
+    pack.get_option("--share")->needs(student);
 }
 
 void add_sandbox(CLI::App& sandbox, Request& request) {
@@ -242,7 +260,8 @@ constexpr std::array<Verb, 8> verbs{{
     {"verify", "Check that a Kattis package's submissions get their promised verdicts", "verify problems/*/",
      add_verify},
     {"merge", "Join the output folders of shards", "merge part1 part2 --out whole", add_merge},
-    {"pack", "Make a Gradescope autograder from a suite", "pack hw.yaml --out autograder.zip", add_pack},
+    {"pack", "Make a Gradescope autograder from a suite, or a bundle of its open tests",
+     "pack hw.yaml --out autograder.zip\npack hw.yaml --student", add_pack},
     {"sandbox", "Supervise the PROGRAM [ARGS...] that follow the numbers, with the event log on stderr",
      "sandbox 5 2 64 ./a.out < input.txt\nsandbox --file main.py 5 2 64 python3 main.py", add_sandbox},
     {"doctor", "Say what this host enforces, and how to get the rest", "doctor", add_doctor},

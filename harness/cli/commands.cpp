@@ -8,6 +8,7 @@
 #include "harness/workflow/autograder.hpp"
 #include "harness/workflow/pipeline.hpp"
 #include "harness/workflow/starter.hpp"
+#include "harness/workflow/student_bundle.hpp"
 #include "reports/doctor_text.hpp"
 #include "reports/json.hpp"
 #include "reports/summary.hpp"
@@ -31,14 +32,18 @@ ExitCode exit_code_of(Conclusion conclusion) {
     return ExitCode::not_judged;
 }
 
+ExitCode report(const FaultySuite& fault) {
+    print(failures_text(style_of_stdout(), {}, fault.reference()));
+    print_error(fault.what());
+    return fault.could_be_judged() ? ExitCode::bad_usage : ExitCode::not_judged;
+}
+
 ExitCode execute_and_report(const Pipeline& pipeline, PipelineConsole& console,
                             const std::stop_token& interrupt) {
     try {
         return exit_code_of(execute(pipeline, console, interrupt));
     } catch (const FaultySuite& fault) {
-        print(failures_text(style_of_stdout(), {}, fault.reference()));
-        print_error(fault.what());
-        return fault.could_be_judged() ? ExitCode::bad_usage : ExitCode::not_judged;
+        return report(fault);
     }
 }
 
@@ -53,6 +58,31 @@ ExitCode go_through_pipeline(const PipelineRequest& request, PipelineConsole::Sh
 
 PipelineConsole::Show show_for(const SuiteRequest& request) {
     return request.replay ? PipelineConsole::Show::replay : PipelineConsole::Show::tests;
+}
+
+ExitCode pack_for_students(const PackRequest& request) {
+    const std::string zip = request.out.value_or("open-tests.zip");
+    PipelineConsole console(PipelineConsole::Show::summary);
+    const Interrupts interrupts;
+    BundleSummary summary;
+    try {
+        summary = write_student_bundle({.suite = request.suite, .shared = request.shared, .zip = zip},
+                                       console, interrupts.token());
+    } catch (const FaultySuite& fault) {
+        return interrupts.token().stop_requested() ? ExitCode::interrupted : report(fault);
+    }
+    print(fmt::format("Wrote {}, with {} for students.\n", visible_line(zip),
+                      counted(summary.tests, "open test")));
+    if (!summary.files.empty()) {
+        print("Beside their inputs and answers, it lets students read:\n");
+    }
+    for (const std::string& file : summary.files) {
+        print("  " + file + "\n");
+    }
+    for (const std::string& line : summary.left_out) {
+        print(line + "\n");
+    }
+    return ExitCode::success;
 }
 
 } // namespace
@@ -74,9 +104,13 @@ ExitCode perform(const MergeRequest& request) {
 }
 
 ExitCode perform(const PackRequest& request) {
-    write_autograder(request.suite, request.setup, request.timeout, request.out);
+    if (request.for_students) {
+        return pack_for_students(request);
+    }
+    const std::string zip = request.out.value_or("autograder.zip");
+    write_autograder(request.suite, request.setup, request.timeout, zip);
     print(fmt::format("Wrote {}. It holds the answers: upload it to Gradescope, and keep it from students.\n",
-                      visible_line(request.out)));
+                      visible_line(zip)));
     return ExitCode::success;
 }
 

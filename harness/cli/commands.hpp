@@ -13,7 +13,9 @@ namespace usbox {
 struct PackRequest {
     std::string suite;
     std::optional<std::string> setup;
-    std::string out = "autograder.zip";
+    std::optional<std::string> out;
+    bool for_students = false;
+    std::vector<std::string> shared;
     std::string timeout = "10m"; // Gradescope's default.
 };
 

@@ -20,6 +20,7 @@ public:
     Settlement(const Terms& terms, std::span<const Origin> submissions, std::string_view suite);
 
     [[nodiscard]] const Enrolment& enrolment() const { return enrolment_; }
+    [[nodiscard]] std::span<const Override> overrides() const { return overrides_; }
     // The submission that an id stands for: a submission's own, or any of a student's.
     [[nodiscard]] std::optional<std::size_t> find_submission(std::string_view id) const;
 

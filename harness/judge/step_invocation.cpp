@@ -67,16 +67,16 @@ std::vector<const Language*> languages_of(const Plan& plan, const Step& step) {
     return languages;
 }
 
-Limits limits_of(const Plan& plan, const Step& step) {
+Limits limits_of(const Plan& plan, const Step& step, const Test& test) {
     const std::span<const Build* const> builds = builds_of(plan, step);
+    Limits limits = limits_for(step, test);
     if (builds.empty()) {
-        return step.limits;
+        return limits;
     }
     double multiplier = 0;
     for (const Build* build : builds) {
         multiplier = std::max(multiplier, time_multiplier_of(build->recipe));
     }
-    Limits limits = step.limits;
     for (std::optional<Duration>* time : {&limits.wall, &limits.cpu}) {
         if (*time) {
             *time = std::chrono::duration_cast<Duration>(**time * multiplier);
@@ -92,7 +92,7 @@ StepInvocation::StepInvocation(const Plan& plan, const Step& step, const Test& t
                   .line = own_line_.words.empty() ? *given_line_for(plan, step) : own_line_,
                   .bindings = bindings_,
                   .files = files,
-                  .limits = limits_of(plan, step)} {
+                  .limits = limits_of(plan, step, test)} {
     executor.bind(Side::program, bindings_, invocation_.limits);
     if (plan.does_nothing) {
         return;

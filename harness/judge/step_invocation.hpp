@@ -10,8 +10,9 @@ namespace usbox {
 // The programs whose languages govern a step: the one that it runs, or else all that its entry uses.
 std::span<const Build* const> builds_of(const Plan& plan, const Step& step);
 std::vector<const Language*> languages_of(const Plan& plan, const Step& step);
-// The step's own, with its times stretched for the slowest of those programs' languages and sanitizers.
-Limits limits_of(const Plan& plan, const Step& step);
+// The step's own in that test, with its times stretched for the slowest of those programs' languages and
+// sanitizers.
+Limits limits_of(const Plan& plan, const Step& step, const Test& test);
 
 // Holds what an Invocation refers to.
 class StepInvocation {

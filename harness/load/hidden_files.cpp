@@ -56,7 +56,7 @@ std::map<std::string, Unasked> find_unasked(const Node& root, const Suite& suite
     std::set<std::size_t> programs;
     for (std::size_t index = 0; index < suite.entries.size(); ++index) {
         const Entry& entry = suite.entries[index];
-        if (!entry.hidden && !entry.steps.empty()) {
+        if (!entry.is_secret() && !entry.steps.empty()) {
             const Node* own = root.find("tests")->items[index]->find("files");
             sort_out(entry.files, own, own != nullptr ? own : default_files);
             programs.insert(entry.programs.begin(), entry.programs.end());
@@ -101,7 +101,7 @@ public:
         counts_plain_words_ = !hidden;
         for (const Test& test : suite_.tests) {
             const Entry& entry = suite_.entries[test.entry];
-            if (entry.hidden != hidden) {
+            if (entry.is_secret() != hidden) {
                 continue;
             }
             for (const Step& step : entry.steps) {
@@ -208,7 +208,7 @@ private:
 } // namespace
 
 void check_hidden_files(Reader& reader, const Node& root, const Suite& suite) {
-    if (std::ranges::none_of(suite.entries, &Entry::hidden)) {
+    if (std::ranges::none_of(suite.entries, &Entry::is_secret)) {
         return;
     }
     const std::map<std::string, Unasked> unasked = find_unasked(root, suite);

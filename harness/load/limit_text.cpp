@@ -29,6 +29,7 @@ constexpr std::array<Unit, 11> size_units{{{"", mib},
                                            {"gb", gib},
                                            {"g", gib}}};
 constexpr std::array<Unit, 1> no_unit{{{"", 1}}};
+constexpr std::array<Unit, 2> times_signs{{{"x", 1}, {"×", 1}}};
 
 // What a kind of limit measures. Amounts are in nanoseconds, bytes or processes.
 struct Dimension {
@@ -80,7 +81,33 @@ std::optional<Amount> parse_limit(std::string_view text, const Dimension& dimens
 
 } // namespace
 
+bool is_multiple(std::string_view text) {
+    const std::optional<Quantity> quantity = split_quantity(text, times_signs);
+    return quantity && parse_decimal(quantity->number);
+}
+
+void set_multiple(RelativeLimits& limits, std::string_view name, std::string_view text) {
+    constexpr double greatest = 1000;
+    const double factor = parse_decimal(split_quantity(text, times_signs).value().number).value();
+    if (factor < 1 || factor > greatest) {
+        throw std::invalid_argument(
+            fmt::format("expected a multiple from 1x to {}x, but found {}", greatest, quote(text)));
+    }
+    if (name == "wall") {
+        limits.wall = factor;
+    } else if (name == "cpu") {
+        limits.cpu = factor;
+    } else if (name == "memory") {
+        limits.memory = factor;
+    } else {
+        throw std::invalid_argument("only wall, cpu and memory may be multiples of the reference's");
+    }
+}
+
 void set_limit(Limits& limits, std::string_view name, std::string_view text) {
+    if (is_multiple(text)) {
+        throw std::invalid_argument("only a test's own limits may be multiples of the reference's");
+    }
     if (name == "wall") {
         limits.wall = parse_limit<Duration>(text, times);
     } else if (name == "cpu") {

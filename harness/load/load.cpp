@@ -90,7 +90,7 @@ Suite load_suite(const fs::path& file, const LoadOptions& options) {
     Files files(reader);
     files.offer_answer(fs::canonical(file));
     read_deadline(reader, root, suite);
-    read_programs(reader, files, root, options.for_grading, suite);
+    read_programs(reader, files, root, options, suite);
     if (suite.languages.empty()) {
         suite.languages = read_languages(reader, nullptr);
     }

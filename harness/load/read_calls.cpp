@@ -1,5 +1,6 @@
 #include "harness/load/read_calls.hpp"
 
+#include "harness/compare/value.hpp"
 #include "harness/suite/call_driver.hpp"
 
 #include <algorithm>
@@ -7,11 +8,12 @@
 #include <utility>
 
 #include <fmt/core.h>
+#include <yaml-cpp/binary.h>
 
 namespace usbox {
 namespace {
 
-constexpr auto call_keys = name_list("name", "setup", "call", "returns", "raises", "prints");
+constexpr auto call_keys = name_list("name", "setup", "call", "returns", "raises", "prints", "encoded");
 // Each has its own idea of what a test's run or its results are.
 constexpr auto rival_keys =
     name_list("steps", "cases", "report", "interactor", "dialogue", "terminal", "generate");
@@ -60,10 +62,14 @@ public:
         if (const Node* prints = node.find("prints")) {
             call.prints = reader_.text(*prints);
         }
+        if (const Node* encoded = node.find("encoded")) {
+            call.value = read_encoded(*encoded);
+        }
         if (call.raises) {
             check_raises(*node.find("raises"), call);
         }
-        if (!call.expression.empty() && !call.returns && !call.raises && !call.prints && !has_model_) {
+        if (!call.expression.empty() && !call.returns && !call.value && !call.raises && !call.prints &&
+            !has_model_) {
             reader_.error(node, "nothing is expected of this call; give returns, raises or prints, or name a "
                                 "reference");
         }
@@ -96,6 +102,18 @@ private:
             reader_.error(*node, fmt::format("{} is empty; for an empty string, write '\"\"'", key));
         }
         return std::string(trim(node->text));
+    }
+
+    std::string read_encoded(const Node& node) {
+        const std::vector<unsigned char> bytes = YAML::DecodeBase64(reader_.text(node));
+        std::string encoding(bytes.begin(), bytes.end());
+        try {
+            parse_value(encoding);
+        } catch (const BadValue&) {
+            reader_.error(node,
+                          "expected a value as pack --student writes it; to give one yourself, use returns");
+        }
+        return encoding;
     }
 
     void check_raises(const Node& node, const Call& call) {

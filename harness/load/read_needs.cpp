@@ -75,6 +75,10 @@ void link_needs(Reader& reader, std::span<const WrittenNeeds> written, std::span
                 // The default needs are for the other entries, not for those that they name.
                 entries[index].needs.clear();
                 break;
+            } else if (entries[found->second].release > entries[index].release) {
+                reader.error(*need, fmt::format("{} is released later, so skipping this test would give its "
+                                                "result away",
+                                                quote(name)));
             } else {
                 entries[index].needs.push_back(found->second);
             }

@@ -79,34 +79,47 @@ Program read_program(Reader& reader, Files& files, const yaml::Member& member, c
     return program;
 }
 
-std::vector<Placement> take_from_reference(Reader& reader, Files& files, const Node& origin,
-                                           const fs::path& reference, const Wanted& wanted) {
+// `owner` names the folder in errors.
+std::vector<Placement> take_from(Reader& reader, Files& files, const Node& origin, const fs::path& folder,
+                                 std::string_view owner, const Wanted& wanted) {
     std::vector<Placement> taken;
     const auto take = [&](const std::string& pattern) {
-        const std::vector<fs::path> matches = Globber().glob(reference, pattern);
+        const std::vector<fs::path> matches = Globber().glob(folder, pattern);
         std::vector<Placement> found;
         for (const fs::path& match : matches) {
-            files.add(found, origin, match, reference / match);
+            files.add(found, origin, match, folder / match);
         }
         taken = overlay(std::move(taken), found);
         return !matches.empty();
     };
     for (const std::string& pattern : wanted.required) {
         if (!take(pattern)) {
-            reader.error(origin, fmt::format("the reference has no {}", quote(pattern)));
+            reader.error(origin, fmt::format("{} has no {}", owner, quote(pattern)));
         }
     }
     std::ranges::for_each(wanted.optional, take);
     if (!wanted.one_of.empty() && std::ranges::none_of(wanted.one_of, take)) {
-        reader.error(origin, fmt::format("the reference has neither {} nor another of one_of",
+        reader.error(origin, fmt::format("{} has neither {} nor another of one_of", owner,
                                          quote(wanted.one_of.front())));
     }
     return taken;
 }
 
+Submission read_candidate(Reader& reader, Files& files, const Node& root, const fs::path& folder,
+                          std::span<const Program> programs) {
+    const std::string owner = "the submission " + quote(folder.native());
+    Submission candidate;
+    for (const Program& program : programs) {
+        const Node& origin = *root.find("programs")->members[candidate.programs.size()].key;
+        candidate.programs.push_back(
+            {.files = take_from(reader, files, origin, fs::canonical(folder), owner, program.wanted)});
+    }
+    return candidate;
+}
+
 } // namespace
 
-void read_programs(Reader& reader, Files& files, const Node& root, bool for_grading, Suite& suite) {
+void read_programs(Reader& reader, Files& files, const Node& root, const LoadOptions& options, Suite& suite) {
     const Node* reference_node = root.find("reference");
     const fs::path reference = reference_node != nullptr ? reader.path(*reference_node).fill() : "";
     std::error_code missing;
@@ -131,10 +144,11 @@ void read_programs(Reader& reader, Files& files, const Node& root, bool for_grad
                          suite.languages));
         std::vector<Placement>& taken = suite.reference.programs.emplace_back().files;
         if (has_reference) {
-            taken = take_from_reference(reader, files, *member.key, reference, program.wanted);
-        } else if (!program.wanted.empty() && reference_node == nullptr && !for_grading) {
+            taken = take_from(reader, files, *member.key, reference, "the reference", program.wanted);
+        } else if (!program.wanted.empty() && reference_node == nullptr && !options.for_grading &&
+                   !options.submission) {
             reader.error(*member.key, "this program takes files from a submission; name a model one with "
-                                      "reference, or use the grade command");
+                                      "reference, give --submission, or use the grade command");
         }
         // A mount must not show one program's source to another.
         for (const Placement& file : overlay(taken, program.sources)) {
@@ -142,6 +156,9 @@ void read_programs(Reader& reader, Files& files, const Node& root, bool for_grad
                 files.keep_secret(file.source);
             }
         }
+    }
+    if (options.submission) {
+        suite.candidate = read_candidate(reader, files, root, *options.submission, suite.programs);
     }
 }
 

@@ -41,9 +41,9 @@ public:
         Step step{.launch = read_launch(node),
                   .environment = reader_.environment(node.find("env"), command_slots_),
                   .input = read_input(reader_, node.find("stdin"), case_slots_, named_),
-                  .limits = reader_.limits(node.find("limits"), {}),
                   .comparison = read_comparison(reader_, has_checker ? nullptr : compare),
                   .expect = read_expectation(reader_, node.find("expect"), case_slots_, named_)};
+        step.limits = reader_.limits(node.find("limits"), {}, &step.relative);
         for (const Node* argument : reader_.list(node.find("args"))) {
             step.arguments.push_back(reader_.word(*argument, command_slots_));
         }

@@ -18,7 +18,7 @@ namespace {
 constexpr auto test_keys = name_list(
     "name", "binary", "program", "run", "args", "env", "stdin", "files", "cases", "limits", "compare",
     "expect", "mounts", "network", "uses", "steps", "report", "points", "scoring", "needs", "hidden",
-    "only_in", "interactor", "raw", "terminal", "dialogue", "description", "hint", "calls");
+    "release", "only_in", "interactor", "raw", "terminal", "dialogue", "description", "hint", "calls");
 constexpr std::size_t max_tests = 1'000'000;
 
 class TestReader {
@@ -46,12 +46,12 @@ public:
         entry.test_count = tests.size();
         for (std::size_t index = 0; index < tests.size(); ++index) {
             check_files(tests[index], named, index == 0);
-            add_test(std::move(tests[index]), own, entry.hidden);
+            add_test(std::move(tests[index]), own, entry.is_secret());
         }
         if (has_cases || has_calls) {
             claim_name(entry.name, own);
         }
-        if (entry.hidden) {
+        if (entry.is_secret()) {
             keep_secret(entry.files);
         }
         suite_.entries.push_back(std::move(entry));
@@ -73,18 +73,27 @@ private:
     Entry read_entry(const Node& own, const Node& test, Slots slots, std::vector<NamedFile>& named) {
         const Node* hidden = test.find("hidden");
         const bool is_hidden = hidden != nullptr && reader_.flag(*hidden);
-        files_.set_hidden(is_hidden);
+        const Node* release_node = test.find("release");
+        const Release release =
+            release_node != nullptr ? reader_.choice<Release>(*release_node, "release") : Release::now;
+        files_.set_hidden(is_hidden || release != Release::now);
         Entry entry{.name = read_name(own),
                     .steps = read_steps(reader_, files_, test, suite_.programs, slots, named),
                     .files = files_.read(test.find("files"), slots),
                     .mounts = reader_.mounts(test.find("mounts")),
-                    .hidden = is_hidden};
+                    .hidden = is_hidden,
+                    .release = release};
         entry.line = own.mark.line + 1;
         entry.input_form = read_input_form(test, entry.steps);
         entry.description = read_input(reader_, test.find("description"), slots, named);
         entry.hint = read_input(reader_, test.find("hint"), slots, named);
         // The verdicts that a test expects hold for whichever step it stops at.
         entry.verdicts = read_expectation(reader_, test.find("expect"), slots, named).verdicts;
+        if (entry.has_relative_limits() && !suite_.has_reference) {
+            reader_.error(own,
+                          "a limit such as 10x is a multiple of what the reference takes; name a reference, "
+                          "or give an amount");
+        }
         link_programs(test, entry);
         read_scoring(reader_, files_, test, entry);
         if (test.find("points") != nullptr) {
@@ -171,7 +180,7 @@ private:
             reader_.error(*uses, "nothing to run or build; give binary, program or run");
         }
         for (const std::size_t program : entry.programs) {
-            suite_.programs[program].is_visible |= !entry.hidden;
+            suite_.programs[program].is_visible |= !entry.is_secret();
         }
     }
 

@@ -9,6 +9,8 @@
 
 namespace usbox {
 
+struct RelativeLimits;
+
 using yaml::Node;
 using Slots = std::span<const Slot>;
 using Words = std::span<const std::string_view>;
@@ -68,7 +70,8 @@ public:
 
     CommandLine command(const Node& node, Slots slots);
     Environment environment(const Node* node, Slots slots);
-    Limits limits(const Node* node, Limits limits);
+    // Only with `relative` may a limit be a multiple, such as 10x.
+    Limits limits(const Node* node, Limits limits, RelativeLimits* relative = nullptr);
     std::vector<std::filesystem::path> mounts(const Node* node);
     [[nodiscard]] const std::set<std::filesystem::path>& mounts_met() const { return mounts_; }
 

@@ -44,7 +44,7 @@ Environment Reader::environment(const Node* node, Slots slots) {
     return variables;
 }
 
-Limits Reader::limits(const Node* node, Limits limits) {
+Limits Reader::limits(const Node* node, Limits limits, RelativeLimits* relative) {
     if (node == nullptr) {
         return limits;
     }
@@ -57,13 +57,20 @@ Limits Reader::limits(const Node* node, Limits limits) {
             continue;
         }
         try {
-            set_limit(limits, key->text, amount);
+            if (relative != nullptr && is_multiple(amount)) {
+                set_multiple(*relative, key->text, amount);
+            } else {
+                set_limit(limits, key->text, amount);
+            }
         } catch (const std::invalid_argument& reason) {
             error(*value, fmt::format("{}: {}", key->text, reason.what()));
         }
     }
     if (limits.cpu && node->find("wall") == nullptr) {
         limits.wall = 3 * *limits.cpu + std::chrono::seconds(1);
+    }
+    if (relative != nullptr) {
+        relative->wall_follows_cpu = relative->cpu && node->find("wall") == nullptr;
     }
     return limits;
 }

@@ -95,6 +95,7 @@ struct Sheet {
 
 // What is the same in one test for every submission.
 struct TestInfo {
+    bool has_relative_limits = false;
     std::string description;
     std::string hint;                 // The instructor's, for those who fail.
     std::optional<std::string> input; // Both ends of its stdin. Kept only where there are many submissions.
@@ -127,7 +128,7 @@ struct Report {
     std::string file; // Of the suite, as the user named it.
     std::vector<std::string> entries;
     std::vector<std::size_t> entry_lines;
-    std::vector<Release> entry_releases; // Empty if all are released at once.
+    std::vector<Release> entry_releases; // Empty in a record that an earlier version stored.
     Release released = Release::now;     // Feedback leaves out the entries that come later.
     std::vector<TestInfo> test_info;     // By the test's place. It ends after the last test that has any.
     TestCode test_code;

@@ -36,7 +36,8 @@ bool can_be_sanitized(const Build* build) {
 // Judging stretches the time limits of a sanitized program, and these are meant as they stand.
 void set_limits(const Plan& plan, Step& step, const Limits& limits) {
     step.limits.cpu = 1s;
-    const double stretch = to_seconds(limits_of(plan, step).cpu.value());
+    step.relative = {};
+    const double stretch = to_seconds(limits_of(plan, step, {}).cpu.value());
     step.limits = limits;
     step.limits.cpu = std::chrono::duration_cast<Duration>(limits.cpu.value() / stretch);
     step.limits.wall = std::chrono::duration_cast<Duration>(limits.wall.value() / stretch);
@@ -191,7 +192,8 @@ TestEvidence Diagnoser::run_again(const Patient& patient, Symbols symbols) {
     const Plan plan = make_plan(patient.plan.suite, entry, resources_.fixed, patient.builds,
                                 resources_.own_builds, stage_for);
     for (Step& step : entry.steps) {
-        Limits limits = limits_for_diagnosis(step.limits, patient.symptom, patient.result.usage);
+        Limits limits =
+            limits_for_diagnosis(limits_for(step, patient.test), patient.symptom, patient.result.usage);
         if (symbols == Symbols::with) {
             limits.cpu = limits.cpu.value() + time_for_symbols;
             limits.wall = limits.wall.value() + time_for_symbols;

@@ -71,12 +71,16 @@ void members(Is<Evidence> auto& v, auto& visit) {
     visit("id", v.id); visit("name", v.name); visit("files", v.files); visit("findings", v.findings);
     visit("complete", v.complete); visit("builds", v.builds); visit("tests", v.tests);
 }
-void members(Is<TestInfo> auto& v, auto& visit) { visit("description", v.description); visit("hint", v.hint); visit("input", v.input); }
+void members(Is<TestInfo> auto& v, auto& visit) {
+    visit("description", v.description); visit("hint", v.hint); visit("input", v.input);
+    visit("has_relative_limits", v.has_relative_limits);
+}
 void members(Is<TestCode> auto& v, auto& visit) { visit("files", v.files); visit("lines", v.lines); }
 void members(Is<Report> auto& v, auto& visit) {
     visit("suite", v.suite); visit("file", v.file); visit("entries", v.entries); visit("entry_lines", v.entry_lines);
     visit("replay", v.replay); visit("partial", v.partial); visit("scored", v.scored); visit("kind", v.kind);
     visit("modes", v.modes); visit("started", v.started); visit("elapsed", v.elapsed); visit("notes", v.notes);
+    visit("entry_releases", v.entry_releases); visit("released", v.released);
     visit("test_info", v.test_info); visit("test_code", v.test_code);
 }
 void members(Is<PatternPoints> auto& v, auto& visit) { visit("pattern", v.pattern); visit("points", v.points); }

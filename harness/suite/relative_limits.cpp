@@ -15,7 +15,7 @@ constexpr Milliseconds cpu_margin = 200ms;
 constexpr Milliseconds wall_margin = 1s;
 constexpr double memory_margin_mib = 128;
 
-// All four amounts are in one unit, of which the margin is at least 10.
+// The reference, the margin and the result are in one unit.
 std::uint64_t multiple(double reference, double factor, double margin) {
     const double floor = 1.25 * reference + margin;
     const auto amount = static_cast<std::uint64_t>(std::ceil(std::max(factor * reference, floor)));

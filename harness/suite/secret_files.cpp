@@ -26,21 +26,6 @@ std::vector<Placement> suites_files_in(const Program& program) {
     return files;
 }
 
-// Without a reference, only the source of a framework's tests tells that one of its cases is hidden.
-bool may_hide_a_case(const Suite& suite, const Entry& entry) {
-    static const Pattern mark = Pattern::deferred(R"(visibility\w*\W+(?:hidden|after_))");
-    if (!entry.report || suite.has_reference) {
-        return false;
-    }
-    std::vector<Placement> files = entry.files;
-    for (const std::size_t program : entry.programs) {
-        std::ranges::move(suites_files_in(suite.programs[program]), std::back_inserter(files));
-    }
-    return std::ranges::any_of(files, [](const Placement& file) {
-        return file.name.extension() == ".py" && mark.found_in(os::try_read(file.source).value_or(""));
-    });
-}
-
 std::vector<Placement> files_of_hidden_tests(const Suite& suite) {
     std::vector<Placement> files;
     std::set<std::size_t> programs;
@@ -57,19 +42,33 @@ std::vector<Placement> files_of_hidden_tests(const Suite& suite) {
     return files;
 }
 
+} // namespace
+
 bool is_code(const fs::path& name, std::span<const Language> languages) {
     const std::string extension = name.extension();
     return any_language_lists(languages, &Language::extensions, extension) ||
            any_language_lists(languages, &Language::headers, extension);
 }
 
-} // namespace
+bool may_hide_a_case(const Suite& suite, const Entry& entry) {
+    static const Pattern mark = Pattern::deferred(R"(visibility\w*\W+(?:hidden|after_))");
+    if (!entry.report || suite.has_reference) {
+        return false;
+    }
+    std::vector<Placement> files = entry.files;
+    for (const std::size_t program : entry.programs) {
+        std::ranges::move(suites_files_in(suite.programs[program]), std::back_inserter(files));
+    }
+    return std::ranges::any_of(files, [](const Placement& file) {
+        return file.name.extension() == ".py" && mark.found_in(os::try_read(file.source).value_or(""));
+    });
+}
 
 bool hides_anything(const Entry& entry) {
     const auto is_hidden = [](const auto& named) {
         return named.second.traits && named.second.traits->is_hidden;
     };
-    return entry.hidden || (entry.report && std::ranges::any_of(entry.report->reference, is_hidden));
+    return entry.is_secret() || (entry.report && std::ranges::any_of(entry.report->reference, is_hidden));
 }
 
 void mark_secret_files(Suite& suite) {

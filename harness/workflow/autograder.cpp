@@ -6,6 +6,7 @@
 #include "harness/text/diagnostics.hpp"
 #include "harness/text/durations.hpp"
 #include "harness/text/strings.hpp"
+#include "harness/workflow/packing.hpp"
 #include "harness/workflow/requests.hpp"
 #include "harness/workflow/zip.hpp"
 
@@ -13,8 +14,6 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <link.h>
-#include <sys/auxv.h>
 
 namespace usbox {
 
@@ -26,25 +25,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// By the name that each has in the zip.
-std::map<std::string, fs::path> own_programs() {
-    const fs::path self = fs::read_symlink("/proc/self/exe");
-    std::map<std::string, fs::path> files{{"usbox-harness", self},
-                                          {"usbox-box", self.parent_path() / "usbox-box"}};
-    const auto add_library = [](dl_phdr_info* library, std::size_t /*size*/, void* list) {
-        if (const fs::path path = library->dlpi_name; path.is_absolute()) {
-            (*static_cast<decltype(files)*>(
-                list))[library->dlpi_addr == ::getauxval(AT_BASE) ? "loader" : path.filename()] = path;
-        }
-        return 0;
-    };
-    ::dl_iterate_phdr(add_library, &files);
-    return files;
-}
-
 // All that the suite names, and nothing else that lies beside it, such as last year's class.
 std::set<fs::path> files_of(const Suite& suite) {
-    std::set<fs::path> files = suite.mounts;
+    for (const fs::path& mount : suite.mounts) {
+        require_system_mount(suite, mount);
+    }
+    std::set<fs::path> files;
     for (const auto& [folder, names] : suite.secrets.folders()) {
         for (const std::string& name : names) {
             files.insert(folder + name);
@@ -54,19 +40,8 @@ std::set<fs::path> files_of(const Suite& suite) {
     files.insert(suite.folder / suite.file.filename());
     std::set<fs::path> inner;
     for (const fs::path& file : files) {
-        const fs::path name = file.lexically_normal().lexically_relative(suite.folder);
-        const bool inside = *name.begin() != "..";
-        const bool is_mount = suite.mounts.contains(file);
-        const bool is_systems =
-            !inside && file.native().find("/../") == std::string::npos &&
-            (is_mount || file.native().starts_with("/usr/") || file.native().starts_with("/bin/"));
-        if (inside && !is_mount) {
-            inner.insert(name);
-        } else if (!is_systems) {
-            throw InputError(fmt::format(
-                "{}: error: cannot pack {}; {}", visible_line(suite.file.native()), quote(file.native()),
-                is_mount ? "have the set-up script install a mount, at an absolute path"
-                         : "move it beneath the suite's folder"));
+        if (const std::optional<fs::path> name = packed_name(suite, file)) {
+            inner.insert(*name);
         }
     }
     return inner;
@@ -155,7 +130,7 @@ std::string pack_autograder(const Suite& suite, const std::optional<fs::path>& s
             zip.add(packed, {}, S_IFDIR | S_IRWXU);
             continue;
         }
-        const bool runs = (fs::status(file).permissions() & fs::perms::owner_exec) != fs::perms::none;
+        const bool runs = is_executable(file);
         zip.add(packed, os::Contents::of(file).bytes(), runs ? program : data);
         executables += runs ? packed + '\0' : "";
     }

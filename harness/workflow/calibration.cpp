@@ -4,6 +4,7 @@
 #include "harness/text/strings.hpp"
 #include "harness/workflow/expected_values.hpp"
 #include "harness/workflow/verifier.hpp"
+#include "harness/workflow/yardsticks.hpp"
 
 #include <algorithm>
 #include <set>
@@ -121,8 +122,10 @@ void check_names_are_steady(const Suite& suite, const Sheet& reference, SuiteRun
 
 Calibration calibrate(const Suite& given, SuiteRunner& runner) {
     const std::optional<Suite> with_values = with_expected_values(given, runner);
-    const Suite& suite = with_values ? *with_values : given;
-    require_expected_values(suite);
+    const Suite& settled = with_values ? *with_values : given;
+    require_expected_values(settled);
+    const std::optional<Suite> measured = with_yardsticks(settled, runner);
+    const Suite& suite = measured ? *measured : settled;
     // A reference that gets full marks shows that the suite's own programs build.
     if (!suite.has_reference) {
         check_own_programs(suite, runner);

@@ -19,6 +19,7 @@
 #include "harness/workflow/class_listing.hpp"
 #include "harness/workflow/gradescope_file.hpp"
 #include "harness/workflow/gradescope_submission.hpp"
+#include "harness/workflow/release_stage.hpp"
 #include "harness/workflow/secrets.hpp"
 #include "harness/workflow/shards.hpp"
 #include "harness/workflow/source_texts.hpp"
@@ -204,6 +205,11 @@ public:
         if (assignment_.package) {
             std::ranges::copy(assignment_.package->notes, std::back_inserter(heading.notes));
         }
+        heading.released =
+            request_.release.value_or(stage_reached(terms_, settlement_.overrides(), local_now()));
+        if (auto note = note_on_release(heading)) {
+            heading.notes.push_back(std::move(*note));
+        }
         heading.partial = heading.partial || request_.only || request_.single;
         heading.replay = replay_prefix(request_, replay_words());
         return record;
@@ -245,7 +251,7 @@ private:
     }
 
     [[nodiscard]] RunRecord record_of(const SuiteRunner& runner, std::vector<Evidence> evidence) const {
-        RunRecord record = runner.record(Report::Kind::grade, std::move(evidence));
+        RunRecord record = runner.record(Report::Kind::grade, std::move(evidence), &calibration_.suite);
         record.heading.test_code = hidden_test_code(calibration_.suite);
         return record;
     }

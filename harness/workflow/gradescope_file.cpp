@@ -4,7 +4,7 @@
 #include "harness/score/sheet.hpp"
 #include "harness/text/strings.hpp"
 #include "harness/workflow/output_folder.hpp"
-#include "reports/json.hpp"
+#include "reports/gradescope.hpp"
 
 #include <fmt/core.h>
 
@@ -13,6 +13,9 @@ namespace usbox {
 GradescopeFile::GradescopeFile(std::filesystem::path path, const Suite& suite, Exact late_share)
     : path_(std::move(path)), suite_(&suite), heading_{.suite = suite.name},
       late_share_(std::move(late_share)), results_(suite.tests.size()) {
+    for (const Entry& entry : suite.entries) {
+        heading_.entry_releases.push_back(entry.release);
+    }
     require_writable(path_);
     write_progress();
 }
@@ -47,11 +50,10 @@ void GradescopeFile::write(Sheet sheet) const {
     if (!sheet.grade.score) {
         sheet.findings.tell(
             Finding::Kind::harness,
-            fmt::format("the score that Gradescope shows, {}, is not final: it is what has been "
-                        "earned so far, less any penalty for lateness",
-                        shown));
+            "the score that Gradescope shows is not final: it is what has been earned so far, less any "
+            "penalty for lateness");
     }
-    os::replace_file(path_, gradescope_json(feedback_for(heading_, sheet), shown));
+    os::replace_file(path_, gradescope_json(heading_, sheet, shown));
 }
 
 void GradescopeFile::account_for_unfinished(Sheet& sheet) const {

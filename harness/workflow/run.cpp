@@ -8,6 +8,9 @@
 #include "harness/workflow/secrets.hpp"
 #include "harness/workflow/shards.hpp"
 #include "harness/workflow/suite_runner.hpp"
+#include "harness/workflow/yardsticks.hpp"
+
+#include <algorithm>
 
 #include <fmt/core.h>
 
@@ -17,7 +20,11 @@ namespace {
 // Throws one InputError with the errors of all.
 std::vector<Suite> load_suites(const RunRequest& request) {
     const LoadOptions options{.variables = request.variables,
-                              .answers_may_be_missing = request.update_expected};
+                              .answers_may_be_missing = request.update_expected,
+                              .submission = request.submission};
+    if (request.submission && !std::filesystem::is_directory(*request.submission)) {
+        throw UsageError(fmt::format("--submission: {} is not a folder", quote(*request.submission)));
+    }
     std::vector<Suite> suites;
     std::string errors;
     for (const std::string& file : request.suites) {
@@ -42,6 +49,10 @@ void check_names(std::span<const Suite> suites) {
                 fmt::format("two suites are called {}; give each its own name", quote(suite.name)));
         }
     }
+}
+
+bool takes_nothing(const Program& program) {
+    return program.wanted.empty();
 }
 
 std::string list_tests(std::span<const Suite> suites) {
@@ -70,19 +81,31 @@ public:
     RunRecord gather(const Context& context) override {
         SuiteRunner runner(request_, suite(), context, secrets_of(request_, *suites_));
         const std::optional<Suite> with_values = with_expected_values(suite(), runner);
-        const Suite& settled = with_values ? *with_values : suite();
+        const Suite& with_answers = with_values ? *with_values : suite();
+        // The reference cannot be slower than itself.
+        const std::optional<Suite> measured =
+            suite().candidate ? with_yardsticks(with_answers, runner) : std::nullopt;
+        const Suite& settled = measured ? *measured : with_answers;
+        const Submission& tested = suite().candidate ? *suite().candidate : suite().reference;
         RunOptions options = runner.options();
         options.fail_fast = request_.fail_fast;
         options.update_expected = request_.update_expected;
         options.repeat = request_.repeat;
-        std::vector<Evidence> evidence = runner.run(settled, {&suite().reference, 1}, options);
+        std::vector<Evidence> evidence = runner.run(settled, {&tested, 1}, options);
         if (gate_) {
             gate_->confirm_growth(settled, evidence.front(), [&](const Suite& suspects) {
-                return runner.run_quietly(suspects, {&suspects.reference, 1}, {.workers = 1}).front();
+                return runner.run_quietly(suspects, {&tested, 1}, {.workers = 1}).front();
             });
         }
-        RunRecord record = runner.record(Report::Kind::run, std::move(evidence));
-        record.heading.replay = replay_prefix(request_, {"run", std::filesystem::proximate(suite().file)});
+        RunRecord record = runner.record(Report::Kind::run, std::move(evidence), &settled);
+        if (auto note = measured ? note_on_missing_yardsticks(*measured) : std::nullopt) {
+            record.heading.notes.push_back(std::move(*note));
+        }
+        std::vector<std::string> words{"run", std::filesystem::proximate(suite().file)};
+        if (request_.submission) {
+            words.push_back("--submission=" + *request_.submission);
+        }
+        record.heading.replay = replay_prefix(request_, words);
         return record;
     }
 
@@ -128,6 +151,10 @@ Pipeline prepare(const RunRequest& request, Observer& observer) {
     for (std::size_t index = 0; index < suites->size(); ++index) {
         Suite& suite = (*suites)[index];
         suite = select_tests(std::move(suite), test_filters(request));
+        if (suite.candidate && std::ranges::all_of(suite.programs, takes_nothing)) {
+            throw UsageError(
+                fmt::format("--submission: no program of {} has a submission key", quote(suite.name)));
+        }
         if (suite.tests.empty()) {
             continue;
         }

@@ -155,7 +155,7 @@ std::vector<Evidence> join_submissions(std::span<Shard> shards) {
 void add_test_info(std::span<const TestInfo> own, std::vector<TestInfo>& all) {
     all.resize(std::max(all.size(), own.size()));
     for (std::size_t place = 0; place < own.size(); ++place) {
-        if (!own[place].description.empty() || !own[place].hint.empty()) {
+        if (!own[place].description.empty() || !own[place].hint.empty() || own[place].has_relative_limits) {
             all[place] = own[place];
         }
     }
@@ -200,6 +200,11 @@ Shard describe_shard(const SuiteRequest& request, const Suite& suite, const Term
     }
     for (const Materials& materials : suite.reference.programs) {
         digest.add(materials.files);
+    }
+    if (suite.candidate) {
+        for (const Materials& materials : suite.candidate->programs) {
+            digest.add(materials.files);
+        }
     }
     shard.fingerprint = digest.finish();
     shard.number = request.shard.value();

@@ -43,6 +43,7 @@ Report heading_for(const SuiteRequest& request, const Suite& suite) {
     for (const Entry& entry : suite.entries) {
         heading.entries.push_back(entry.name);
         heading.entry_lines.push_back(entry.line);
+        heading.entry_releases.push_back(entry.release);
     }
     return heading;
 }
@@ -61,6 +62,10 @@ SuiteRunner::SuiteRunner(const SuiteRequest& request, const Suite& suite, const 
     if (Host* host = context.sandboxes.find(context.observer)) {
         heading_.modes = host->modes();
         session_.emplace(suite, *host, secrets, build_cache_for(request, context.folder), context.interrupt);
+    }
+    const fs::path repeated = context.folder.path().parent_path();
+    if (request.replay && fs::exists(repeated / ResultStore::file_name)) {
+        repeated_store_.emplace(repeated, false);
     }
 }
 
@@ -103,11 +108,13 @@ std::vector<Evidence> SuiteRunner::run_in_session(const Suite& suite, std::span<
     return evidence;
 }
 
-RunRecord SuiteRunner::record(Report::Kind kind, std::vector<Evidence> evidence) const {
+RunRecord SuiteRunner::record(Report::Kind kind, std::vector<Evidence> evidence,
+                              const Suite* calibrated) const {
     RunRecord record{.heading = heading_, .rubric = suite_.rubric, .evidence = std::move(evidence)};
     record.heading.kind = kind;
     if (session_) {
-        record.heading.test_info = describe_tests(suite_, session_->fixed_files(), kind);
+        record.heading.test_info =
+            describe_tests(calibrated != nullptr ? *calibrated : suite_, session_->fixed_files(), kind);
         if (auto note = note_on_cleaning(suite_, session_->fixed_files())) {
             record.heading.notes.push_back(std::move(*note));
         }

@@ -19,6 +19,8 @@ public:
     [[nodiscard]] const std::optional<Modes>& modes() const { return heading_.modes; }
     // Those that follow from the request, for a workflow to start from.
     [[nodiscard]] const RunOptions& options() const { return options_; }
+    // That of the output folder, or for a replay that of the run which it repeats.
+    ResultStore& lasting_store() { return repeated_store_ ? *repeated_store_ : context_.folder.store(); }
     // Whether the sandbox has the tools that a language needs.
     bool can_build(const Language& language) { return session_ && session_->can_build(language); }
 
@@ -35,8 +37,10 @@ public:
         return session_.value().run_apart(suite, {.workers = options_.workers});
     }
 
-    // Of all the time since the runner was made.
-    [[nodiscard]] RunRecord record(Report::Kind kind, std::vector<Evidence> evidence) const;
+    // Of all the time since the runner was made. `calibrated` is the suite that was run, if not the runner's
+    // own.
+    [[nodiscard]] RunRecord record(Report::Kind kind, std::vector<Evidence> evidence,
+                                   const Suite* calibrated = nullptr) const;
 
 private:
     std::vector<Evidence> run_in_session(const Suite& suite, std::span<const Submission> submissions,
@@ -45,6 +49,7 @@ private:
     const Suite& suite_;
     const Context& context_;
     RunOptions options_;
+    std::optional<ResultStore> repeated_store_;
     std::optional<Session> session_;
     Report heading_;
     Clock::time_point started_;

@@ -25,7 +25,9 @@ TestInfo describe(const Suite& suite, const Test& test, const FixedFiles& files,
     const auto text_of = [&](const Source& source) {
         return SourceText(source, test.data, bindings, files, entry.input_form);
     };
-    TestInfo info{.description = prose(text_of(entry.description)), .hint = prose(text_of(entry.hint))};
+    TestInfo info{.has_relative_limits = test.yardstick.has_value(),
+                  .description = prose(text_of(entry.description)),
+                  .hint = prose(text_of(entry.hint))};
     if (keeps_input && !entry.steps.empty()) {
         const Step& step = entry.steps.front();
         if (step.dialogue.empty()) {
@@ -44,7 +46,7 @@ std::vector<TestInfo> describe_tests(const Suite& suite, const FixedFiles& files
     std::vector<TestInfo> all;
     for (const Test& test : suite.tests) {
         const Entry& entry = suite.entries[test.entry];
-        if (!keeps_inputs && !is_given(entry.description) && !is_given(entry.hint)) {
+        if (!keeps_inputs && !is_given(entry.description) && !is_given(entry.hint) && !test.yardstick) {
             continue;
         }
         all.resize(std::max(all.size(), test.place + 1));

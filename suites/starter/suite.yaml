@@ -16,7 +16,8 @@ programs:
 # Any key of a test may stand here.
 defaults:
   program: student
-  limits: { cpu: 2s, memory: 128MiB }
+  # Ten times what solution/ takes in each test, on whichever machine grades. `cpu: 2s` would be fixed.
+  limits: { cpu: 10x, memory: 128MiB }
 
 tests:
   - name: adds

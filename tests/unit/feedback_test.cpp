@@ -2,8 +2,8 @@
 #include "reports/feedback_causes.hpp"
 #include "reports/feedback_text.hpp"
 #include "reports/feedback_words.hpp"
+#include "reports/gradescope.hpp"
 #include "reports/html/feedback_page.hpp"
-#include "reports/json.hpp"
 #include "reports/wording.hpp"
 #include "tests/unit/property.hpp"
 
@@ -184,8 +184,8 @@ TEST(FeedbackSecrets, NoHiddenByteReachesAStudent) {
         sheet.findings.note(any_of_enum<Finding::Kind>(), "SECRET");
         sheet.findings.hold(any_of_enum<Finding::Kind>(), "SECRET");
         const Feedback feedback = feedback_for(report, sheet);
-        const std::string all =
-            feedback_text(feedback) + html::feedback_page(feedback) + gradescope_json(feedback, 0);
+        const std::string all = feedback_text(feedback) + html::feedback_page(feedback) +
+                                gradescope_json(report, sheet, 0);
         RC_ASSERT(all.find("SECRET") == std::string::npos);
     });
 }

@@ -1,0 +1,293 @@
+#include "harness/load/excerpt_suite.hpp"
+
+#include "harness/load/load.hpp"
+#include "harness/load/yaml_text.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+#include <yaml-cpp/binary.h>
+
+namespace usbox {
+namespace {
+
+using yaml::Node;
+
+// Owns the nodes that the excerpt adds or changes.
+class Nodes {
+public:
+    const Node* text(std::string value) { return &nodes_.emplace_back(Node{.text = std::move(value)}); }
+    Node& list() { return nodes_.emplace_back(Node{.kind = Node::Kind::list}); }
+    // A copy of `original`, or else an empty one.
+    Node& map(const Node* original = nullptr) {
+        const bool is_map = original != nullptr && original->is_map() && !original->blank;
+        return nodes_.emplace_back(is_map ? *original : Node{.kind = Node::Kind::map});
+    }
+
+    static void remove(Node& map, std::string_view key) {
+        std::erase_if(map.members, [&](const yaml::Member& member) { return member.key->text == key; });
+    }
+    void set(Node& map, const std::string& key, const Node* value) {
+        remove(map, key);
+        map.members.push_back({.key = text(key), .value = value});
+    }
+
+private:
+    std::deque<Node> nodes_;
+};
+
+std::string milliseconds(const std::optional<Duration>& time) {
+    return time ? fmt::format("{}ms", std::chrono::ceil<std::chrono::milliseconds>(*time).count()) : "none";
+}
+
+// The most that the reference took in any of the entry's tests.
+Usage widest_yardstick(std::span<const Test* const> tests) {
+    Usage widest;
+    for (const Test* test : tests) {
+        const Usage own = test->yardstick.value_or(Usage{});
+        widest = {.wall = std::max(widest.wall, own.wall),
+                  .cpu = std::max(widest.cpu, own.cpu),
+                  .memory = std::max(widest.memory, own.memory)};
+    }
+    return widest;
+}
+
+double as_number(Points points) {
+    return static_cast<double>(points.numerator) / static_cast<double>(points.denominator);
+}
+
+// What each case of a report is worth, if the reference weighs any and the suite has no points for them.
+std::map<std::string, double> weighted_points(const Entry& entry) {
+    const UnitReport& report = entry.report.value();
+    std::map<std::string, double> points;
+    bool is_weighted = false;
+    double sum = 0;
+    for (const std::string& name : report.cases) {
+        const auto known = report.reference.find(name);
+        const std::optional<Points> weight =
+            known != report.reference.end() ? known->second.traits->weight : std::nullopt;
+        is_weighted = is_weighted || weight;
+        points[name] = weight ? as_number(*weight) : 1;
+        sum += points[name];
+    }
+    if (!is_weighted || sum == 0 || !report.points_by_pattern.empty()) {
+        return {};
+    }
+    if (entry.points) {
+        for (auto& [name, worth] : points) {
+            worth *= as_number(*entry.points) / sum;
+        }
+    }
+    return points;
+}
+
+bool mentions(const Node& node, std::string_view text) {
+    const auto is_in_member = [&](const yaml::Member& member) {
+        return mentions(*member.key, text) || mentions(*member.value, text);
+    };
+    return node.text.find(text) != std::string::npos || std::ranges::any_of(node.members, is_in_member) ||
+           std::ranges::any_of(node.items, [&](const Node* item) { return mentions(*item, text); });
+}
+
+class Excerpt {
+public:
+    Excerpt(const Suite& suite, const std::set<std::size_t>& entries, const Node& root)
+        : suite_(suite), entries_(entries), root_(root), tests_(suite.entries.size()) {
+        for (const Test& test : suite.tests) {
+            tests_[test.entry].push_back(&test);
+        }
+    }
+
+    const Node& whole() {
+        Node& tests = nodes_.list();
+        for (const std::size_t entry : entries_) {
+            tests.items.push_back(&test_for(entry));
+        }
+        Node& whole = nodes_.map();
+        nodes_.set(whole, "name", nodes_.text(suite_.name));
+        if (const Node* languages = root_.find("languages")) {
+            nodes_.set(whole, "languages", languages);
+        }
+        nodes_.set(whole, "programs", &used_programs());
+        nodes_.set(whole, "defaults", &used_defaults(tests));
+        nodes_.set(whole, "tests", &tests);
+        nodes_.set(whole, "vars", &variables_used_in(whole));
+        return whole;
+    }
+
+private:
+    const Node& test_for(std::size_t index) {
+        const Entry& entry = suite_.entries[index];
+        Node& test = nodes_.map(root_.find("tests")->items.at(index));
+        Node& needs = nodes_.list();
+        for (const std::size_t need : entry.needs) {
+            if (entries_.contains(need)) {
+                needs.items.push_back(nodes_.text(suite_.entries[need].name));
+            }
+        }
+        Nodes::remove(test, "needs");
+        if (!needs.items.empty()) {
+            nodes_.set(test, "needs", &needs);
+        }
+        if (!entry.calls.empty() && suite_.has_reference) {
+            write_values(entry, test);
+        }
+        if (entry.report) {
+            write_cases(entry, test);
+        }
+        if (entry.has_relative_limits()) {
+            write_limits(entry, widest_yardstick(tests_[index]), test);
+        }
+        return test;
+    }
+
+    void write_values(const Entry& entry, Node& test) {
+        Node& calls = nodes_.list();
+        for (const Call& call : entry.calls) {
+            Node& written = nodes_.map(test.find("calls")->items.at(calls.items.size()));
+            if (call.raises) {
+                nodes_.set(written, "raises", nodes_.text(*call.raises));
+            }
+            if (call.value) {
+                const std::vector<unsigned char> bytes(call.value->begin(), call.value->end());
+                nodes_.set(written, "encoded", nodes_.text(YAML::EncodeBase64(bytes.data(), bytes.size())));
+            }
+            calls.items.push_back(&written);
+        }
+        nodes_.set(test, "calls", &calls);
+    }
+
+    void write_cases(const Entry& entry, Node& test) {
+        Node& cases = nodes_.list();
+        for (const std::string& name : entry.report.value().cases) {
+            cases.items.push_back(nodes_.text(name));
+        }
+        Node& report = nodes_.map(test.find("report"));
+        nodes_.set(report, "cases", &cases);
+        nodes_.set(test, "report", &report);
+
+        Node& points = nodes_.map();
+        for (const auto& [name, worth] : weighted_points(entry)) {
+            nodes_.set(points, name, nodes_.text(fmt::format("{:.6f}", worth)));
+        }
+        if (!points.members.empty()) {
+            nodes_.set(test, "points", &points);
+        }
+    }
+
+    void write_limits(const Entry& entry, const Usage& yardstick, Node& test) {
+        const Node* written = test.find("steps") != nullptr ? test.find("steps") : default_for("steps");
+        // Steps in the defaults may have yielded to what the test runs.
+        if (written == nullptr || written->items.size() != entry.steps.size()) {
+            write_limits(entry.steps.front(), yardstick, test);
+            return;
+        }
+        Node& steps = nodes_.list();
+        for (const Step& step : entry.steps) {
+            Node& own = nodes_.map(written->items.at(steps.items.size()));
+            write_limits(step, yardstick, own);
+            steps.items.push_back(&own);
+        }
+        nodes_.set(test, "steps", &steps);
+    }
+
+    void write_limits(const Step& step, const Usage& yardstick, Node& owner) {
+        const Limits resolved = resolve(step.limits, step.relative, yardstick);
+        Node& limits = nodes_.map(owner.find("limits"));
+        nodes_.set(limits, "wall", nodes_.text(milliseconds(resolved.wall)));
+        nodes_.set(limits, "cpu", nodes_.text(milliseconds(resolved.cpu)));
+        if (step.relative.memory) {
+            nodes_.set(limits, "memory", nodes_.text(fmt::format("{}B", resolved.memory.value().count)));
+        }
+        nodes_.set(owner, "limits", &limits);
+    }
+
+    [[nodiscard]] const Node* default_for(std::string_view key) const {
+        const Node* defaults = root_.find("defaults");
+        return defaults != nullptr ? defaults->find(key) : nullptr;
+    }
+
+    const Node& used_programs() {
+        std::set<std::size_t> used;
+        for (const std::size_t entry : entries_) {
+            used.merge(suite_.entries[entry].all_programs());
+        }
+        Node& programs = nodes_.map();
+        for (const std::size_t index : used) {
+            programs.members.push_back(root_.find("programs")->members.at(index));
+        }
+        return programs;
+    }
+
+    const Node& used_defaults(const Node& tests) {
+        Node& defaults = nodes_.map(root_.find("defaults"));
+        Nodes::remove(defaults, "needs");
+        const auto inherits_stdin = [&](std::size_t entry) {
+            return !suite_.entries[entry].steps.empty() && !tests_[entry].front()->data;
+        };
+        if (std::ranges::none_of(entries_, inherits_stdin)) {
+            Nodes::remove(defaults, "stdin");
+        }
+        Node& used = inherited(defaults, tests.items);
+        // Programs take these too.
+        if (const Node* mounts = default_for("mounts")) {
+            nodes_.set(used, "mounts", mounts);
+        }
+        return used;
+    }
+
+    // The members of `base` that show through at least one of `tops`.
+    Node& inherited(const Node& base, std::span<const Node* const> tops) {
+        Node& kept = nodes_.map();
+        for (const yaml::Member& member : base.members) {
+            std::vector<const Node*> maps;
+            bool is_taken_whole = false;
+            for (const Node* top : tops) {
+                const Node* own = top->find(member.key->text);
+                is_taken_whole = is_taken_whole || own == nullptr;
+                if (own != nullptr && own->is_map()) {
+                    maps.push_back(own);
+                }
+            }
+            // `compare: exact` merges with a map, as its mode.
+            const bool is_merged_mode = member.key->text == "compare" && !maps.empty();
+            if (is_taken_whole || is_merged_mode) {
+                kept.members.push_back(member);
+            } else if (member.value->is_map() && !maps.empty()) {
+                kept.members.push_back({.key = member.key, .value = &inherited(*member.value, maps)});
+            }
+        }
+        return kept;
+    }
+
+    // A variable may use those above it, so they are looked at from the last.
+    const Node& variables_used_in(const Node& rest) {
+        const Node& all = nodes_.map(root_.find("vars"));
+        Node& used = nodes_.map();
+        for (auto member = all.members.rbegin(); member != all.members.rend(); ++member) {
+            const std::string use = "${" + member->key->text + "}";
+            if (mentions(rest, use) || mentions(used, use)) {
+                used.members.insert(used.members.begin(), *member);
+            }
+        }
+        return used;
+    }
+
+    const Suite& suite_;
+    const std::set<std::size_t>& entries_;
+    const Node& root_;
+    std::vector<std::vector<const Test*>> tests_; // By entry.
+    Nodes nodes_;
+};
+
+} // namespace
+
+std::string excerpt_of_suite(const Suite& suite, const std::set<std::size_t>& entries) {
+    const std::string source = read_source(suite.file);
+    Diagnostics diagnostics(suite.file, source);
+    yaml::Tree tree;
+    const Node& root = tree.parse(source, diagnostics);
+    return yaml::to_text(Excerpt(suite, entries, root).whole());
+}
+
+} // namespace usbox

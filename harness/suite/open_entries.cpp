@@ -1,0 +1,243 @@
+#include "harness/suite/open_entries.hpp"
+
+#include "harness/os/file.hpp"
+#include "harness/os/split.hpp"
+#include "harness/suite/secret_files.hpp"
+#include "harness/suite/sent_lines.hpp"
+#include "harness/text/strings.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+namespace usbox {
+namespace {
+
+namespace fs = std::filesystem;
+
+using Paths = std::set<fs::path>;
+
+constexpr std::string_view white_space = " \t\r\n";
+
+// Shorter ones, such as "return 0;", are in every program.
+std::set<std::string> telling_lines(std::string_view text) {
+    constexpr std::size_t shortest = 10;
+    std::set<std::string> lines;
+    for (const std::string_view line : os::split(text, '\n')) {
+        std::string dense(line);
+        std::erase_if(dense, [](char byte) { return white_space.find(byte) != std::string_view::npos; });
+        if (dense.size() >= shortest && !dense.starts_with("#include") && !dense.starts_with("import")) {
+            lines.insert(std::move(dense));
+        }
+    }
+    return lines;
+}
+
+void add_sources(std::span<const Placement> files, Paths& paths) {
+    for (const Placement& file : files) {
+        if (file.kind != Placement::Kind::folder) {
+            paths.insert(file.source.lexically_normal());
+        }
+    }
+}
+
+bool has_several_words(std::string_view text) {
+    return trim(text).find_first_of(white_space) != std::string_view::npos;
+}
+
+struct EntryFiles {
+    Paths data;
+    Paths files;
+    bool has_own_input = false; // More than a word that could choose among tests which its code holds.
+};
+
+bool has_own_input(const Suite& suite, const Test& test) {
+    constexpr std::size_t enough = 4096;
+    const Bindings bindings = bindings_for(suite.folder, test.data);
+    return std::ranges::any_of(suite.entries[test.entry].steps, [&](const Step& step) {
+        if (const auto* text = std::get_if<Template>(&step.input)) {
+            return has_several_words(text->fill(bindings) + sent_lines(step.dialogue));
+        }
+        const os::Fd file = os::try_open(AT_FDCWD, file_of(step.input, test.data, bindings), O_RDONLY);
+        return file && has_several_words(os::read_all(file, enough));
+    });
+}
+
+void add_test(const Suite& suite, const Test& test, EntryFiles& own) {
+    const Entry& entry = suite.entries[test.entry];
+    std::vector<std::string> data = data_files_of(suite, test);
+    for (const Source* prose : {&entry.description, &entry.hint}) {
+        data.push_back(file_of(*prose, test.data, bindings_for(suite.folder, test.data)));
+    }
+    if (test.data) {
+        data.push_back(test.data->input);
+        add_sources(test.data->files, own.data);
+    }
+    for (const std::string& file : data) {
+        if (!file.empty()) {
+            own.data.insert(fs::path(file).lexically_normal());
+        }
+    }
+    own.has_own_input = own.has_own_input || test.call || entry.generator || has_own_input(suite, test);
+}
+
+std::vector<EntryFiles> files_by_entry(const Suite& suite) {
+    std::vector<EntryFiles> all(suite.entries.size());
+    for (const Test& test : suite.tests) {
+        add_test(suite, test, all[test.entry]);
+    }
+    for (std::size_t index = 0; index < all.size(); ++index) {
+        const Entry& entry = suite.entries[index];
+        add_sources(entry.files, all[index].files);
+        for (const std::size_t program : entry.all_programs()) {
+            add_sources(suite.programs[program].sources, all[index].files);
+            add_sources(suite.programs[program].files, all[index].files);
+        }
+        for (const Step& step : entry.steps) {
+            if (const auto* binary = std::get_if<HostBinary>(&step.launch)) {
+                all[index].files.insert(binary->path);
+            }
+        }
+    }
+    return all;
+}
+
+// What students are to write: the reference's files, less those that the suite supplies in their place.
+Paths solution_of(const Suite& suite) {
+    Paths solution;
+    for (std::size_t index = 0; index < suite.programs.size(); ++index) {
+        const Program& program = suite.programs[index];
+        std::vector<Placement> own = suite.reference.programs[index].files;
+        std::erase_if(own, [&](const Placement& file) {
+            return std::ranges::count(program.files, file.name, &Placement::name) > 0 &&
+                   std::ranges::count(program.wanted.optional, file.name.native()) == 0;
+        });
+        add_sources(own, solution);
+    }
+    return solution;
+}
+
+class Chooser {
+public:
+    Chooser(const Suite& suite, const Paths& shared)
+        : suite_(suite), shared_(shared), by_entry_(files_by_entry(suite)) {
+        for (const fs::path& file : solution_of(suite)) {
+            solution_[fs::weakly_canonical(file)] = os::try_read(file).value_or("");
+        }
+        find_code_with_secrets();
+    }
+
+    OpenEntries choose() {
+        OpenEntries open;
+        for (std::size_t index = 0; index < by_entry_.size(); ++index) {
+            const Entry& entry = suite_.entries[index];
+            if (entry.is_secret() || entry.is_manual) {
+                continue;
+            }
+            if (const std::string reason = objection_to(index); !reason.empty()) {
+                open.left_out.push_back(fmt::format("{} is left out: {}", quote(entry.name), reason));
+                continue;
+            }
+            open.entries.insert(index);
+            open.data.merge(Paths(by_entry_[index].data));
+            open.files.merge(Paths(by_entry_[index].files));
+        }
+        return open;
+    }
+
+private:
+    [[nodiscard]] bool keeps_secrets(const Entry& entry) const {
+        return hides_anything(entry) || may_hide_a_case(suite_, entry);
+    }
+
+    void find_code_with_secrets() {
+        Paths open_files;
+        for (std::size_t index = 0; index < by_entry_.size(); ++index) {
+            if (!keeps_secrets(suite_.entries[index])) {
+                open_files.merge(Paths(by_entry_[index].files));
+            }
+        }
+        for (std::size_t index = 0; index < by_entry_.size(); ++index) {
+            const EntryFiles& own = by_entry_[index];
+            const bool has_own_file = !std::ranges::includes(open_files, own.files);
+            if (!keeps_secrets(suite_.entries[index]) || has_own_file || own.has_own_input) {
+                continue;
+            }
+            for (const fs::path& file : own.files) {
+                if (is_code(file, suite_.languages)) {
+                    code_with_secrets_.try_emplace(file, suite_.entries[index].name);
+                }
+            }
+        }
+    }
+
+    // Empty if there is none.
+    std::string objection_to(std::size_t index) {
+        const Entry& entry = suite_.entries[index];
+        if (entry.generator) {
+            return "its inputs are generated, and their answers are the reference's";
+        }
+        if (keeps_secrets(entry)) {
+            return "its framework runs hidden cases too; give those a file and an entry of their own";
+        }
+        for (const Paths* files : {&by_entry_[index].files, &by_entry_[index].data}) {
+            for (const fs::path& file : *files) {
+                const auto [known, is_new] = objections_.try_emplace(file);
+                if (is_new) {
+                    known->second = objection_to(file);
+                }
+                if (!known->second.empty()) {
+                    return known->second;
+                }
+            }
+        }
+        return {};
+    }
+
+    [[nodiscard]] std::string objection_to(const fs::path& file) const {
+        const std::string name = file.lexically_proximate(suite_.folder);
+        const fs::path real = fs::weakly_canonical(file);
+        if (solution_.contains(real)) {
+            return fmt::format("it needs {}, which is the reference's", quote(name));
+        }
+        if (shared_.contains(real) || !is_code(file, suite_.languages)) {
+            return {};
+        }
+        const std::string remedy = fmt::format("if students may read it, add --share {}", shell_word(name));
+        if (const auto secret = code_with_secrets_.find(file); secret != code_with_secrets_.end()) {
+            return fmt::format("it needs {}, which may hold the data of {} too; {}", quote(name),
+                               quote(secret->second), visible_line(remedy));
+        }
+        const std::string text = os::try_read(file).value_or("");
+        for (const auto& [path, model] : solution_) {
+            if (text == model || has_most_lines_of(text, model)) {
+                return fmt::format("it needs {}, which is much like the reference's {}; {}", quote(name),
+                                   quote(path.filename().native()), visible_line(remedy));
+            }
+        }
+        return {};
+    }
+
+    const Suite& suite_;
+    const Paths& shared_;
+    std::vector<EntryFiles> by_entry_;
+    std::map<fs::path, std::string> solution_;          // With each file's text.
+    std::map<fs::path, std::string> code_with_secrets_; // With the name of an entry that uses it.
+    std::map<fs::path, std::string> objections_;
+};
+
+} // namespace
+
+bool has_most_lines_of(std::string_view text, std::string_view model) {
+    const std::set<std::string> own = telling_lines(text);
+    const std::set<std::string> wanted = telling_lines(model);
+    const auto common =
+        std::ranges::count_if(wanted, [&](const std::string& line) { return own.contains(line); });
+    return 2 * common > std::ssize(wanted);
+}
+
+OpenEntries choose_open_entries(const Suite& suite, const Paths& shared) {
+    return Chooser(suite, shared).choose();
+}
+
+} // namespace usbox

@@ -1,0 +1,25 @@
+#pragma once
+
+// Measures the reference for the tests whose limits are multiples of what it takes.
+//
+// Each measurement is kept among the stored results, under the name of this kind of processor. So it is
+// taken again only if the reference, its toolchain, the test or the machine has changed.
+
+#include "harness/workflow/suite_runner.hpp"
+
+namespace usbox {
+
+// The suite, with a yardstick for each such test that the reference passes. Nothing if it has no such test,
+// or the host has no sandbox. Its calls and generated tests must be settled.
+std::optional<Suite> with_yardsticks(const Suite& suite, SuiteRunner& runner);
+
+// What a result says of the reference, with its language's stretching of the limits taken out, as each
+// submission's own language stretches them again. `unstretched` is the sum of its steps' wall limits.
+Usage yardstick_of(const TestEvidence& result, Duration unstretched);
+// Of each figure by itself. There must be at least one.
+Usage median_of(std::span<const Usage> measurements);
+
+// For staff: the tests that keep the default limits, because the reference does not pass them.
+std::optional<std::string> note_on_missing_yardsticks(const Suite& suite);
+
+} // namespace usbox

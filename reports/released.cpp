@@ -1,0 +1,70 @@
+#include "reports/released.hpp"
+
+#include "harness/model/exact.hpp"
+
+#include <algorithm>
+
+namespace usbox {
+namespace {
+
+Grade sum_of(const Sheet& part) {
+    Exact earned;
+    Exact extra;
+    Exact deductions;
+    Exact most;
+    for (const auto* results : {&part.tests, &part.marks}) {
+        for (const TestResult& result : *results) {
+            earned += exact(result.points);
+            deductions += exact(result.deduction);
+            most += exact(result.max_points);
+            if (result.counting == Counting::extra) {
+                extra += exact(result.points);
+            }
+        }
+    }
+    const double score = earned > deductions ? rounded(earned - deductions) : 0;
+    return {.score = score,
+            .raw_score = score,
+            .max_score = rounded(most),
+            .extra = rounded(extra),
+            .deductions = rounded(deductions)};
+}
+
+} // namespace
+
+Release release_of(const Report& report, const TestEvidence& result) {
+    return result.entry < report.entry_releases.size() ? report.entry_releases[result.entry] : Release::now;
+}
+
+std::optional<Sheet> released_part(const Report& report, const Sheet& sheet, Release stage) {
+    const auto comes_later = [&](const TestResult& result) { return release_of(report, result) > stage; };
+    const Sheet& work = report.work_of(sheet);
+    if (std::ranges::none_of(work.tests, comes_later) && std::ranges::none_of(sheet.marks, comes_later)) {
+        return std::nullopt;
+    }
+    Sheet part{.id = sheet.id,
+               .name = sheet.name,
+               .complete = work.complete,
+               .builds = work.builds,
+               .tests = work.tests};
+    part.marks = sheet.marks;
+    std::erase_if(part.tests, comes_later);
+    std::erase_if(part.marks, comes_later);
+    if (std::ranges::count(part.tests, Verdict::build_error, &TestResult::verdict) == 0) {
+        std::erase_if(part.builds, [](const BuildResult& build) { return build.hidden; });
+    }
+    for (const Finding& finding : sheet.findings.all()) {
+        if (finding.kind != Finding::Kind::ruling) {
+            part.findings.add(finding);
+        }
+    }
+    part.grade = sum_of(part);
+    if (!sheet.grade.score) {
+        part.grade.score.reset();
+        part.grade.raw_score.reset();
+        part.grade.awaits_marks = sheet.grade.awaits_marks;
+    }
+    return part;
+}
+
+} // namespace usbox
