@@ -1,18 +1,12 @@
 #include "harness/box/uid_lease.hpp"
 
+#include "harness/box/uid_range.hpp"
 #include "harness/os/error.hpp"
 #include "harness/os/file.hpp"
 
 #include <stdexcept>
 
 namespace usbox {
-namespace {
-
-// Above what useradd assigns, between two ranges of systemd's, and within a container's 65,536.
-constexpr uid_t first_uid = 60706;
-constexpr uid_t last_uid = 61183;
-
-} // namespace
 
 UidLease lease_uid() {
     static const std::string accounts =

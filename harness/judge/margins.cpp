@@ -2,6 +2,8 @@
 
 #include "harness/model/verdict.hpp"
 
+#include <algorithm>
+
 namespace usbox {
 
 bool load_may_have_decided(const Outcome& outcome) {
@@ -12,12 +14,13 @@ bool load_may_have_decided(const Outcome& outcome) {
     if (!outcome.was_killed) {
         return true;
     }
-    // The waits of children that have ended are not known, so a run that both worked and idled may have
-    // waited for a CPU longer than was seen.
+    // Each wait for a CPU that was seen has put off the deadline. Only a run that idled has room for others,
+    // and only work that was not seen, such as that of children that have ended, can hide them.
     const Duration limit = std::get<Duration>(violation->allowed);
-    const bool worked = outcome.usage.cpu > limit / 20;
-    const bool idled = outcome.usage.cpu < limit - limit / 10;
-    return violation->limit == Limit::wall && worked && idled;
+    const Duration cpu = outcome.usage.cpu;
+    const bool worked_unseen = std::min(cpu, outcome.unseen.value_or(cpu)) > limit / 20;
+    const bool idled = cpu < limit - limit / 10;
+    return violation->limit == Limit::wall && worked_unseen && idled;
 }
 
 std::optional<Limit> limit_nearly_reached(const Outcome& outcome, const Limits& limits) {

@@ -94,6 +94,13 @@ void Run::hurry(std::string_view why) {
     enforcer_.hurry(now, why);
 }
 
+void Run::abandon(const Fault& fault) {
+    // A run that is being ended already keeps its verdict, and its grace period.
+    if (decision_.take(fault)) {
+        hurry("it is abandoned");
+    }
+}
+
 void Run::start_clock() {
     watchdog_.arm(Clock::now());
 }
@@ -196,6 +203,8 @@ void Run::check_deadline(Clock::time_point now) {
 void Run::measure_delay(Clock::time_point now) {
     const Delay delay = delay_of(job_.box);
     delay_ = std::max(delay_, std::min(delay.longest_wait, now - started_at_ - sampler_.cpu() / delay.cores));
+    outcome_.unseen =
+        std::max(sampler_.cpu() - delay.cpu, Duration{}) + (delay.all_waits - delay.longest_wait);
 }
 
 // Sharing a core inflates CPU time too. A run that has had to share may go on a little, still over the limit,

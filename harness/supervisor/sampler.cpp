@@ -57,6 +57,7 @@ Duration Sampler::safe_interval(const Sample& sample, Duration cost) const {
 
 std::optional<Cause> Sampler::sample(Clock::time_point now) {
     const Sample sample = box_.sample();
+    last_sample_ = sample;
     const Clock::time_point done = Clock::now();
     due_ = done + safe_interval(sample, done - now);
     if (log_.enabled()) {

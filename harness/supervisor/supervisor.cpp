@@ -1,6 +1,7 @@
 #include "harness/supervisor/supervisor.hpp"
 
 #include "harness/supervisor/terminal_run.hpp"
+#include "harness/supervisor/wait_watch.hpp"
 #include "harness/supervisor/waiting.hpp"
 
 #include <algorithm>
@@ -54,7 +55,7 @@ public:
         : interactor_box_(interactor.box), decisions_(decisions), program_(program, cores, decisions[0]),
           interactor_(interactor, cores, decisions[1]) {}
 
-    void hold(const os::Doorbell& doorbell, const std::function<bool(const Exit&)>& goes_on,
+    void hold(const os::Doorbell& doorbell, WaitWatch& waits, const std::function<bool(const Exit&)>& goes_on,
               Exchange& exchange) {
         interactor_.run.start(program_.speech.read.get(), {}, interactor_.speech.write.get());
         // An interactor may close its output to end the program's input, and go on reading.
@@ -88,6 +89,7 @@ public:
                 dismiss(program_, decisions_[0], "interrupted");
                 dismiss(interactor_, decisions_[1], "interrupted");
             }
+            look_for_waiting(waits);
         }
     }
 
@@ -129,6 +131,16 @@ private:
         }
     }
 
+    void look_for_waiting(WaitWatch& waits) {
+        if (!program_.ended && !interactor_.ended) {
+            waits.look({&program_.run, &interactor_.run});
+        } else if (!program_.ended) {
+            waits.look({&program_.run});
+        } else if (!interactor_.ended) {
+            waits.look({&interactor_.run});
+        }
+    }
+
     [[nodiscard]] bool ended_well() const {
         return decisions_[0].cause() == nullptr && program_.run.outcome().exit == Exit(Exited{0});
     }
@@ -156,6 +168,7 @@ Outcome Supervisor::run(const Job& job, const os::Fd& input, Bytes input_size) {
     Decision decision;
     Outcome outcome;
     guarded(interrupt_, doorbell_, decision, [&] {
+        WaitWatch waits(listener_);
         Run run(job, cores_, decision);
         run.start(input.get(), input_size);
         std::array<pollfd, Run::descriptor_count + 1> fds{};
@@ -167,6 +180,7 @@ Outcome Supervisor::run(const Job& job, const os::Fd& input, Bytes input_size) {
                 doorbell_.clear();
                 run.hurry("interrupted");
             }
+            waits.look({&run});
             os::poll(fds, run.next_due() - Clock::now());
         } while (!run.attend(own));
         outcome = run.outcome();
@@ -180,8 +194,9 @@ Outcome Supervisor::run_on_terminal(const Job& job, const TerminalUse& use) {
     Outcome outcome;
     bool was_blind = false;
     guarded(interrupt_, doorbell_, decision, [&] {
+        WaitWatch waits(listener_);
         TerminalRun run(job, use, cores_, decision);
-        outcome = run.hold(doorbell_);
+        outcome = run.hold(doorbell_, waits);
         was_blind = run.was_blind();
     });
     add_cause(outcome, decision);
@@ -203,8 +218,10 @@ Exchange Supervisor::converse(const Job& program, const Job& interactor,
     Exchange exchange;
     Job patient = interactor;
     patient.waits_for_clock = true;
-    guarded(interrupt_, doorbell_, mishap,
-            [&] { Conversation(program, patient, cores_, decisions).hold(doorbell_, goes_on, exchange); });
+    guarded(interrupt_, doorbell_, mishap, [&] {
+        WaitWatch waits(listener_);
+        Conversation(program, patient, cores_, decisions).hold(doorbell_, waits, goes_on, exchange);
+    });
     add_cause(exchange.program, decisions[0]);
     add_cause(exchange.interactor, decisions[1]);
     add_cause(exchange.interactor, mishap);

@@ -19,7 +19,7 @@ TerminalRun::TerminalRun(const Job& job, const TerminalUse& use, unsigned cores,
       outlet_(terminal_.ends(), *this, job.limits.output), watch_(job.box, terminal_, use.service_threads),
       run_(job, cores, decision), last_look_(Clock::now()), interval_(shortest_interval) {}
 
-Outcome TerminalRun::hold(const os::Doorbell& doorbell) {
+Outcome TerminalRun::hold(const os::Doorbell& doorbell, WaitWatch& waits) {
     run_.start_on_terminal(outlet_.program_end());
     std::array<pollfd, Run::descriptor_count + 2> fds{};
     const Run::Descriptors own = std::span(fds).first<Run::descriptor_count>();
@@ -40,6 +40,7 @@ Outcome TerminalRun::hold(const os::Doorbell& doorbell) {
             job_.log.write_at(Clock::now(), Component::sandbox, "the dialogue is over");
             job_.box.signal(SIGKILL);
         }
+        waits.look({&run_});
         os::poll(fds, std::min(run_.next_due(), last_look_ + interval_) - Clock::now());
         if (shown.revents != 0) {
             take_output();

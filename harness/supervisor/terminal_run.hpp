@@ -3,6 +3,7 @@
 #include "harness/supervisor/input_watch.hpp"
 #include "harness/supervisor/run.hpp"
 #include "harness/supervisor/screen.hpp"
+#include "harness/supervisor/wait_watch.hpp"
 
 namespace usbox {
 
@@ -13,7 +14,7 @@ public:
     TerminalRun(const Job& job, const TerminalUse& use, unsigned cores, Decision& decision);
 
     // Returns when the program has ended. The cause is in the decision.
-    Outcome hold(const os::Doorbell& doorbell);
+    Outcome hold(const os::Doorbell& doorbell, WaitWatch& waits);
     // Whether the program may have been waiting for input, unseen, when it was last looked at.
     [[nodiscard]] bool was_blind() const { return watch_.is_blind(); }
 

@@ -9,12 +9,25 @@
 #include <sys/syscall.h>
 
 namespace usbox {
+namespace {
+
+// `states` are letters of /proc/PID/stat.
+bool is_every_thread_in(const Box& box, std::string_view states) {
+    const std::vector<pid_t> threads = os::threads_beneath(box.helper());
+    return !threads.empty() && std::ranges::all_of(threads, [&](pid_t thread) {
+        const char state = os::process_status(thread).value_or(os::ProcessStatus{}).state;
+        return states.find(state) != std::string_view::npos;
+    });
+}
+
+} // namespace
 
 bool is_asleep(const Box& box) {
-    const std::vector<pid_t> threads = os::threads_beneath(box.helper());
-    return !threads.empty() && std::ranges::all_of(threads, [](pid_t thread) {
-        return os::process_status(thread).value_or(os::ProcessStatus{}).state == 'S';
-    });
+    return is_every_thread_in(box, "S");
+}
+
+bool is_idle(const Box& box) {
+    return is_every_thread_in(box, "STZ");
 }
 
 Delay delay_of(const Box& box) {
@@ -29,8 +42,10 @@ Delay delay_of(const Box& box) {
             continue;
         }
         const std::string times = os::try_read(os::proc_path(thread, "schedstat")).value_or("");
-        delay.longest_wait =
-            std::max(delay.longest_wait, Duration(os::leading_number(times.substr(times.find(' ') + 1))));
+        const Duration wait(os::leading_number(times.substr(times.find(' ') + 1)));
+        delay.longest_wait = std::max(delay.longest_wait, wait);
+        delay.all_waits += wait;
+        delay.cpu += Duration(os::leading_number(times));
         if (cpu_set_t own; ::sched_getaffinity(thread, sizeof own, &own) == 0) {
             CPU_OR(&allowed, &allowed, &own);
         }

@@ -57,7 +57,7 @@ tests:
 TEST_F(Fairness, ADoubtfulMissIsRunAgainAloneAndBothRunsAreRecorded) {
     const Finished finished = run(R"(defaults: {binary: bin/act}
 tests:
-- {name: mixed, args: [burn, 300, sleep, 20000], limits: {wall: 1s}}
+- {name: mixed, args: [detach, 20000, burn, 300], limits: {wall: 1s}}
 - {name: other}
 )",
                                   {"-j", "2", "--logs"});
