@@ -97,6 +97,7 @@ if(USBOX_STATIC)
 endif()
 
 include(harness/load/presets/presets.cmake)
+usbox_embed(usbox_build harness/build/UsboxJavac.java)
 usbox_embed(usbox_workflow harness/workflow/gradescope_run.sh)
 usbox_embed(usbox_workflow harness/workflow/gradescope_setup.sh)
 usbox_embed(usbox_workflow harness/workflow/student_run.sh)
