@@ -28,11 +28,12 @@ if ! harness --version >/dev/null 2>&1; then
 fi
 
 scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
+trap 'chmod -R u+rwX "$scratch"; rm -rf "$scratch"' EXIT
 trap 'exit 130' INT TERM
 # The tests may have been unpacked among the work, and are no part of it.
-tar -C "$work" --exclude-vcs --exclude-tag-all=usbox-executables --exclude='*-tests.zip' -cf "$scratch/work.tar" .
-harness grade "$here/suite/suite.yaml" "$scratch/work.tar" --single --trust-suite --out "$scratch/out" "$@" >/dev/null || true
+mkdir "$scratch/work"
+tar -C "$work" --exclude-vcs --exclude-tag-all=usbox-executables --exclude='*-tests.zip' -cf - . | tar -C "$scratch/work" -xf -
+harness grade "$here/suite/suite.yaml" "$scratch/work" --single --trust-suite --out "$scratch/out" "$@" >/dev/null || true
 if [ ! -e "$scratch/out/junit.xml" ]; then
     exit 3
 fi

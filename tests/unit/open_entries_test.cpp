@@ -1,0 +1,132 @@
+#include "harness/load/excerpt_suite.hpp"
+#include "harness/load/load.hpp"
+#include "harness/load/yaml_text.hpp"
+#include "harness/os/file.hpp"
+#include "harness/suite/open_entries.hpp"
+#include "tests/unit/property.hpp"
+#include "tests/workspace.hpp"
+
+#include <fmt/core.h>
+
+namespace usbox::testing {
+namespace {
+
+constexpr const char* solution =
+    "total = first_number + second\nprint(total, end='SECRET')\nexit_quietly(0)\n";
+
+class OpenEntriesOf : public ::testing::Test {
+protected:
+    OpenEntriesOf() {
+        files.write("solution/hw.py", solution);
+        files.write("driver.py", "import hw");
+    }
+
+    OpenEntries choose(const std::string& tests, const std::set<std::filesystem::path>& shared = {}) {
+        files.write("s.yaml", "reference: solution\n"
+                              "programs: {p: {submission: [hw.py], files: [driver.py], main: driver.py}}\n"
+                              "defaults: {program: p}\ntests:\n- {name: open, stdin: 1 2}\n" +
+                                  tests);
+        return choose_open_entries(load_suite(files / "s.yaml"), shared);
+    }
+
+    Workspace files;
+};
+
+TEST_F(OpenEntriesOf, ASuiteShareADriverWithHiddenTestsThatBringTheirOwnData) {
+    files.write("own.txt", "3");
+    for (const std::string data : {"stdin: 3 4", "files: [own.txt]", "calls: [{call: f(), returns: '1'}]"}) {
+        const OpenEntries open = choose("- {name: secret, hidden: true, " + data + "}");
+        EXPECT_THAT(open.entries, ElementsAre(0)) << data;
+        EXPECT_THAT(open.files, ElementsAre(files / "driver.py"));
+    }
+}
+
+TEST_F(OpenEntriesOf, ASuiteLackADriverThatAHiddenTestOnlySteers) {
+    for (const std::string choice : {"args: [-k, secret]", "stdin: '7'", "env: {CASE: 7}"}) {
+        const std::string test = "- {name: secret, release: never, " + choice + "}";
+        const OpenEntries open = choose(test);
+        EXPECT_THAT(open.entries, IsEmpty()) << choice;
+        EXPECT_THAT(open.left_out, ElementsAre(HasSubstr("--share driver.py")));
+        EXPECT_THAT(choose(test, {std::filesystem::canonical(files / "driver.py")}).entries, ElementsAre(0));
+    }
+}
+
+TEST_F(OpenEntriesOf, ASuiteLackTheReferenceAndItsBuggyVariants) {
+    files.write("bug.py", "total = first_number - second\n  print(total,end='SECRET')\nexit_quietly(0)\n");
+    const OpenEntries open =
+        choose("- {name: model, files: {model.py: solution/hw.py}}\n- {name: bug, files: [bug.py]}",
+               {std::filesystem::canonical(files / "solution/hw.py")});
+    EXPECT_THAT(open.entries, ElementsAre(0));
+    EXPECT_THAT(open.left_out, ElementsAre(HasSubstr("is the reference's"), HasSubstr("much like")));
+}
+
+// Each way that a suite can say something holds SECRET exactly where only secret entries use it.
+std::string any_entry(const Workspace& files, std::size_t number, bool is_secret) {
+    const std::string word = fmt::format("{}{}", is_secret ? "SECRET" : "open", number);
+    files.write(word + "/1.in", word + " input");
+    files.write(word + "/1.ans", word);
+    files.write(word + ".py", "# " + word);
+    const std::string secrecy =
+        is_secret ? *rc::gen::element<std::string>("hidden: true", "release: after_due", "release: never")
+                  : "hidden: false, env: {KEY: open}, hint: open";
+    const std::string body = *rc::gen::element<std::string>(
+        "program: p, stdin: @ input, expect: {stdout: @}", "program: p, cases: @/*.in",
+        "uses: [p], files: [@.py], run: python3 @.py", "program: p, args: ['${@}'], stdin: @ input",
+        "program: p, calls: [{call: @(), returns: '1'}]", "program: @, description: {file: @/1.ans}",
+        "program: p, stdin: @ input, compare: {checker: @, protocol: kattis}");
+    std::string text = "- {name: @, " + secrecy + ", " + body + "} # SECRET comment\n";
+    for (auto place = text.find('@'); place != std::string::npos; place = text.find('@')) {
+        text.replace(place, 1, word);
+    }
+    return text;
+}
+
+TEST(OpenBundle, HoldsNoByteOfASecretEntryOrOfTheReference) {
+    for_all([] {
+        const Workspace files;
+        files.write("solution/hw.py", solution);
+        std::string variables = "vars:\n";
+        std::string programs = "programs:\n  p: {submission: [hw.py]}\n";
+        std::string tests = "tests:\n";
+        const auto secrecies = *rc::gen::container<std::vector<bool>>(4, rc::gen::arbitrary<bool>());
+        for (std::size_t number = 0; number < secrecies.size(); ++number) {
+            const std::string word = fmt::format("{}{}", secrecies[number] ? "SECRET" : "open", number);
+            variables += fmt::format("  {0}: {0}\n", word);
+            programs += fmt::format("  {0}: {{source: [{0}.py]}}\n", word);
+            tests += any_entry(files, number, secrecies[number]);
+        }
+        files.write("s.yaml", "reference: solution\nx-note: SECRET\n" + variables + programs +
+                                  "defaults: {env: {KEY: SECRET}, hint: SECRET}\n" + tests);
+        const Suite suite = load_suite(files / "s.yaml");
+        const OpenEntries open = choose_open_entries(suite, {});
+        RC_ASSERT(std::ssize(open.entries) == std::ranges::count(secrecies, false));
+
+        std::string all = excerpt_of_suite(suite, open.entries);
+        for (const auto* paths : {&open.data, &open.files}) {
+            for (const std::filesystem::path& path : *paths) {
+                all += path.native() + os::try_read(path).value();
+            }
+        }
+        RC_ASSERT(all.find("SECRET") == std::string::npos);
+    });
+}
+
+TEST(YamlText, ReadsBackAsItWas) {
+    for_all([] {
+        const yaml::Node text{
+            .text = text_from({"a",  " ",      "\n", "\t",     "\r",     "#",    ": ",
+                               "-",  "\"",     "'",  "\\",     "*",      "&",    "[",
+                               "{",  "~",      "é",  "\u2028", "\u0085", "\x1b", std::string(1, '\0'),
+                               "<<", "\uFEFF", "😀"})};
+        const yaml::Node key{.text = "key"};
+        const yaml::Node list{.kind = yaml::Node::Kind::list, .items = {&text, &text}};
+        const std::string source = yaml::to_text({.kind = yaml::Node::Kind::map, .members = {{&key, &list}}});
+        Diagnostics diagnostics("s.yaml", source);
+        yaml::Tree tree;
+        const yaml::Node& read = tree.parse(source, diagnostics);
+        RC_ASSERT(read.find("key")->items.at(1)->text == text.text);
+    });
+}
+
+} // namespace
+} // namespace usbox::testing
