@@ -18,8 +18,13 @@ std::string diagnosis_text(const Diagnosis& diagnosis, const TerminalStyle& styl
                 block({}, "", visible(protection.remedy));
     };
     std::ranges::for_each(diagnosis.mechanisms, add);
+    if (!diagnosis.modes && diagnosis.has_basic) {
+        return text +
+               "\nNo isolation works here. Programs that you trust can run with --isolation basic, which "
+               "keeps only the limits.\n";
+    }
     if (!diagnosis.modes) {
-        return text + "\nNo isolation works here, so suites run only with --isolation basic.\n";
+        return text + "\nNo mode works here, so nothing can be run.\n";
     }
     text += fmt::format("\nBy default, {} isolation with {} accounting:\n",
                         name_of(diagnosis.modes->isolation), name_of(diagnosis.modes->accounting));

@@ -1,11 +1,13 @@
 #include "harness/box/host.hpp"
 
+#include "harness/box/host_facts.hpp"
 #include "harness/box/remedy.hpp"
 #include "harness/os/directory.hpp"
 #include "harness/os/error.hpp"
 #include "harness/os/file.hpp"
 
 #include <fmt/core.h>
+#include <fmt/ranges.h>
 #include <sys/statvfs.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -44,7 +46,12 @@ bool suits_programs(const fs::path& folder) {
     return ::geteuid() != 0 || !barrier_above(fs::canonical(folder) / "child");
 }
 
-os::LeasedDirectory make_private_folder() {
+// Of the modes that `auto` tries, landlock asks the least of a host.
+std::string remedy_for(const ModeChoice& choice, const HostFacts& facts) {
+    return isolation_remedy(choice.isolation.value_or(Isolation::landlock), facts);
+}
+
+os::LeasedDirectory make_private_folder(const ModeChoice& choice) {
     const fs::path wanted = fs::temp_directory_path();
     for (const fs::path& candidate : {wanted, fs::path("/tmp"), fs::path("/var/tmp")}) {
         if (suits_programs(candidate)) {
@@ -53,9 +60,10 @@ os::LeasedDirectory make_private_folder() {
             return {parent, vacate};
         }
     }
-    throw Unavailable(
-        fmt::format("no program could be run from the temporary folder {}", wanted.native()),
-        "set TMPDIR to a writable folder that is not mounted noexec, and that other users can reach");
+    HostFacts facts = survey_host();
+    facts.has_temporary_folder = false;
+    throw Unavailable(fmt::format("no program could be run from the temporary folder {}", wanted.native()),
+                      remedy_for(choice, facts));
 }
 
 fs::path find_helper() {
@@ -73,22 +81,30 @@ void require(bool held, const char* otherwise) {
     }
 }
 
+// No rehearsal would show that root cannot end a program of another user id, or clear its folder.
+void require_power_over_other_users() {
+    if (const auto missing = missing_for_own_uids(own_capabilities()); !missing.empty()) {
+        throw BoxFailure(fmt::format("root lacks CAP_{}", fmt::join(missing, ", CAP_")));
+    }
+}
+
 } // namespace
 
 Host::Host(const ModeChoice& choice)
-    : capacity_(os::measure_capacity(own_cgroups_)), folder_(make_private_folder()),
+    : capacity_(os::measure_capacity(own_cgroups_)), folder_(make_private_folder(choice)),
       recipe_{
           .modes = {.startup = choice.startup}, .helper = find_helper(), .parent_folder = folder_.path()} {
-    if (::access("/proc/thread-self/children", R_OK) == -1) {
-        throw Unavailable("cannot list the children of a process",
-                          "mount /proc, on a kernel with CONFIG_PROC_CHILDREN");
+    if (!has_full_proc()) {
+        throw Unavailable("/proc does not show the children and the memory of a process",
+                          remedy_for(choice, survey_host()));
     }
     if (choice.accounting != AccountingChoice::proc) {
         try {
             cgroups_.emplace(own_cgroups_);
         } catch (const std::runtime_error& error) {
             if (choice.accounting == AccountingChoice::cgroup) {
-                throw Unavailable(fmt::format("cgroup accounting: {}", error.what()), cgroup_remedy());
+                throw Unavailable(fmt::format("cgroup accounting: {}", error.what()),
+                                  cgroup_remedy(survey_host()));
             }
         }
     }
@@ -109,23 +125,23 @@ Host::Host(const ModeChoice& choice)
         recipe_.own_uid = false;
         candidates.push_back(recipe_);
     }
-    std::string reasons;
-    std::string remedies;
+    std::vector<std::string> reasons;
     for (const BoxRecipe& candidate : candidates) {
         try {
             recipe_ = candidate;
             choose_accounting(choice.accounting);
             return;
         } catch (const std::runtime_error& error) {
-            const char* separator = reasons.empty() ? "" : "; ";
-            reasons += fmt::format("{}{} isolation: {}", separator, name_of(modes().isolation), error.what());
-            remedies += fmt::format("{}{}", *separator != 0 ? "\n" : "", isolation_remedy(modes().isolation));
+            reasons.push_back(fmt::format("{} isolation: {}", name_of(modes().isolation), error.what()));
         }
     }
+    const HostFacts facts = survey_host();
+    std::string remedies = remedy_for(choice, facts);
     if (!choice.isolation) {
+        remedies += "\n" + isolation_remedy(Isolation::namespaces, facts);
         remedies += "\nfor programs that you trust, --isolation basic limits them without isolating them";
     }
-    throw Unavailable(reasons, remedies);
+    throw Unavailable(fmt::format("{}", fmt::join(reasons, "; ")), remedies);
 }
 
 void Host::choose_accounting(AccountingChoice choice) {
@@ -146,6 +162,9 @@ void Host::choose_accounting(AccountingChoice choice) {
 
 // Takes a box through every step of a run but exec, and keeps it if each restriction was seen to bite.
 void Host::rehearse() {
+    if (recipe_.own_uid) {
+        require_power_over_other_users();
+    }
     recipe_.shortage_files = shortage_files_of(own_cgroups_, modes().accounting);
     auto box = make_box();
     Limits limits{.wall = std::nullopt, .memory = std::nullopt, .processes = Tasks{1}, .stack = std::nullopt};

@@ -1,5 +1,6 @@
 #include "harness/launch/doctor.hpp"
 
+#include "harness/box/host_facts.hpp"
 #include "harness/box/remedy.hpp"
 #include "harness/launch/worker.hpp"
 #include "harness/os/error.hpp"
@@ -106,7 +107,9 @@ Protection run_probe(const Probe& probe, std::span<const std::string> arguments,
         protection.detail = error.what();
     }
     if (!protection.works) {
-        protection.remedy = probe.stopped_by ? cgroup_remedy() : isolation_remedy(Isolation::namespaces);
+        const HostFacts facts = survey_host();
+        protection.remedy =
+            probe.stopped_by ? cgroup_remedy(facts) : isolation_remedy(Isolation::namespaces, facts);
     }
     return protection;
 }
@@ -119,7 +122,24 @@ Protection try_mode(std::string name, const ModeChoice& choice) {
                 .detail =
                     choice.isolation == Isolation::basic ? "a trial run worked" : "a trial run was confined"};
     } catch (const Unavailable& unavailable) {
-        return {.name = std::move(name), .detail = unavailable.what(), .remedy = unavailable.remedy()};
+        std::string detail = unavailable.what();
+        if (const std::string label = name + ": "; detail.starts_with(label)) {
+            detail.erase(0, label.size());
+        }
+        return {.name = std::move(name), .detail = std::move(detail), .remedy = unavailable.remedy()};
+    }
+}
+
+// Basic isolation promises only the limits. It is advice for the last resort, so each of them is tried first.
+void probe_basic_limits(Protection& basic) {
+    Host host({.isolation = Isolation::basic});
+    const std::vector<Protection> protections = probe_protections(host);
+    for (std::size_t index = 0; index < probes.size(); ++index) {
+        const Protection& seen = protections[index];
+        if (probes.at(index).stopped_by && !seen.works) {
+            basic = {.name = basic.name, .detail = seen.detail, .remedy = seen.remedy};
+            return;
+        }
     }
 }
 
@@ -156,6 +176,12 @@ Diagnosis diagnose_host() {
             try_mode(fmt::format("{} isolation", name_of(isolation)),
                      {.isolation = isolation, .accounting = AccountingChoice::proc}));
     }
+    Protection& basic = diagnosis.mechanisms.back();
+    if (!diagnosis.modes && basic.works) {
+        probe_basic_limits(basic);
+    }
+    diagnosis.has_basic = basic.works;
+
     if (diagnosis.modes && diagnosis.modes->accounting != Accounting::proc) {
         diagnosis.mechanisms.push_back({.name = "cgroup accounting",
                                         .works = true,
@@ -163,7 +189,7 @@ Diagnosis diagnose_host() {
     } else {
         Protection& cgroups = diagnosis.mechanisms.emplace_back(try_mode(
             "cgroup accounting", {.isolation = Isolation::basic, .accounting = AccountingChoice::cgroup}));
-        cgroups.remedy = cgroups.works ? "" : cgroup_remedy();
+        cgroups.remedy = cgroups.works ? "" : cgroup_remedy(survey_host());
     }
     return diagnosis;
 }
