@@ -1,6 +1,10 @@
 #include "reports/csv.hpp"
 
+#include "harness/text/formulas.hpp"
 #include "harness/text/strings.hpp"
+
+#include <algorithm>
+#include <map>
 
 #include <csv.h>
 #include <fmt/format.h>
@@ -9,22 +13,32 @@
 namespace usbox {
 namespace {
 
-bool starts_a_formula(std::string_view text) {
-    const std::size_t first = text.find_first_not_of(" \t\"");
-    return first != std::string_view::npos &&
-           std::string_view("=+-@").find(text[first]) != std::string_view::npos;
+std::string number_cell(std::optional<double> value) {
+    return value ? fmt::format("{}", *value) : "";
 }
 
-std::string text_cell(std::string text) {
-    if (starts_a_formula(trim(text))) {
-        text.insert(0, "'");
-    }
-    // Where Excel splits at semicolons, quotes do not protect a later cell's contents.
-    for (auto at = text.find(';'); at != std::string::npos; at = text.find(';', at + 1)) {
-        if (starts_a_formula(std::string_view(text).substr(at + 1))) {
-            text.insert(text.find_first_of("=+-@", at), "'");
+// Each entry's points by its place in the suite. A penalty's are negative, and a missing mark has none.
+std::map<std::size_t, std::optional<double>> points_by_entry(const Report& report, const Sheet& sheet) {
+    std::map<std::size_t, std::optional<double>> points;
+    for (const Subtotal& entry : subtotals(report.work_of(sheet))) {
+        std::optional<double>& own = points[entry.results.front().entry];
+        if (entry.points) {
+            own = *entry.points - entry.deduction;
         }
     }
+    for (const TestResult& mark : sheet.marks) {
+        std::optional<double>& own = points[mark.entry];
+        if (mark.status == Status::passed) {
+            own = rounded(mark.points);
+        }
+    }
+    return points;
+}
+
+} // namespace
+
+std::string text_cell(std::string_view plain) {
+    std::string text = guard_formulas(plain);
     if (text.find_first_of(",;\"") == std::string::npos) {
         return text;
     }
@@ -33,18 +47,16 @@ std::string text_cell(std::string text) {
     return quoted;
 }
 
-std::string number_cell(std::optional<double> value) {
-    return value ? fmt::format("{}", *value) : "";
-}
-
-} // namespace
-
 std::string grades_csv(const Report& report) {
     std::vector<std::string> header{"id",        "name",         "score",       "max_score",
                                     "raw_score", "late_penalty", "needs_review"};
+    const bool has_adjustments = std::ranges::count(report.overrides.columns, "adjust") > 0;
+    if (has_adjustments) {
+        header.emplace_back("adjust");
+    }
     if (!report.sheets.empty()) {
-        for (const Subtotal& entry : subtotals(report.sheets.front())) {
-            header.push_back(text_cell(visible_line(report.entries[entry.results.front().entry])));
+        for (const auto& [entry, points] : points_by_entry(report, report.sheets.front())) {
+            header.push_back(text_cell(visible_line(report.entries[entry])));
         }
     }
     std::string text = fmt::format("{}{},notes\r\n", byte_order_mark, fmt::join(header, ","));
@@ -55,10 +67,13 @@ std::string grades_csv(const Report& report) {
             number_cell(grade.score),     grade.max_score > 0 ? number_cell(grade.max_score) : "",
             number_cell(grade.raw_score), grade.score ? number_cell(grade.penalty) : "",
             grade.score ? "no" : "yes"};
-        // Without a raw score, a 0 here would be no more than a guess.
-        if (grade.raw_score) {
-            for (const Subtotal& entry : subtotals(report.work_of(sheet))) {
-                row.push_back(number_cell(entry.points));
+        if (has_adjustments) {
+            row.push_back(number_cell(grade.adjustment));
+        }
+        // Where the tests give no raw score, a 0 here would be no more than a guess.
+        if (grade.raw_score || grade.awaits_marks) {
+            for (const auto& [entry, points] : points_by_entry(report, sheet)) {
+                row.push_back(number_cell(points));
             }
         }
         row.resize(header.size());

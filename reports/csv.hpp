@@ -8,4 +8,7 @@ namespace usbox {
 // no cell for a formula.
 std::string grades_csv(const Report& report);
 
+// One line of visible text as a cell, which no spreadsheet takes for a formula.
+std::string text_cell(std::string_view plain);
+
 } // namespace usbox

@@ -4,6 +4,7 @@
 #include "reports/feedback_allowed.hpp"
 #include "reports/feedback_causes.hpp"
 #include "reports/feedback_passages.hpp"
+#include "reports/feedback_sum.hpp"
 #include "reports/feedback_words.hpp"
 #include "reports/released.hpp"
 #include "reports/wording.hpp"
@@ -20,14 +21,14 @@ bool is_a_pass(const ShownTest& test) {
     return test.status == Status::passed && !test.is_partly_right;
 }
 
-std::string score_line(const ShownWork& work) {
+std::string score_line(const ShownWork& work, bool has_a_sum) {
     if (!work.score) {
         return work.complete
                    ? "There is no score yet. Staff must look at this submission."
                    : "Not all tests finished, so there is no score yet. Staff must look at this submission.";
     }
     std::string line = "Score: " + out_of(*work.score, work.max_score);
-    if (work.penalty > 0) {
+    if (work.penalty > 0 && !has_a_sum) {
         line += fmt::format(" ({} earned, less {} for lateness)", work.raw_score.value_or(0), work.penalty);
     }
     return line;
@@ -51,14 +52,20 @@ TestAccount account_of(const ShownTest& test) {
                         .mark = std::string(marks[static_cast<std::size_t>(test.status)]),
                         .hidden = test.hidden,
                         .release = test.release,
-                        .points = rounded(test.points),
+                        .points = rounded(test.points) - rounded(test.deduction),
                         .max_points = rounded(test.max_points)};
     if (test.is_partly_right) {
         account.status = Status::failed;
-        account.mark = account.points > 0 ? "partly right" : "no credit";
+        const bool has_credit =
+            account.points > 0 || (account.points < 0 && -account.points < rounded(test.stake));
+        account.mark = has_credit ? "partly right" : "no credit";
+    }
+    if (test.counting == Counting::extra && test.status != Status::error) {
+        account.score = out_of(account.points, rounded(test.stake)) + " extra";
+        return account;
     }
     const bool is_unpaid_pass = is_a_pass(test) && account.points == 0;
-    const bool has_points = account.points > 0 || account.max_points > 0;
+    const bool has_points = account.points != 0 || account.max_points > 0;
     if (has_points && !is_unpaid_pass && test.status != Status::error) {
         account.score = out_of(account.points, account.max_points);
     }
@@ -93,7 +100,7 @@ void blame_stray_exit_codes(ShownWork& work) {
     bool was_used = false;
     for (ShownTest& test : work.tests) {
         const bool has_exited = test.exit && std::holds_alternative<Exited>(*test.exit);
-        if (test.verdict == Verdict::runtime_error && has_exited && !test.mistake &&
+        if (test.verdict == Verdict::runtime_error && has_exited && !test.is_check && !test.mistake &&
             test.likely_cause.empty()) {
             test.likely_cause = build->hint;
             test.message = "ended with an exit code other than 0";
@@ -166,10 +173,13 @@ void add_list(std::vector<Passage>& passages, std::string_view label, std::span<
 Feedback feedback_on_all_of(const Report& report, const Sheet& sheet) {
     ShownWork work = allowed_of(report, sheet);
     blame_stray_exit_codes(work);
+    const std::vector<SumLine> sum = sum_lines(work);
     Feedback feedback{.title = fmt::format("{}: {}", work.suite, work.id),
                       .has_score = work.score.has_value(),
-                      .score = score_line(work),
+                      .score = score_line(work, !sum.empty()),
                       .tally = tally_of(work.tests),
+                      .sum = sum,
+                      .marks = marked_entries(work),
                       .warnings = passages_of_builds(work.builds, false)};
     if (!work.name.empty()) {
         feedback.title += fmt::format(" ({})", work.name);

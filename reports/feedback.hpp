@@ -28,7 +28,7 @@ struct TestAccount {
     std::string mark;                // "passed", "partly right", "not run"
     bool hidden = false;
     Release release = Release::now;
-    double points = 0;
+    double points = 0; // Negative for a penalty that was taken.
     double max_points = 0;
     std::string score; // "2 of 5". Empty where that would mislead.
     std::string remark;
@@ -42,14 +42,22 @@ struct Problem {
     std::vector<TestAccount> tests;
 };
 
+// One step of the sum that gives a score.
+struct SumLine {
+    std::string label;
+    std::string amount; // "8 of 10", "+2", "-1.5"
+};
+
 struct Feedback {
     std::string title;
     bool has_score = false;
-    bool is_partial = false; // Some results are not released, so nothing may tell the grade.
-    std::string score;       // As a sentence.
-    std::string tally;       // "3 of 5 tests passed."
-    std::string fix_first;   // Empty if there is nothing that the student could fix.
+    bool is_partial = false;  // Some results are not released, so nothing may tell the grade.
+    std::string score;        // As a sentence.
+    std::string tally;        // "3 of 5 tests passed."
+    std::string fix_first;    // Empty if there is nothing that the student could fix.
+    std::vector<SumLine> sum; // It ends with the score.
     std::vector<Passage> notes;
+    std::vector<TestAccount> marks; // The entries that staff mark by hand.
     std::vector<Problem> problems;
     std::vector<TestAccount> passes;
     std::vector<Passage> warnings; // Of builds that stopped no test.

@@ -58,20 +58,59 @@ void allow_failed_call(const TestResult& result, const Report& report, ShownTest
     }
 }
 
+bool is_short_of_points(const TestResult& result) {
+    switch (result.counting) {
+    case Counting::extra:
+        return rounded(result.points) < rounded(result.stake);
+    case Counting::penalty:
+        return rounded(result.deduction) > 0;
+    case Counting::regular:
+        break;
+    }
+    return rounded(result.points) < rounded(result.max_points);
+}
+
+// A command that is not meant as a check may have crashed, or may have nothing to say.
+bool failed_as_a_check(const TestResult& result, const Report& report) {
+    const bool has_exited = result.exit && std::holds_alternative<Exited>(*result.exit);
+    if (!report.info_of(result).is_check || result.verdict != Verdict::runtime_error || !has_exited) {
+        return false;
+    }
+    if (result.counting == Counting::penalty) {
+        return true;
+    }
+    const bool is_explained = result.why().mistake || !result.why().hint.empty();
+    return !result.hidden && !is_explained && !trim(result.output).empty();
+}
+
+ShownTest allowed_of_manual(const TestResult& result, const Report& report) {
+    return {.name = visible_line(result.name),
+            .status = result.status,
+            .points = result.points,
+            .max_points = result.max_points,
+            .stake = result.stake,
+            .counting = result.counting,
+            .release = release_of(report, result),
+            .description = report.info_of(result).description};
+}
+
 // `shares_its_run` says that hidden cases of a test framework ran in the same process.
 ShownTest allowed_of(const TestResult& result, const Report& report, std::size_t number,
                      bool shares_its_run) {
-    const bool is_short_of_points = rounded(result.points) < rounded(result.max_points);
     ShownTest shown{
         .name = visible_line(result.hidden ? name_of_hidden(result, report, number) : result.name),
         .status = result.status,
         .verdict = result.verdict,
         .points = result.points,
         .max_points = result.max_points,
+        .stake = result.stake,
+        .deduction = result.deduction,
+        .counting = result.counting,
         .hidden = result.hidden,
         .release = release_of(report, result),
         .counts = result.counts,
-        .is_partly_right = result.status == Status::passed && result.credit && is_short_of_points};
+        .is_partly_right = result.status == Status::passed && result.credit && is_short_of_points(result)};
+    shown.is_check = failed_as_a_check(result, report);
     shown.could_not_call =
         result.status == Status::failed && result.verdict == Verdict::build_error && result.why().mistake;
     // A build's own account stands for the tests that it stopped.
@@ -131,7 +170,9 @@ ShownWork allowed_of(const Report& report, const Sheet& sheet) {
                     .score = sheet.grade.score,
                     .raw_score = sheet.grade.raw_score,
                     .penalty = sheet.grade.penalty,
+                    .adjustment = sheet.grade.adjustment,
                     .max_score = sheet.grade.max_score,
+                    .is_set_by_staff = sheet.grade.is_set_by_staff,
                     .complete = work.complete,
                     .reviews = findings.reviews(),
                     .notes = findings.notes()};
@@ -148,8 +189,16 @@ ShownWork allowed_of(const Report& report, const Sheet& sheet) {
     }
     shown.tests.reserve(work.tests.size());
     for (const TestResult& result : work.tests) {
+        // Where this grade leaves the manual entries out, they are still among the tests.
+        if (result.is_manual) {
+            shown.marks.push_back(allowed_of_manual(result, report));
+            continue;
+        }
         shown.tests.push_back(
             allowed_of(result, report, shown.tests.size() + 1, with_secret_cases.contains(result.test)));
+    }
+    for (const TestResult& mark : sheet.marks) {
+        shown.marks.emplace_back(allowed_of_manual(mark, report)).message = mark.message;
     }
     return shown;
 }

@@ -44,6 +44,9 @@ std::string cause_of_crash(const ShownTest& test) {
 
 // Nothing for a test that stands alone.
 std::optional<std::string> cause_of(const ShownTest& test) {
+    if (test.is_check) {
+        return std::nullopt;
+    }
     const Verdict verdict = test.verdict.value_or(Verdict::ok);
     const std::string_view name = is_time_limit(verdict) ? "time" : name_of(verdict);
     switch (rank_of(test)) {
@@ -70,6 +73,14 @@ std::optional<std::string> cause_of(const ShownTest& test) {
     }
 }
 
+// Extra credit that was not earned is no loss.
+double points_lost_in(const ShownTest& test) {
+    if (test.counting != Counting::regular) {
+        return rounded(test.deduction);
+    }
+    return rounded(test.max_points) - rounded(test.points);
+}
+
 struct Group {
     Rank rank{};
     double points_lost = 0;
@@ -93,7 +104,7 @@ std::vector<std::vector<std::size_t>> group_by_cause(std::span<const ShownTest> 
         if (place == groups.size()) {
             groups.push_back({.rank = rank_of(test)});
         }
-        groups[place].points_lost += rounded(test.max_points) - rounded(test.points);
+        groups[place].points_lost += points_lost_in(test);
         groups[place].tests.push_back(index);
     }
     std::ranges::sort(groups, {}, [](const Group& group) {

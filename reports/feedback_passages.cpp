@@ -81,9 +81,24 @@ bool is_judges(const ShownTest& test) {
                          : test.is_partly_right && !test.details.empty();
 }
 
+std::vector<Passage> passages_of_check(const ShownTest& test) {
+    std::vector<Passage> passages;
+    add(passages, Kind::advice, "Hint", test.instructors_hint);
+    add(passages, Kind::remark, "About this check", test.description);
+    add(passages, Kind::verbatim, "What it found", test.output);
+    add(passages, Kind::verbatim, trim(test.output).empty() ? "What it found" : "Error output", test.errors);
+    if (test.question) {
+        add(passages, Kind::verbatim, "Command", test.question->command);
+    }
+    return passages;
+}
+
 } // namespace
 
 std::vector<Passage> passages_of(const ShownTest& test) {
+    if (test.is_check) {
+        return passages_of_check(test);
+    }
     std::vector<Passage> passages;
     if (test.mistake) {
         add(passages, Kind::advice, "Cause", to_string(*test.mistake));

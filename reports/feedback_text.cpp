@@ -3,6 +3,7 @@
 #include "harness/text/strings.hpp"
 #include "reports/wording.hpp"
 
+#include <algorithm>
 #include <span>
 
 #include <fmt/core.h>
@@ -40,10 +41,29 @@ std::string line_of(const TestAccount& test) {
     return line + "\n";
 }
 
+std::string text_of(std::span<const SumLine> sum) {
+    std::size_t width = 0;
+    for (const SumLine& line : sum) {
+        width = std::max(width, line.label.size());
+    }
+    std::string text;
+    for (const SumLine& line : sum) {
+        text += fmt::format("{}{:<{}}  {}\n", indent, line.label, width, line.amount);
+    }
+    return text;
+}
+
+std::string about_mark(const TestAccount& entry) {
+    return indented(entry.remark, "") + text_of(entry.passages);
+}
+
 std::string opening_of(const Feedback& feedback) {
     std::string text = feedback.score + "\n";
     if (!feedback.tally.empty()) {
         text += feedback.tally + "\n";
+    }
+    if (!feedback.sum.empty()) {
+        text += "\n" + text_of(feedback.sum);
     }
     if (!feedback.fix_first.empty()) {
         text += "\nFix this first:\n" + indented(feedback.fix_first, indent);
@@ -62,6 +82,12 @@ std::string warnings_of(const Feedback& feedback) {
 
 std::string feedback_text(const Feedback& feedback) {
     std::string text = feedback.title + "\n" + opening_of(feedback);
+    if (!feedback.marks.empty()) {
+        text += "\n== Marked by hand\n";
+    }
+    for (const TestAccount& entry : feedback.marks) {
+        text += line_of(entry) + indented(about_mark(entry), indent);
+    }
     for (const Problem& problem : feedback.problems) {
         text += fmt::format("\n== {}\n{}", problem.heading, text_of(problem.passages));
         for (const TestAccount& test : problem.tests) {
@@ -105,6 +131,9 @@ std::vector<ListedTest> listed_tests(const Feedback& feedback) {
     }
     for (const TestAccount& test : feedback.passes) {
         listed.push_back({&test, indented(test.remark, "")});
+    }
+    for (const TestAccount& entry : feedback.marks) {
+        listed.push_back({&entry, about_mark(entry)});
     }
     listed.insert(listed.end(), not_judged.begin(), not_judged.end());
     return listed;

@@ -154,7 +154,20 @@ std::string about_call(const ShownTest& test) {
     return text + plain_words(rest);
 }
 
+// The first line of what it printed is its own account.
+std::string about_check(const ShownTest& test) {
+    std::string_view said = trim(trim(test.output).empty() ? test.errors : test.output);
+    if (said.empty()) {
+        return "your work did not pass this check";
+    }
+    std::string first = "this check found: " + headline(os::take_field(said, '\n'));
+    return said.empty() ? first : first + " (and more)";
+}
+
 std::string about_failure(const ShownTest& test) {
+    if (test.is_check) {
+        return about_check(test);
+    }
     if (test.could_not_call) {
         const std::string general = "the test could not call your function";
         return test.message.empty() ? general : general + ": " + test.message;
@@ -207,11 +220,13 @@ std::string about_skip(const ShownTest& test, bool has_score) {
 
 std::string about_pass(const ShownTest& test) {
     if (test.is_partly_right) {
+        const std::string general = test.counting == Counting::penalty
+                                        ? "your work passed only part of this check"
+                                        : "your answer earned only part of the points";
         const bool adds_to_it = !test.message.empty() && test.details.empty();
-        return adds_to_it ? "your answer earned only part of the points: " + test.message
-                          : "your answer earned only part of the points";
+        return adds_to_it ? general + ": " + test.message : general;
     }
-    if (rounded(test.points) < rounded(test.max_points)) {
+    if (rounded(test.points) < rounded(test.max_points) || rounded(test.deduction) > 0) {
         return "its points depend on other tests, which did not all pass";
     }
     return test.message;

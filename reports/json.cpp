@@ -1,5 +1,6 @@
 #include "reports/json.hpp"
 
+#include "harness/model/sum.hpp"
 #include "harness/text/strings.hpp"
 #include "reports/json_number.hpp"
 #include "reports/wording.hpp"
@@ -69,6 +70,12 @@ Json particulars_of(const TestResult& result, const Sheet& sheet, const Report& 
         test["flaky"] = true;
     }
     add_unless_empty(test, "replay", replay_command(report, sheet, result));
+    if (result.is_manual) {
+        test["manual"] = true;
+    }
+    if (result.counting != Counting::regular) {
+        test[name_of(result.counting)] = number(rounded(result.stake));
+    }
     if (result.hidden) {
         test["hidden"] = true;
     }
@@ -111,7 +118,7 @@ std::string to_text(const TestResult& result, const Sheet& sheet, const Report& 
         exited != nullptr ? std::to_string(exited->code) : "null",
         word_or_null(signalled != nullptr ? signal_name(signalled->signal) : ""),
         to_seconds(result.usage.wall), to_seconds(result.usage.cpu), result.usage.memory.count,
-        result.status == Status::error ? "null" : fmt::to_string(rounded(result.points)),
+        result.status == Status::error ? "null" : fmt::to_string(net_points(result)),
         rounded(result.max_points), literal(result.summary()), result.reused,
         more.is_null() ? "}" : more.dump().replace(0, 1, ","));
 }
@@ -156,6 +163,12 @@ Json to_json(const Sheet& sheet) {
               {"late_penalty", number(grade.penalty)},
               {"needs_review", sheet.findings.holds_grade()},
               {"notes", sheet.findings.texts()}};
+    for (const auto& [key, points] :
+         {std::pair("extra", grade.extra), {"penalties", grade.deductions}, {"adjust", grade.adjustment}}) {
+        if (points != 0) {
+            json[key] = number(points);
+        }
+    }
     add_files(json, sheet.files);
     if (const auto& promise = sheet.promise) {
         json.update({{"status", name_of(promise->status)},
@@ -241,8 +254,11 @@ std::string results_json(const Report& report) {
                               [&](const BuildResult& build) { add(to_json(build, sheet).dump()); });
     });
     append_list(text, "tests", report, [&](const Sheet& sheet, auto add) {
-        std::ranges::for_each(sheet.tests,
-                              [&](const TestResult& result) { add(to_text(result, sheet, report)); });
+        for (const auto* results : {&sheet.tests, &sheet.marks}) {
+            for (const TestResult& result : *results) {
+                add(to_text(result, sheet, report));
+            }
+        }
     });
     text += "}\n";
     return text;

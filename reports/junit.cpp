@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include <fmt/chrono.h>
+#include <fmt/format.h>
 #include <pugixml.hpp>
 
 namespace usbox {
@@ -89,6 +90,10 @@ void add_properties(pugi::xml_node& parent, const Report& report, const Sheet& s
         add("accounting", name_of(report.modes->accounting));
     }
     add("complete", sheet.complete ? "true" : "false");
+    if (sheet.grade.score && (report.scored || report.kind == Report::Kind::grade)) {
+        add("score", fmt::to_string(*sheet.grade.score));
+        add("max_score", fmt::to_string(sheet.grade.max_score));
+    }
 }
 
 void print_suite(Printer& printer, const Report& report, const Sheet& sheet, std::size_t limit) {

@@ -1,33 +1,21 @@
 #include "reports/released.hpp"
 
-#include "harness/model/exact.hpp"
+#include "harness/model/sum.hpp"
 
 #include <algorithm>
 
 namespace usbox {
 namespace {
 
-Grade sum_of(const Sheet& part) {
-    Exact earned;
-    Exact extra;
-    Exact deductions;
-    Exact most;
-    for (const auto* results : {&part.tests, &part.marks}) {
-        for (const TestResult& result : *results) {
-            earned += exact(result.points);
-            deductions += exact(result.deduction);
-            most += exact(result.max_points);
-            if (result.counting == Counting::extra) {
-                extra += exact(result.points);
-            }
-        }
-    }
-    const double score = earned > deductions ? rounded(earned - deductions) : 0;
+Grade grade_of(const Sheet& part) {
+    Sum sum = sum_of(part.tests);
+    sum.add(part.marks);
+    const double score = rounded(sum.raw());
     return {.score = score,
             .raw_score = score,
-            .max_score = rounded(most),
-            .extra = rounded(extra),
-            .deductions = rounded(deductions)};
+            .max_score = rounded(sum.most),
+            .extra = rounded(sum.extra),
+            .deductions = rounded(sum.deductions)};
 }
 
 } // namespace
@@ -58,7 +46,7 @@ std::optional<Sheet> released_part(const Report& report, const Sheet& sheet, Rel
             part.findings.add(finding);
         }
     }
-    part.grade = sum_of(part);
+    part.grade = grade_of(part);
     if (!sheet.grade.score) {
         part.grade.score.reset();
         part.grade.raw_score.reset();

@@ -156,6 +156,11 @@ std::optional<std::size_t> file_graded_as(std::span<const SubmittedFile> files, 
     return shortest;
 }
 
+bool awaits_only_marks(const Sheet& sheet) {
+    return !sheet.grade.score && is_held_for(sheet, Finding::Kind::marks) &&
+           sheet.findings.reviews().size() == 1;
+}
+
 std::vector<OverrideRow> override_rows(const Report& report, const Sheet& sheet) {
     // The words of ruling_or_score, in intake/next_steps.cpp.
     static const Pattern suggested = Pattern::deferred(R"re(write "(take .+)" in the files column)re");

@@ -23,6 +23,9 @@ std::vector<std::size_t> files_in_question(std::span<const SubmittedFile> files,
 // The one that was graded under this name in the working folder. Nothing if that is not certain.
 std::optional<std::size_t> file_graded_as(std::span<const SubmittedFile> files, std::string_view name);
 
+// Whether nothing holds its grade but missing marks.
+bool awaits_only_marks(const Sheet& sheet);
+
 // A row that would settle a review.
 struct OverrideRow {
     std::string purpose;

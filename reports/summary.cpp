@@ -3,6 +3,7 @@
 #include "harness/text/repeats.hpp"
 #include "harness/text/strings.hpp"
 #include "reports/class_patterns.hpp"
+#include "reports/review_items.hpp"
 #include "reports/wording.hpp"
 
 #include <algorithm>
@@ -139,7 +140,7 @@ std::string patterns_text(const TerminalStyle& style, const Report& report) {
 std::string reviews_text(const TerminalStyle& style, const Report& report) {
     std::vector<const Sheet*> held;
     for (const Sheet& sheet : report.sheets) {
-        if (!sheet.grade.score && report.work_of(sheet).complete) {
+        if (!sheet.grade.score && report.work_of(sheet).complete && !awaits_only_marks(sheet)) {
             held.push_back(&sheet);
         }
     }
@@ -168,6 +169,23 @@ std::string reviews_text(const TerminalStyle& style, const Report& report) {
             "then grade again with --overrides FILE --reuse");
     }
     return text;
+}
+
+std::string marking_text(const TerminalStyle& style, const Report& report) {
+    std::vector<std::string> waiting;
+    for (const Sheet& sheet : report.sheets) {
+        if (awaits_only_marks(sheet)) {
+            waiting.push_back(sheet.label());
+        }
+    }
+    if (waiting.empty()) {
+        return "";
+    }
+    return item(style, Colour::magenta, "MARK", first_few(waiting)) +
+           item(style, Colour::cyan, "Next",
+                "type the marks in report.html and save them, or fill in the marks table; then grade again "
+                "with "
+                "--marks FILE, which runs no test again");
 }
 
 } // namespace
@@ -234,8 +252,8 @@ std::string failures_text(const TerminalStyle& style, const Report& report, cons
 
 std::string summary_text(const TerminalStyle& style, const Report& report, std::size_t files_updated) {
     const bool is_class = report.kind == Report::Kind::grade;
-    const std::string trouble =
-        is_class ? reviews_text(style, report) : failures_text(style, report, report.sheets.front());
+    const std::string trouble = is_class ? reviews_text(style, report) + marking_text(style, report)
+                                         : failures_text(style, report, report.sheets.front());
     std::string text;
     if (is_class && report.sheets.size() > 1) {
         text = histogram_text(style, report) + patterns_text(style, report);

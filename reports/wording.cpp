@@ -1,6 +1,8 @@
 #include "reports/wording.hpp"
 
+#include "harness/model/sum.hpp"
 #include "harness/text/strings.hpp"
+#include "reports/review_items.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -50,8 +52,12 @@ std::string tally_grades(const Report& report) {
     std::ranges::sort(scores);
     const std::size_t waiting = report.sheets.size() - scores.size();
     std::string text = fmt::format("{}: {} graded", counted(report.sheets.size(), "student"), scores.size());
-    if (waiting > 0) {
-        text += fmt::format(", {} to review", waiting);
+    const auto to_mark = static_cast<std::size_t>(std::ranges::count_if(report.sheets, awaits_only_marks));
+    if (to_mark > 0) {
+        text += fmt::format(", {} to mark", to_mark);
+    }
+    if (waiting > to_mark) {
+        text += fmt::format(", {} to review", waiting - to_mark);
     }
     if (!scores.empty()) {
         const double median = (scores[(scores.size() - 1) / 2] + scores[scores.size() / 2]) / 2;
@@ -135,8 +141,11 @@ std::string out_of(double points, double most) {
 
 std::string points_of(const TestResult& result) {
     const double most = rounded(result.max_points);
+    if (result.counting == Counting::extra && result.status != Status::error) {
+        return fmt::format("+{}", rounded(result.points));
+    }
     if (result.status != Status::error) {
-        return out_of(rounded(result.points), most);
+        return out_of(net_points(result), most);
     }
     return most == 0 ? "?" : fmt::format("? of {}", most);
 }

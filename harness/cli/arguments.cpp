@@ -153,8 +153,19 @@ void add_grade(CLI::App& grade, Request& request) {
         ->needs(gradebook);
     grade.add_option("--roster", command.roster, "Columns id, name, gradebook_id, group")->type_name("CSV");
     grade
-        .add_option("--overrides", command.overrides, "Columns id, score, extension, submitted, files, note")
+        .add_option("--overrides", command.overrides,
+                    "Columns id, score, adjust, extension, submitted, files, note")
         ->type_name("CSV");
+    grade.add_option("--marks", command.marks, "Columns id, and one for each manual entry; implies --reuse")
+        ->type_name("CSV");
+    const CLI::Option* afresh = grade.add_flag("--no-reuse")
+                                    ->description("Run every test again, even with --marks")
+                                    ->excludes("--reuse");
+    grade.callback([&command, afresh] {
+        if (command.marks && !command.replay && afresh->count() == 0) {
+            command.reuse = true;
+        }
+    });
     grade.add_option("--gradescope", command.gradescope, "Write Gradescope's results.json here")
         ->type_name("FILE")
         ->needs(single);

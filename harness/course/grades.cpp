@@ -2,7 +2,8 @@
 
 #include "harness/course/group_work.hpp"
 #include "harness/course/lateness.hpp"
-#include "harness/model/exact.hpp"
+#include "harness/course/marks.hpp"
+#include "harness/model/sum.hpp"
 #include "harness/text/strings.hpp"
 
 #include <algorithm>
@@ -15,23 +16,35 @@ namespace {
 // What a submission earned, before any policy.
 struct Work {
     const Origin* origin = nullptr;
-    Exact points;
+    Sum sum; // Of its tests.
     Findings holds;
+    const MarksRow* authors_marks = nullptr;
 };
 
 // What staff have ruled that bears on one grade.
 struct Adjustment {
     std::optional<Points> score;
+    Exact points; // To add.
     std::optional<LocalTime> due;
     std::vector<std::string> notes;
+    std::vector<const MarksRow*> marks; // The most personal first.
 
     // What is added later wins.
+    void add(const std::optional<MarksRow>& row) {
+        if (row) {
+            marks.insert(marks.begin(), &*row);
+        }
+    }
     void add(const std::optional<Override>& ruling) {
         if (!ruling) {
             return;
         }
         if (ruling->score) {
             score = ruling->score;
+            points = 0;
+        }
+        if (ruling->adjust) {
+            points = exact(ruling->adjust->size) * (ruling->adjust->is_negative ? -1 : 1);
         }
         if (ruling->due) {
             due = ruling->due;
@@ -42,12 +55,20 @@ struct Adjustment {
     }
 };
 
+Adjustment adjustment_for(const Group& group) {
+    Adjustment adjustment;
+    adjustment.add(group.ruling);
+    adjustment.add(group.marks);
+    return adjustment;
+}
+
 Adjustment adjustment_for(const Enrolment& enrolment, const Student& student) {
     Adjustment adjustment;
     if (student.group) {
-        adjustment.add(enrolment.groups[*student.group].ruling);
+        adjustment = adjustment_for(enrolment.groups[*student.group]);
     }
     adjustment.add(student.ruling);
+    adjustment.add(student.marks);
     return adjustment;
 }
 
@@ -58,7 +79,7 @@ Deadline deadline_for(const GradingPolicy& policy, const Adjustment& adjustment)
 }
 
 // Also says on the sheet why its tests give no grade, if they do not.
-Work work_on(Sheet& sheet, const Origin& origin) {
+Work work_on(Sheet& sheet, const Enrolment& enrolment, const Handin& handin) {
     const auto error = std::ranges::find(sheet.tests, Status::error, &TestResult::status);
     if (error != sheet.tests.end()) {
         sheet.findings.hold(
@@ -71,7 +92,11 @@ Work work_on(Sheet& sheet, const Origin& origin) {
             Finding::Kind::harness,
             "the run stopped before all of its tests had finished; staff can resume it with --reuse");
     }
-    Work work{.origin = &origin, .points = exact_sum(sheet.tests, &TestResult::points)};
+    Work work{.origin = &handin.origin, .sum = sum_of(sheet.tests)};
+    if (handin.student) {
+        const std::optional<MarksRow>& marks = enrolment.students[*handin.student].marks;
+        work.authors_marks = marks ? &*marks : nullptr;
+    }
     for (const Finding& finding : sheet.findings.all()) {
         if (finding.holds_grade) {
             work.holds.add(finding);
@@ -80,36 +105,72 @@ Work work_on(Sheet& sheet, const Origin& origin) {
     return work;
 }
 
+Exact maximum_of(const Sheet& sheet) {
+    return sum_of(sheet.tests).most + sum_of(sheet.marks).most;
+}
+
+// Returns the hold on the grade, if a mark is missing.
+Findings give_marks(const Work* work, const Adjustment& adjustment, const GradingPolicy& policy,
+                    Sheet& sheet) {
+    std::vector<const MarksRow*> rows = adjustment.marks;
+    const bool is_anothers_work = work != nullptr && sheet.shared_from;
+    if (is_anothers_work && work->authors_marks != nullptr) {
+        rows.push_back(work->authors_marks);
+    }
+    return fill_marks(policy.manual_entries, rows, sheet.marks);
+}
+
+// The score that follows from the work and the sheet's marks, unless something holds it.
+std::optional<Exact> earned_score(const Work& work, const Findings& missing_marks,
+                                  const Adjustment& adjustment, const GradingPolicy& policy, Sheet& sheet) {
+    Sum sum = work.sum;
+    sum.add(sheet.marks);
+    const Exact raw = sum.raw();
+    const Lateness lateness = lateness_of(*work.origin, deadline_for(policy, adjustment));
+    const bool lateness_is_moot = raw == 0 && !missing_marks.holds_grade() && lateness.findings.holds_grade();
+    if (!lateness_is_moot) {
+        sheet.findings.add(lateness.findings);
+    }
+    for (Finding hold : work.holds.all()) {
+        if (sheet.shared_from && hold.kind == Finding::Kind::files) {
+            hold.text = fmt::format("in the upload of {}: {}", work.origin->id, hold.text);
+        }
+        sheet.findings.add(std::move(hold));
+    }
+    sheet.findings.add(missing_marks);
+
+    Grade& grade = sheet.grade;
+    if (!work.holds.holds_grade()) {
+        grade.extra = rounded(sum.extra);
+        grade.deductions = rounded(sum.deductions);
+        grade.awaits_marks = missing_marks.holds_grade();
+        if (!grade.awaits_marks) {
+            grade.raw_score = rounded(raw);
+        }
+    }
+    if (sheet.findings.holds_grade()) {
+        return std::nullopt;
+    }
+    grade.penalty = rounded(raw * lateness.share);
+    return final_score(raw, lateness.share, adjustment.points);
+}
+
 // `work` is null if there is none to go by.
 void give_grade(const Work* work, const Adjustment& adjustment, const GradingPolicy& policy,
                 const Exact& most, Sheet& sheet) {
-    sheet.grade = {.max_score = rounded(most)};
+    sheet.grade = {.max_score = rounded(most), .adjustment = rounded_with_sign(adjustment.points)};
+    const Findings missing_marks = give_marks(work, adjustment, policy, sheet);
     std::optional<Exact> score;
     if (work != nullptr) {
-        const Lateness lateness = lateness_of(*work->origin, deadline_for(policy, adjustment));
-        const bool lateness_is_moot = work->points == 0 && lateness.findings.holds_grade();
-        if (!lateness_is_moot) {
-            sheet.findings.add(lateness.findings);
-        }
-        for (Finding hold : work->holds.all()) {
-            if (sheet.shared_from && hold.kind == Finding::Kind::files) {
-                hold.text = fmt::format("in the upload of {}: {}", work->origin->id, hold.text);
-            }
-            sheet.findings.add(std::move(hold));
-        }
-        if (!work->holds.holds_grade()) {
-            sheet.grade.raw_score = rounded(work->points);
-        }
-        if (!sheet.findings.holds_grade()) {
-            sheet.grade.penalty = rounded(work->points * lateness.share);
-            score = work->points - work->points * lateness.share;
-        }
+        score = earned_score(*work, missing_marks, adjustment, policy, sheet);
     }
     if (adjustment.score) {
-        score = exact(*adjustment.score);
+        score = final_score(exact(*adjustment.score), 0, adjustment.points);
         sheet.grade.penalty = 0;
+        sheet.grade.is_set_by_staff = true;
         sheet.findings.release();
-        sheet.findings.tell(Finding::Kind::ruling, fmt::format("staff set the score to {}", rounded(*score)));
+        sheet.findings.tell(Finding::Kind::ruling,
+                            fmt::format("staff set the score to {}", rounded(*adjustment.score)));
     }
     for (const std::string& note : adjustment.notes) {
         sheet.findings.tell(Finding::Kind::ruling, note);
@@ -146,8 +207,7 @@ std::optional<GroupChoice> choose_for(const Enrolment& enrolment, const Group& g
     if (submissions.empty()) {
         return std::nullopt;
     }
-    Adjustment adjustment;
-    adjustment.add(group.ruling);
+    const Adjustment adjustment = adjustment_for(group);
     std::vector<GroupUpload> uploads;
     for (const std::size_t submission : submissions) {
         const Work& work = works[submission];
@@ -157,8 +217,8 @@ std::optional<GroupChoice> choose_for(const Enrolment& enrolment, const Group& g
             upload.has_ruled_time = ruling->submitted.has_value();
         }
         if (!work.holds.holds_grade()) {
-            upload.score =
-                work.points - work.points * lateness_of(*work.origin, deadline_for(policy, adjustment)).share;
+            const Lateness lateness = lateness_of(*work.origin, deadline_for(policy, adjustment));
+            upload.score = final_score(work.sum.raw(), lateness.share, 0);
         }
         uploads.push_back(std::move(upload));
     }
@@ -173,6 +233,7 @@ std::optional<GroupChoice> choose_for(const Enrolment& enrolment, const Group& g
 void explain_choice(const Group& group, const GroupChoice& choice, std::size_t index,
                     std::span<Sheet> sheets) {
     Sheet& sheet = sheets[index];
+    sheet.group = group.id;
     if (!choice.upload) {
         sheet.findings.hold(Finding::Kind::group,
                             fmt::format("members of the group {} {}", group.name, choice.doubt),
@@ -190,25 +251,25 @@ void explain_choice(const Group& group, const GroupChoice& choice, std::size_t i
 void settle_alone(const Enrolment& enrolment, const GradingPolicy& policy, std::size_t submission,
                   Sheet& sheet) {
     const Handin& handin = enrolment.handins[submission];
-    const Work work = work_on(sheet, handin.origin);
-    const Exact most = exact_sum(sheet.tests, &TestResult::max_points);
+    const Work work = work_on(sheet, enrolment, handin);
+    const Exact most = maximum_of(sheet);
     if (handin.student) {
         const Student& student = enrolment.students[*handin.student];
         grade_student(student, &work, adjustment_for(enrolment, student), policy, most, sheet);
     } else {
-        Adjustment adjustment;
-        adjustment.add(enrolment.groups[handin.group.value()].ruling);
-        give_grade(&work, adjustment, policy, most, sheet);
+        const Group& group = enrolment.groups[handin.group.value()];
+        sheet.group = group.id;
+        give_grade(&work, adjustment_for(group), policy, most, sheet);
     }
 }
 
 std::map<std::size_t, std::size_t> settle_grades(const Enrolment& enrolment, const GradingPolicy& policy,
                                                  std::vector<Sheet>& sheets) {
-    const Exact most = exact_sum(sheets.front().tests, &TestResult::max_points);
+    const Exact most = maximum_of(sheets.front());
     std::vector<Work> works;
     works.reserve(enrolment.handins.size());
     for (std::size_t index = 0; index < enrolment.handins.size(); ++index) {
-        works.push_back(work_on(sheets[index], enrolment.handins[index].origin));
+        works.push_back(work_on(sheets[index], enrolment, enrolment.handins[index]));
     }
     std::vector<std::optional<GroupChoice>> choices;
     for (const Group& group : enrolment.groups) {
@@ -228,7 +289,7 @@ std::map<std::size_t, std::size_t> settle_grades(const Enrolment& enrolment, con
         }
         const std::size_t own = student.submission.value_or(sheets.size());
         if (!student.submission) {
-            sheets.push_back({.id = student.id});
+            sheets.push_back({.id = student.id, .marks = sheets.front().marks});
         }
         std::optional<std::size_t> source = student.submission;
         if (choice) {

@@ -2,8 +2,10 @@
 
 // From a class's sheets to its grades. For each student:
 // 1. The work is their own, or the one that stands for their group.
-// 2. Lateness is taken off, under their own extension, or else their group's.
-// 3. A score that staff set for them, or else for their group, replaces all that and settles any review.
+// 2. Its tests and their marks (see marks.hpp) give the raw score, as model/sum.hpp says.
+// 3. Lateness is taken off, under their own extension, or else their group's.
+// 4. A score that staff set for them, or else for their group, replaces all that and settles any review.
+// 5. Their own adjustment, or else their group's, is added. A score of their own is never adjusted.
 
 #include "harness/course/student.hpp"
 #include "harness/model/result.hpp"
@@ -19,6 +21,7 @@ namespace usbox {
 struct GradingPolicy {
     std::optional<LocalTime> due;
     LatePolicy late;
+    std::vector<ManualEntry> manual_entries;
     std::optional<Points> scale_to; // The gradebook's points possible, if grades are to be scaled to them.
 };
 

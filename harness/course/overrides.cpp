@@ -1,6 +1,5 @@
 #include "harness/course/overrides.hpp"
 
-#include "harness/course/roster.hpp"
 #include "harness/model/lms_time.hpp"
 #include "harness/model/names.hpp"
 #include "harness/os/split.hpp"
@@ -13,24 +12,6 @@
 
 namespace usbox {
 namespace {
-
-std::optional<Points> read_score(const Cell& cell, Diagnostics& diagnostics) {
-    if (cell.text.empty()) {
-        return std::nullopt;
-    }
-    const std::optional<Points> score = parse_cell_number(cell.text);
-    const std::size_t comma = cell.text.find(',');
-    if (!score) {
-        diagnostics.error(cell.mark,
-                          fmt::format("expected a score such as 7.5, but found {}", quote(cell.text)));
-    } else if (comma != std::string::npos && comma + 4 == cell.text.size()) {
-        diagnostics.error(
-            cell.mark,
-            fmt::format("the comma in {} could mark thousands or decimals; write it with a point, or without",
-                        quote(cell.text)));
-    }
-    return score;
-}
 
 // `text` is a length of time or a new due date.
 std::optional<LocalTime> extended(LocalTime due, const std::string& text) {
@@ -93,14 +74,14 @@ std::vector<FileOverride> read_files(const Cell& cell, Diagnostics& diagnostics)
 } // namespace
 
 std::vector<Override> read_overrides(const Table& table, const Terms& terms, Diagnostics& diagnostics) {
-    table.check_columns(name_list("id", "name", "score", "extension", "submitted", "files", "note"),
+    table.check_columns(name_list("id", "name", "score", "adjust", "extension", "submitted", "files", "note"),
                         diagnostics);
     if (!table.column("id")) {
         diagnostics.fail(table.header().front().mark, "there is no id column");
     }
     std::vector<Override> overrides;
     for (const Row& row : table.rows()) {
-        const auto cell = [&](std::string_view name) { return cell_called(table, row, name); };
+        const auto cell = [&](std::string_view name) { return line_called(table, row, name); };
         const Cell id = cell("id");
         if (id.text.empty()) {
             diagnostics.error(id.mark, "this row has no id");
@@ -108,12 +89,17 @@ std::vector<Override> read_overrides(const Table& table, const Terms& terms, Dia
         }
         overrides.push_back({.id = id.text,
                              .name = cell("name").text,
-                             .score = read_score(cell("score"), diagnostics),
+                             .score = read_points_in(cell("score"), "a score", diagnostics),
+                             .adjust = read_signed_points_in(cell("adjust"), diagnostics),
                              .due = read_extension(cell("extension"), terms, diagnostics),
                              .submitted = read_time(cell("submitted"), diagnostics),
                              .files = read_files(cell("files"), diagnostics),
                              .note = cell("note").text,
                              .mark = id.mark});
+        if (overrides.back().score && overrides.back().adjust) {
+            diagnostics.error(cell("adjust").mark,
+                              "a score is final, so it cannot be adjusted too; empty one of the two");
+        }
     }
     return overrides;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "harness/course/staff_cells.hpp"
 #include "harness/course/table.hpp"
 #include "harness/course/terms.hpp"
 #include "harness/model/local_time.hpp"
@@ -21,6 +22,7 @@ struct Override {
     std::string id; // Visible text, as are the name and the note.
     std::string name;
     std::optional<Points> score;
+    std::optional<SignedPoints> adjust;
     std::optional<LocalTime> due; // As an extension has moved it.
     std::optional<LocalTime> submitted;
     std::vector<FileOverride> files;

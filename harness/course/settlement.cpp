@@ -3,8 +3,11 @@
 #include "harness/course/apply_overrides.hpp"
 #include "harness/course/enrol.hpp"
 #include "harness/course/identity.hpp"
+#include "harness/course/marks.hpp"
 #include "harness/course/roster.hpp"
+#include "harness/course/staff_cells.hpp"
 #include "harness/course/suspect_tests.hpp"
+#include "harness/model/sum.hpp"
 #include "harness/text/strings.hpp"
 
 #include <algorithm>
@@ -49,12 +52,18 @@ bool is_timed(const Handin& handin) {
     return handin.origin.time || handin.origin.marked_late || !handin.origin.unread_time.empty();
 }
 
-CsvLayout layout_of(const std::optional<Table>& table) {
-    CsvLayout layout;
-    if (table) {
-        layout.separator = table->separator();
-        for (const Cell& heading : table->header()) {
-            layout.columns.push_back(squeezed(heading.text));
+CsvLayout layout_of(const Table& table, const Subjects& subjects) {
+    CsvLayout layout{.separator = table.separator()};
+    for (const Cell& heading : table.header()) {
+        layout.columns.push_back(squeezed(heading.text));
+        layout.headings.push_back(text_in(heading));
+    }
+    for (const Row& row : table.rows()) {
+        const Subject subject =
+            subjects.find(line_called(table, row, "id").text, line_called(table, row, "name").text);
+        CsvRow& given = layout.rows.emplace_back(CsvRow{.subject = subjects.id_of(subject)});
+        for (const Cell& cell : std::span(row).first(layout.columns.size())) {
+            given.cells.push_back(text_in(cell));
         }
     }
     return layout;
@@ -64,8 +73,9 @@ CsvLayout layout_of(const std::optional<Table>& table) {
 
 Settlement::Settlement(const Terms& terms, std::span<const Origin> submissions, std::string_view suite)
     : holds_if_suspect_(terms.holds_if_suspect), own_files_(terms.own_files),
-      has_late_policy_(terms.late.has_value()),
-      policy_{.due = terms.due, .late = terms.late.value_or(LatePolicy{})} {
+      has_late_policy_(terms.late.has_value()), policy_{.due = terms.due,
+                                                        .late = terms.late.value_or(LatePolicy{}),
+                                                        .manual_entries = terms.manual_entries} {
     ClassTables tables;
     std::optional<Table> roster_table;
     std::vector<RosterLine> roster;
@@ -91,12 +101,42 @@ Settlement::Settlement(const Terms& terms, std::span<const Origin> submissions, 
             gradebook_->refuse("does not say its points possible, so grades cannot be scaled to them");
         }
     }
+    read_staff_tables(terms);
+}
+
+void Settlement::read_staff_tables(const Terms& terms) {
+    const Gradebook* gradebook = gradebook_ ? &*gradebook_ : nullptr;
+    const Subjects subjects(enrolment_, gradebook);
+    for (std::size_t index = 0; index < enrolment_.groups.size(); ++index) {
+        enrolment_.groups[index].id = subjects.id_of({.group = index});
+    }
     if (terms.overrides) {
         overrides_table_.emplace(terms.overrides->name, terms.overrides->bytes);
         Diagnostics diagnostics = overrides_table_->diagnostics();
         overrides_ = read_overrides(*overrides_table_, terms, diagnostics);
-        apply_overrides(overrides_, tables.gradebook, enrolment_, diagnostics);
+        apply_overrides(overrides_, subjects, gradebook, enrolment_, diagnostics);
         diagnostics.raise();
+        given_overrides_ = layout_of(*overrides_table_, subjects);
+    }
+    check_manual_names(terms.manual_entries);
+    if (terms.marks) {
+        const Table table(terms.marks->name, terms.marks->bytes);
+        Diagnostics diagnostics = table.diagnostics();
+        if (terms.manual_entries.empty()) {
+            diagnostics.fail(table.header().front().mark,
+                             "the suite has no entry with `manual: true` for these marks to fill");
+        }
+        apply_marks(read_marks(table, terms.manual_entries, diagnostics), subjects, enrolment_, diagnostics);
+        diagnostics.raise();
+        given_marks_ = layout_of(table, subjects);
+    }
+}
+
+void Settlement::prepare(Report& report) const {
+    report.overrides = given_overrides_;
+    report.marks = given_marks_;
+    if (!policy_.manual_entries.empty()) {
+        std::ranges::for_each(report.sheets, set_manual_results_aside);
     }
 }
 
@@ -161,7 +201,13 @@ void Settlement::check_column(std::string_view suite) const {
     }
 }
 
-void Settlement::check_maximum(double max_score) const {
+void Settlement::check_maximum(Sheet any) const {
+    if (!policy_.manual_entries.empty()) {
+        set_manual_results_aside(any);
+    }
+    Sum bounds = sum_of(any.tests);
+    bounds.add(any.marks);
+    const double max_score = rounded(bounds.most);
     const std::optional<Points> possible = gradebook_ ? gradebook_->points_possible() : std::nullopt;
     if (possible && !policy_.scale_to && rounded(*possible) != max_score) {
         gradebook_->refuse(
@@ -173,7 +219,7 @@ void Settlement::check_maximum(double max_score) const {
     }
     Diagnostics diagnostics = overrides_table_->diagnostics();
     for (const Override& ruling : overrides_) {
-        if (ruling.score && rounded(*ruling.score) > max_score) {
+        if (ruling.score && rounded(*ruling.score) > rounded(bounds.most + bounds.most_extra)) {
             diagnostics.error(ruling.mark,
                               fmt::format("the score {} is above the suite's maximum; give it out of {}",
                                           rounded(*ruling.score), max_score));
@@ -187,7 +233,7 @@ void Settlement::refuse(const Override& ruling, const std::string& reason) const
 }
 
 std::optional<std::string> Settlement::settle(Report& report) const {
-    report.overrides = layout_of(overrides_table_);
+    prepare(report);
     if (holds_if_suspect_) {
         hold_if_suspect(report, own_files_);
     }
@@ -204,7 +250,7 @@ std::optional<std::string> Settlement::settle(Report& report) const {
 }
 
 void Settlement::settle_part(std::span<const std::size_t> submissions, Report& report) const {
-    report.overrides = layout_of(overrides_table_);
+    prepare(report);
     for (std::size_t index = 0; index < submissions.size(); ++index) {
         settle_alone(enrolment_, policy_, submissions[index], report.sheets[index]);
     }

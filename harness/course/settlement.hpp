@@ -27,7 +27,7 @@ public:
     // Each throws InputError: if the gradebook's column may be another assignment's; if that column or an
     // override does not fit the suite's maximum; and about the row of an override that cannot take effect.
     void check_column(std::string_view suite) const;
-    void check_maximum(double max_score) const;
+    void check_maximum(Sheet any) const; // Any sheet of the whole suite, before it is settled.
     [[noreturn]] void refuse(const Override& ruling, const std::string& reason) const;
 
     // `report` has a sheet for each submission. Returns the text of gradebook.csv, if there is one.
@@ -37,6 +37,9 @@ public:
 
 private:
     void check_gradebook_is_reached() const;
+    void read_staff_tables(const Terms& terms);
+    // Readies a report for its grades.
+    void prepare(Report& report) const;
     std::string fill_gradebook(const std::map<std::size_t, std::size_t>& student_sheets,
                                Report& report) const;
 
@@ -47,6 +50,8 @@ private:
     std::optional<Gradebook> gradebook_;
     std::optional<Table> overrides_table_;
     std::vector<Override> overrides_;
+    CsvLayout given_overrides_;
+    CsvLayout given_marks_;
     Enrolment enrolment_;
 };
 

@@ -3,6 +3,7 @@
 // A class, with each person resolved once from the download, the roster, the gradebook and the overrides.
 // All that follows refers to a student by their place here, and compares no ids.
 
+#include "harness/course/marks_table.hpp"
 #include "harness/course/overrides.hpp"
 #include "harness/model/finding.hpp"
 #include "harness/model/origin.hpp"
@@ -23,6 +24,7 @@ struct Student {
     std::optional<std::size_t> group;
     std::optional<std::size_t> gradebook_row;
     std::optional<Override> ruling; // Their own, and not their group's.
+    std::optional<MarksRow> marks;  // The same.
     std::optional<int> late_days;   // That they have left. Empty if the roster has no such column.
     Findings findings;              // Doubts about who they are.
 };
@@ -32,6 +34,8 @@ struct Group {
     std::vector<std::size_t> members;
     std::optional<std::size_t> submission; // That was handed in under the group's name.
     std::optional<Override> ruling;
+    std::optional<MarksRow> marks;
+    std::string id; // By which the overrides and the marks can name it.
 };
 
 // What one submission is known to be, once the tables have had their say.

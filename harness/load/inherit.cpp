@@ -13,7 +13,7 @@ constexpr auto tolerance_keys = name_list("tolerance", "absolute_tolerance", "re
 // The keys that mean as much for a test that runs nothing.
 constexpr auto runless_keys =
     name_list("name", "uses", "points", "scoring", "needs", "hidden", "release", "only_in", "description",
-              "hint", "extra", "penalty", "tags", "skip", "known_failure", "retries");
+              "hint", "manual", "extra", "penalty", "tags", "skip", "known_failure", "retries");
 
 bool is_runless_key(std::string_view key) {
     return std::ranges::count(runless_keys, key) > 0;

@@ -3,6 +3,7 @@
 #include "harness/load/inherit.hpp"
 #include "harness/load/read_calls.hpp"
 #include "harness/load/read_cases.hpp"
+#include "harness/load/read_counting.hpp"
 #include "harness/load/read_needs.hpp"
 #include "harness/load/read_scoring.hpp"
 #include "harness/load/read_steps.hpp"
@@ -15,10 +16,11 @@
 namespace usbox {
 namespace {
 
-constexpr auto test_keys = name_list(
-    "name", "binary", "program", "run", "args", "env", "stdin", "files", "cases", "limits", "compare",
-    "expect", "mounts", "network", "uses", "steps", "report", "points", "scoring", "needs", "hidden",
-    "release", "only_in", "interactor", "raw", "terminal", "dialogue", "description", "hint", "calls");
+constexpr auto test_keys =
+    name_list("name", "binary", "program", "run", "args", "env", "stdin", "files", "cases", "limits",
+              "compare", "expect", "mounts", "network", "uses", "steps", "report", "points", "manual",
+              "extra", "penalty", "scoring", "needs", "hidden", "release", "only_in", "interactor", "raw",
+              "terminal", "dialogue", "description", "hint", "calls");
 constexpr std::size_t max_tests = 1'000'000;
 
 class TestReader {
@@ -31,7 +33,7 @@ public:
         if (!own.is_map()) {
             return;
         }
-        const Node& test = defaults != nullptr ? inherit_defaults(reader_.tree(), *defaults, own) : own;
+        const Node& test = keys_of(own, defaults);
         const bool has_cases = test.find("cases") != nullptr;
         std::vector<NamedFile> named;
         Entry entry = read_entry(own, test, has_cases ? Slots(case_slots) : Slots(), named);
@@ -64,11 +66,20 @@ public:
     // Checks what depends on all the entries.
     void finish() {
         link_needs(reader_, needs_, suite_.entries);
+        check_manual_needs(reader_, needs_, suite_.entries);
         check_report_names();
         keep_used_programs_whole(suite_);
     }
 
 private:
+    const Node& keys_of(const Node& own, const Node* defaults) {
+        if (is_manual(reader_, own)) {
+            return manual_keys_of(reader_, own, defaults);
+        }
+        // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): the tree owns every node
+        return defaults != nullptr ? inherit_defaults(reader_.tree(), *defaults, own) : own;
+    }
+
     // `test` is `own` laid over the defaults.
     Entry read_entry(const Node& own, const Node& test, Slots slots, std::vector<NamedFile>& named) {
         const Node* hidden = test.find("hidden");
@@ -77,12 +88,15 @@ private:
         const Release release =
             release_node != nullptr ? reader_.choice<Release>(*release_node, "release") : Release::now;
         files_.set_hidden(is_hidden || release != Release::now);
+        const bool is_by_hand = is_manual(reader_, own);
         Entry entry{.name = read_name(own),
-                    .steps = read_steps(reader_, files_, test, suite_.programs, slots, named),
+                    .steps = is_by_hand ? std::vector<Step>()
+                                        : read_steps(reader_, files_, test, suite_.programs, slots, named),
                     .files = files_.read(test.find("files"), slots),
                     .mounts = reader_.mounts(test.find("mounts")),
                     .hidden = is_hidden,
                     .release = release};
+        entry.is_manual = is_by_hand;
         entry.line = own.mark.line + 1;
         entry.input_form = read_input_form(test, entry.steps);
         entry.description = read_input(reader_, test.find("description"), slots, named);
@@ -96,7 +110,8 @@ private:
         }
         link_programs(test, entry);
         read_scoring(reader_, files_, test, entry);
-        if (test.find("points") != nullptr) {
+        read_counting(reader_, own, test, entry);
+        if (has_any(&test, name_list("points", "penalty"))) {
             suite_.scored = true;
         }
         for (const Node* mode : reader_.one_or_list(test.find("only_in"))) {

@@ -52,7 +52,8 @@ std::vector<Subtotal> subtotals(const Sheet& sheet) {
         totals.push_back({.points = judged ? std::optional(rounded(exact_sum(results, &TestResult::points)))
                                            : std::nullopt,
                           .max_points = rounded(exact_sum(results, &TestResult::max_points)),
-                          .results = results});
+                          .results = results,
+                          .deduction = rounded(exact_sum(results, &TestResult::deduction))});
         first = last;
     }
     return totals;

@@ -7,6 +7,9 @@
 namespace usbox {
 
 std::optional<TestEvidence> reason_to_skip(const Suite& suite, const Entry& entry, const EntryTurn& turn) {
+    if (entry.is_manual) {
+        return TestEvidence{.counts = false, .message = "is marked by hand"};
+    }
     if (!entry.is_for(turn.mode)) {
         return TestEvidence{.counts = false,
                             .message = fmt::format("is not for {} isolation", name_of(turn.mode))};

@@ -1,6 +1,7 @@
 #include "harness/score/score.hpp"
 
 #include "harness/model/exact.hpp"
+#include "harness/score/counting.hpp"
 #include "harness/text/glob.hpp"
 
 #include <algorithm>
@@ -340,6 +341,11 @@ Score score(const Rubric& rubric, const Evidence& evidence, const Marks& marks) 
     ResultIndex index(evidence);
     for (const Scorer::Pass pass : {Scorer::Pass::maximum, Scorer::Pass::earned}) {
         Scorer(pass, evidence, index, result).score_node(rubric);
+    }
+    for (const Rubric& part : rubric.parts) {
+        if (part.entry) {
+            apply_counting(*part.entry, evidence, result.awards);
+        }
     }
     if (!rubric.has_maximum) {
         for (Award& award : result.awards) {

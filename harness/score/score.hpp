@@ -6,6 +6,7 @@
 // - A group's score is spread back over its results, in proportion to what each earned by itself, so the
 //   results' points always add up to the whole.
 // - A result's maximum is what it would get if every case passed in full.
+// - Entries that are extra, penalties or manual are scored alike, and then counted as counting.hpp says.
 // - A score above a node's bound is the judge's fault, and so a harness error in each of its results. So is a
 //   case's score that is missing where it is required, or given where it is refused.
 

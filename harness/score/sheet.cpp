@@ -1,6 +1,6 @@
 #include "harness/score/sheet.hpp"
 
-#include "harness/model/exact.hpp"
+#include "harness/model/sum.hpp"
 #include "harness/score/doubts.hpp"
 
 #include <algorithm>
@@ -11,9 +11,11 @@ namespace usbox {
 namespace {
 
 Grade plain_grade(const Sheet& sheet) {
-    Grade grade{.max_score = rounded(exact_sum(sheet.tests, &TestResult::max_points))};
+    const Sum sum = sum_of(sheet.tests);
+    Grade grade{
+        .max_score = rounded(sum.most), .extra = rounded(sum.extra), .deductions = rounded(sum.deductions)};
     if (sheet.complete && !sheet.findings.holds_grade() && sheet.count(Status::error) == 0) {
-        grade.raw_score = rounded(exact_sum(sheet.tests, &TestResult::points));
+        grade.raw_score = rounded(sum.raw());
         grade.score = grade.raw_score;
     }
     return grade;
@@ -30,7 +32,8 @@ Sheet make_sheet(Evidence evidence, const Score& score) {
                 .builds = std::move(evidence.builds)};
     sheet.tests.reserve(evidence.tests.size());
     for (const Award& award : score.awards) {
-        sheet.tests.push_back({std::move(evidence.tests.front()), award.points, award.max_points});
+        sheet.tests.push_back({std::move(evidence.tests.front()), award.points, award.max_points, award.stake,
+                               award.deduction, award.counting, award.is_manual});
         evidence.tests.pop_front();
         // Unless freed memory goes back to the system, a very large suite holds each result twice.
         constexpr std::size_t results_between_trims = 8192;

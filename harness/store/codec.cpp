@@ -72,7 +72,7 @@ void members(Is<Evidence> auto& v, auto& visit) {
     visit("complete", v.complete); visit("builds", v.builds); visit("tests", v.tests);
 }
 void members(Is<TestInfo> auto& v, auto& visit) {
-    visit("description", v.description); visit("hint", v.hint); visit("input", v.input);
+    visit("description", v.description); visit("hint", v.hint); visit("input", v.input); visit("is_check", v.is_check);
     visit("has_relative_limits", v.has_relative_limits);
 }
 void members(Is<TestCode> auto& v, auto& visit) { visit("files", v.files); visit("lines", v.lines); }
@@ -86,6 +86,7 @@ void members(Is<Report> auto& v, auto& visit) {
 void members(Is<PatternPoints> auto& v, auto& visit) { visit("pattern", v.pattern); visit("points", v.points); }
 void members(Is<EntryPoints> auto& v, auto& visit) {
     visit("entry", v.entry); visit("total", v.total); visit("shares", v.shares); visit("by_pattern", v.by_pattern);
+    visit("counting", v.counting); visit("is_manual", v.is_manual); visit("only_builds", v.only_builds);
 }
 void members(Is<Rubric> auto& v, auto& visit) {
     visit("name", v.name); visit("parts", v.parts); visit("entry", v.entry); visit("aggregate", v.aggregate);
@@ -108,11 +109,13 @@ void members(Is<Origin> auto& v, auto& visit) {
 void members(Is<LatePolicy> auto& v, auto& visit) {
     visit("penalty", v.penalty); visit("period", v.period); visit("grace", v.grace); visit("at_most", v.at_most);
 }
+void members(Is<ManualEntry> auto& v, auto& visit) { visit("name", v.name); visit("most", v.most); }
 void members(Is<Terms> auto& v, auto& visit) {
     visit("due", v.due); visit("late", v.late); visit("holds_if_suspect", v.holds_if_suspect); visit("is_all_on_time", v.is_all_on_time);
     visit("roster", v.roster); visit("overrides", v.overrides); visit("gradebook", v.gradebook);
     visit("gradebook_column", v.gradebook_column); visit("gradebook_scale", v.gradebook_scale);
     visit("zoned_times", v.zoned_times); visit("own_files", v.own_files); visit("is_from_format_1", v.is_from_format_1);
+    visit("manual_entries", v.manual_entries); visit("marks", v.marks);
 }
 void members(Is<Shard> auto& v, auto& visit) {
     visit("number", v.number); visit("fingerprint", v.fingerprint); visit("record", v.record);

@@ -105,7 +105,11 @@ Rubric rubric_of(std::span<const Entry> entries) {
     Rubric whole{.passes = Rubric::Passes::always};
     for (std::size_t index = 0; index < entries.size(); ++index) {
         const Entry& entry = entries[index];
-        EntryPoints points{.entry = index, .total = entry.points};
+        EntryPoints points{.entry = index,
+                           .total = entry.points,
+                           .counting = entry.counting,
+                           .is_manual = entry.is_manual,
+                           .only_builds = entry.steps.empty()};
         if (entry.report) {
             points.by_pattern = entry.report->points_by_pattern;
         } else {

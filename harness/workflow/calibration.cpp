@@ -184,7 +184,7 @@ std::vector<std::string> find_free_points(const Suite& suite, SuiteRunner& runne
     std::vector<std::string> notes;
     for (const Subtotal& total : subtotals(sheet)) {
         const auto first = std::ranges::find(total.results, Status::passed, &TestResult::status);
-        if (first == total.results.end()) {
+        if (first == total.results.end() || first->counting == Counting::penalty) {
             continue;
         }
         std::string note = "a program that does nothing passes " + quote(first->name);

@@ -131,6 +131,20 @@ void note_due_date(const PlatformTimes& platform, Findings& findings) {
     }
 }
 
+// Gradescope has marking by hand of its own, so there the score is the tests' alone.
+std::vector<ManualEntry> manual_entries_for(const GradeRequest& request, const Suite& suite) {
+    if (request.gradescope && !request.marks) {
+        return {};
+    }
+    std::vector<ManualEntry> entries;
+    for (const Entry& entry : suite.entries) {
+        if (entry.is_manual) {
+            entries.push_back({.name = entry.name, .most = entry.points.value_or(Points{.numerator = 1})});
+        }
+    }
+    return entries;
+}
+
 Terms terms_for(const GradeRequest& request, const Assignment& assignment,
                 const std::optional<GradescopeTimes>& times) {
     const bool is_checked = assignment.suite.has_reference || assignment.package;
@@ -140,20 +154,22 @@ Terms terms_for(const GradeRequest& request, const Assignment& assignment,
             .own_files = files_built_with_submissions(assignment.suite),
             .roster = read_table(request.roster),
             .overrides = read_table(request.overrides),
+            .manual_entries = manual_entries_for(request, assignment.suite),
+            .marks = read_table(request.marks),
             .gradebook = read_table(request.gradebook),
             .gradebook_column = request.gradebook_column,
             .gradebook_scale = request.gradebook_scale};
 }
 
 // The maximum does not depend on how the tests go, so it is known before any has run.
-double max_score_of(const Suite& suite, Isolation mode) {
+Sheet unrun_sheet(const Suite& suite, Isolation mode) {
     ResultsByTest results(suite.tests.size());
     for (std::size_t index = 0; index < results.size(); ++index) {
         if (auto skipped = reason_to_skip(suite, suite.entries[suite.tests[index].entry], {.mode = mode})) {
             results[index] = {std::move(*skipped)};
         }
     }
-    return make_sheet(suite.rubric, collect_evidence(suite, {}, std::move(results), {})).grade.max_score;
+    return make_sheet(suite.rubric, collect_evidence(suite, {}, std::move(results), {}));
 }
 
 class GradeWorkflow final : public Workflow {
@@ -187,7 +203,7 @@ public:
                            secrets_of(request_, assignment_.suite, downloads_->unpacked_folder()));
         calibration_ = calibrate_or_give_up(runner, context.interrupt);
         if (runner.modes() && test_filters(request_).empty() && assignment_.suite.rubric.has_maximum) {
-            settlement_.check_maximum(max_score_of(calibration_.suite, runner.modes()->isolation));
+            settlement_.check_maximum(unrun_sheet(calibration_.suite, runner.modes()->isolation));
         }
         EventSink listener;
         if (gradescope_) {

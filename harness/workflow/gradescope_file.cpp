@@ -1,5 +1,6 @@
 #include "harness/workflow/gradescope_file.hpp"
 
+#include "harness/model/sum.hpp"
 #include "harness/os/file.hpp"
 #include "harness/score/sheet.hpp"
 #include "harness/text/strings.hpp"
@@ -45,8 +46,9 @@ void GradescopeFile::write(Sheet sheet) const {
         account_for_unfinished(sheet);
     }
     // Gradescope has no blank grade. Without the penalty, a late submission would gain by not finishing.
-    const Exact earned = exact_sum(sheet.tests, &TestResult::points);
-    const double shown = sheet.grade.score.value_or(rounded(earned - earned * late_share_));
+    Sum earned = sum_of(sheet.tests);
+    earned.add(sheet.marks);
+    const double shown = sheet.grade.score.value_or(rounded(final_score(earned.raw(), late_share_, 0)));
     if (!sheet.grade.score) {
         sheet.findings.tell(
             Finding::Kind::harness,

@@ -6,6 +6,7 @@
 #include "harness/os/file.hpp"
 #include "harness/os/split.hpp"
 #include "harness/text/strings.hpp"
+#include "harness/workflow/marks_file.hpp"
 #include "harness/workflow/regrade.hpp"
 #include "harness/workflow/requests.hpp"
 #include "reports/csv.hpp"
@@ -160,6 +161,9 @@ Publication OutputFolder::publish(Report& report, const std::optional<std::strin
     protect_earlier_grades(report);
     if (report.kind == Report::Kind::grade) {
         write_gradebook(gradebook, report.notes);
+        if (const std::optional<MarksFile> blank = new_marks_file(reports_, report)) {
+            write(blank->path, blank->text);
+        }
         write_grades(report);
     }
     write(reports_ / "report.html", html::report_page(report, feedback_pages(report)));

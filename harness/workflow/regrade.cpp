@@ -1,5 +1,6 @@
 #include "harness/workflow/regrade.hpp"
 
+#include "harness/model/sum.hpp"
 #include "harness/text/strings.hpp"
 
 #include <algorithm>
@@ -14,17 +15,18 @@ std::string shown(std::optional<double> score) {
     return score ? fmt::format("{}", *score) : "no grade";
 }
 
-std::vector<std::string> tests_that_moved(const EarlierRun& earlier, const Sheet& work) {
-    const auto results = earlier.results.find(work.id);
+std::vector<std::string> tests_that_moved(const EarlierRun& earlier, const std::string& id,
+                                          std::span<const TestResult> now) {
+    const auto results = earlier.results.find(id);
     if (results == earlier.results.end()) {
         return {};
     }
     std::vector<std::string> moved;
-    for (const TestResult& result : work.tests) {
+    for (const TestResult& result : now) {
         const std::string name = visible_line(result.name);
         const auto before = results->second.find(name);
         const bool is_unchanged = before != results->second.end() && before->second.status == result.status &&
-                                  before->second.points == rounded(result.points);
+                                  before->second.points == net_points(result);
         if (!is_unchanged) {
             moved.push_back(name);
         }
@@ -67,11 +69,19 @@ std::vector<std::string> describe_regrade(const EarlierRun& earlier, const Repor
     auto absent = earlier.scores;
     for (const Sheet& sheet : report.sheets) {
         const auto before = absent.extract(sheet.id);
-        if (!before.empty() && before.mapped() != sheet.grade.score) {
-            notes.push_back(fmt::format("{} moved from {} to {}{}", sheet.id, shown(before.mapped()),
-                                        shown(sheet.grade.score),
-                                        on_tests(tests_that_moved(earlier, report.work_of(sheet)))));
+        if (before.empty() || before.mapped() == sheet.grade.score) {
+            continue;
         }
+        std::vector<std::string> moved = tests_that_moved(earlier, sheet.id, sheet.marks);
+        const std::vector<std::string> tests =
+            tests_that_moved(earlier, report.work_of(sheet).id, report.work_of(sheet).tests);
+        // That a grade comes with its marks is no news.
+        if (!before.mapped() && tests.empty() && !moved.empty()) {
+            continue;
+        }
+        moved.insert(moved.begin(), tests.begin(), tests.end());
+        notes.push_back(fmt::format("{} moved from {} to {}{}", sheet.id, shown(before.mapped()),
+                                    shown(sheet.grade.score), on_tests(moved)));
     }
     for (const auto& [id, score] : absent) {
         notes.push_back(fmt::format("{} had {}, and is not in this run", visible_line(id), shown(score)));

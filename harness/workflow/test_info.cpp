@@ -19,6 +19,19 @@ std::string prose(const SourceText& source) {
     return excerpt(trim(clean ? *clean : source.bytes()), question_size);
 }
 
+// One command, of which only the exit code is looked at. If it is fed an input, it is more likely to be the
+// student's own program.
+bool is_check(const Entry& entry) {
+    if (entry.steps.size() != 1 || entry.report) {
+        return false;
+    }
+    const Step& step = entry.steps.front();
+    const bool is_judged_otherwise =
+        step.expect.output || step.expect.ending || step.checker || step.interactor || step.has_terminal;
+    const bool runs_a_tool = !std::holds_alternative<BuiltProgram>(step.launch);
+    return runs_a_tool && !is_judged_otherwise && !is_given(step.input);
+}
+
 TestInfo describe(const Suite& suite, const Test& test, const FixedFiles& files, bool keeps_input) {
     const Entry& entry = suite.entries[test.entry];
     const Bindings bindings = bindings_for(suite.folder, test.data);
@@ -28,6 +41,7 @@ TestInfo describe(const Suite& suite, const Test& test, const FixedFiles& files,
     TestInfo info{.has_relative_limits = test.yardstick.has_value(),
                   .description = prose(text_of(entry.description)),
                   .hint = prose(text_of(entry.hint))};
+    info.is_check = is_check(entry);
     if (keeps_input && !entry.steps.empty()) {
         const Step& step = entry.steps.front();
         if (step.dialogue.empty()) {

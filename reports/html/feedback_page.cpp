@@ -49,8 +49,18 @@ std::string markup_of(const TestAccount& test, bool is_folded) {
     return fmt::format("<div class=result><p>{}</p>{}</div>\n", line_of(test), body);
 }
 
+std::string markup_of(std::span<const SumLine> sum) {
+    std::string rows;
+    for (const SumLine& line : sum) {
+        rows +=
+            fmt::format("<tr><th scope=row>{}<td class=number>{}", escaped(line.label), escaped(line.amount));
+    }
+    return rows.empty() ? "" : "<table id=sum>" + rows + "</table>";
+}
+
 std::string opening_of(const Feedback& feedback) {
-    std::string markup = element("p", "class=score", feedback.score) + element("p", "", feedback.tally);
+    std::string markup = element("p", "class=score", feedback.score) + element("p", "", feedback.tally) +
+                         markup_of(feedback.sum);
     if (!feedback.fix_first.empty()) {
         markup += fmt::format("<div class=hint id=first><a href=#problem-1>Fix this first</a>{}</div>",
                               element("p", "", feedback.fix_first));
@@ -62,6 +72,11 @@ std::string opening_of(const Feedback& feedback) {
 
 std::string feedback_page(const Feedback& feedback) {
     std::string body = section("opening", "", opening_of(feedback));
+    std::string marks;
+    for (const TestAccount& entry : feedback.marks) {
+        marks += markup_of(entry, false);
+    }
+    body += section("marks", "Marked by hand", marks);
     std::size_t number = 0;
     for (const Problem& problem : feedback.problems) {
         std::string markup = markup_of(problem.passages);

@@ -150,7 +150,8 @@ private:
                                           unlimited);
         }
         if (last_ == nullptr || last_->points != result.points || last_->max_points != result.max_points ||
-            last_->status != result.status) {
+            last_->status != result.status || last_->deduction != result.deduction ||
+            last_->counting != result.counting) {
             points_ = pool_.add_name(points_of(result));
         }
         last_ = &result;

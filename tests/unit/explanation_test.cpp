@@ -15,8 +15,8 @@ namespace {
 using namespace std::chrono_literals;
 using namespace std::string_literals;
 
-constexpr Comparison exactly{.mode = CompareMode::exact};
-constexpr Comparison by_tokens{.mode = CompareMode::tokens};
+const Comparison exactly{.mode = CompareMode::exact};
+const Comparison by_tokens{.mode = CompareMode::tokens};
 
 std::string cause(std::string_view expected, std::string_view actual, const Comparison& comparison = {}) {
     return near_miss(find_difference(expected, actual, comparison).value(), expected, actual, comparison);

@@ -90,7 +90,7 @@ PaperGrades grade_on_paper(const Files& download, const Terms& terms, const Pape
         const SortedClass sorted = sort_on_paper(download, {}, suite);
         const Settlement settlement(terms, origins_of(sorted.uploads), suite.name);
         settlement.check_column(suite.name);
-        settlement.check_maximum(10);
+        settlement.check_maximum({.tests = {TestResult{{}, {}, {.numerator = 10}}}});
         PaperGrades grades{.report = {.suite = suite.name, .entries = {"t"}}};
         for (std::size_t index = 0; index < sorted.uploads.size(); ++index) {
             const Handin& handin = settlement.enrolment().handins[index];
