@@ -14,10 +14,12 @@ namespace fs = std::filesystem;
 // An entry is a folder that holds these.
 constexpr const char* files_name = "files";
 constexpr const char* log_name = "log";
+constexpr const char* failure_name = "failure"; // Only that of a build that failed has this and the next.
+constexpr const char* printed_name = "printed";
 constexpr const char* digest_name = "digest";
 
-std::string digest_of(const BuildProducts& products) {
-    return Digest().add(products.files).add(products.log).finish();
+std::string digest_of(const BuildOutcome& outcome) {
+    return Digest().add(outcome.files).add(outcome.log).add(outcome.failure).add(outcome.printed).finish();
 }
 
 void vacate(const os::Fd& folder) {
@@ -38,24 +40,26 @@ BuildCache::BuildCache(fs::path folder) : folder_(std::move(folder)) {
     os::LeasedDirectory::sweep(folder_, vacate);
 }
 
-std::optional<BuildProducts> BuildCache::fetch(const std::string& key, const fs::path& to) const {
+std::optional<BuildOutcome> BuildCache::fetch(const std::string& key, const fs::path& to) const {
     const fs::path entry = folder_ / key;
     const os::Fd stored = os::try_open(AT_FDCWD, entry / files_name, O_RDONLY | O_DIRECTORY);
     if (!stored) {
         return std::nullopt;
     }
-    BuildProducts products{.files = copy_tree(stored, to, std::nullopt).value_or(std::vector<Placement>{}),
-                           .log = os::try_read(entry / log_name).value_or("")};
+    BuildOutcome outcome{.files = copy_tree(stored, to, std::nullopt).value_or(std::vector<Placement>{}),
+                         .log = os::try_read(entry / log_name).value_or(""),
+                         .failure = os::try_read(entry / failure_name).value_or(""),
+                         .printed = os::try_read(entry / printed_name).value_or("")};
     std::error_code ignored;
-    if (os::try_read(entry / digest_name) != digest_of(products)) {
+    if (os::try_read(entry / digest_name) != digest_of(outcome)) {
         fs::remove_all(entry, ignored);
         return std::nullopt;
     }
     fs::last_write_time(entry / digest_name, fs::file_time_type::clock::now(), ignored);
-    return products;
+    return outcome;
 }
 
-void BuildCache::store(const std::string& key, const fs::path& from, const BuildProducts& products) const {
+void BuildCache::store(const std::string& key, const fs::path& from, const BuildOutcome& outcome) const {
     try {
         fs::create_directories(folder_);
         const os::LeasedDirectory draft(folder_, vacate);
@@ -63,9 +67,14 @@ void BuildCache::store(const std::string& key, const fs::path& from, const Build
         fs::create_directories(entry / files_name);
         // Other users of this host must not read a model solution.
         fs::permissions(entry, fs::perms::owner_all);
-        copy_tree(os::open(from, O_RDONLY | O_DIRECTORY), entry / files_name, std::nullopt);
-        os::replace_file(entry / log_name, products.log);
-        os::replace_file(entry / digest_name, digest_of(products));
+        if (outcome.has_failed()) {
+            os::replace_file(entry / failure_name, outcome.failure);
+            os::replace_file(entry / printed_name, outcome.printed);
+        } else {
+            copy_tree(os::open(from, O_RDONLY | O_DIRECTORY), entry / files_name, std::nullopt);
+        }
+        os::replace_file(entry / log_name, outcome.log);
+        os::replace_file(entry / digest_name, digest_of(outcome));
         fs::rename(entry, folder_ / key);
     } catch (const std::system_error&) { // NOLINT(bugprone-empty-catch): it is built again next time
     }

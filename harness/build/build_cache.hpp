@@ -1,19 +1,13 @@
 #pragma once
 
-#include "harness/model/placement.hpp"
+#include "harness/build/build_outcome.hpp"
 
 #include <optional>
 #include <string>
 
 namespace usbox {
 
-// What a successful build left in its working folder, and what it printed.
-struct BuildProducts {
-    std::vector<Placement> files;
-    std::string log;
-};
-
-// Successful builds on disk, by the digest of all that went into them. A damaged or unwritable cache
+// The outcomes of builds on disk, by the digest of all that went into them. A damaged or unwritable cache
 // costs only time. Thread-safe, and safe to share between processes.
 class BuildCache {
 public:
@@ -21,11 +15,10 @@ public:
     explicit BuildCache(std::filesystem::path folder);
 
     // Copies the files into the empty folder `to`. That may hold some of them even if nothing is returned.
-    [[nodiscard]] std::optional<BuildProducts> fetch(const std::string& key,
-                                                     const std::filesystem::path& to) const;
-    // `from` holds the products' files.
-    void store(const std::string& key, const std::filesystem::path& from,
-               const BuildProducts& products) const;
+    [[nodiscard]] std::optional<BuildOutcome> fetch(const std::string& key,
+                                                    const std::filesystem::path& to) const;
+    // `from` holds the outcome's files.
+    void store(const std::string& key, const std::filesystem::path& from, const BuildOutcome& outcome) const;
 
 private:
     std::filesystem::path folder_;

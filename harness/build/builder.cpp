@@ -2,11 +2,12 @@
 
 #include "harness/build/build_account.hpp"
 #include "harness/build/build_cache.hpp"
+#include "harness/build/build_run.hpp"
 #include "harness/build/entry_point.hpp"
+#include "harness/build/first_builds.hpp"
 #include "harness/build/precompiler.hpp"
 #include "harness/build/sanitizer.hpp"
 #include "harness/digest/digest.hpp"
-#include "harness/launch/tree_copy.hpp"
 #include "harness/os/directory.hpp"
 #include "harness/suite/suite.hpp"
 #include "harness/text/strings.hpp"
@@ -22,7 +23,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t log_size = std::size_t{16} << 10;
 // Above this, a link is much cheaper than a copy for each run.
 constexpr std::uintmax_t link_threshold = 64 << 10;
 
@@ -128,6 +128,8 @@ std::string key_for(const Recipe& recipe, const Stage& stage, const Command& com
         digest.add(name_of(sanitizer));
     }
     digest.add(describe(recipe.program->limits));
+    // A build may fail under one isolation alone, and whoever asks for cold builds is to get no warm one.
+    digest.add(name_of(worker.host().modes().isolation)).add(name_of(worker.host().modes().startup));
     if (recipe.language != nullptr && recipe.language->prebuild) {
         digest.add(fill_words(recipe.language->prebuild->words, {}));
     }
@@ -143,73 +145,40 @@ std::string key_for(const Recipe& recipe, const Stage& stage, const Command& com
     return digest.add(stage.identity()).finish();
 }
 
-std::optional<BuildProducts> run(Build& build, Worker& worker, const Command& command, const Limits& limits,
-                                 EventLog& log) {
-    // The first error may lie among any number of warnings.
-    constexpr bool keeps_all = true;
-    Execution execution(worker.host().folder(), keeps_all, keeps_all);
-    worker.execute(command, limits, {}, execution, log);
-    const Outcome& outcome = execution.outcome;
-    build.result.wall = outcome.usage.wall;
-    build.result.log = execution.output.excerpt(log_size / 2) + execution.errors.excerpt(log_size);
-    if (outcome.cause) {
-        fail(build, "the build " + to_string(*outcome.cause));
-        return std::nullopt;
+BuildOutcome run_quickest(const BuildRun& run, Precompiler& precompiler, WarmJavac& javac) {
+    if (auto outcome = run.with_precompiled_headers(precompiler)) {
+        return std::move(*outcome);
     }
-    if (outcome.exit != Exit(Exited{0})) {
-        fail(build, "the build ended with " + to_string(outcome.exit.value()));
-        account_for(fmt::format("{}\n{}", execution.output.bytes(), execution.errors.bytes()), build);
-        return std::nullopt;
+    if (auto outcome = run.with_warm_javac(javac)) {
+        return std::move(*outcome);
     }
-    std::optional<Bytes> room;
-    if (limits.disk) {
-        room = *limits.disk + worker.box().inputs();
-    }
-    auto files = copy_tree(worker.box().scratch().work(), build.shared_folder.value().path(), room);
-    if (!files) {
-        fail(build, "what the build left is past its disk limit, or nested too deeply");
-        return std::nullopt;
-    }
-    return BuildProducts{.files = std::move(*files), .log = build.result.log};
+    BuildOutcome outcome = run.plainly();
+    run.worker.review(outcome.has_failed());
+    return outcome;
 }
 
-std::optional<BuildProducts> run_with_header(Precompiler& precompiler, Build& build, const Stage& stage,
-                                             Worker& worker, const std::function<Command()>& make_command,
-                                             EventLog& log) {
-    const Recipe& recipe = build.recipe;
-    Limits limits = recipe.program->limits;
-    const auto start_afresh = [&] { worker.prepare(stage, recipe.files, recipe.program->limits); };
-    const auto header = precompiler.header_for(recipe, stage, worker, log, start_afresh);
-    if (!header) {
-        return std::nullopt;
+void record(BuildOutcome outcome, Build& build) {
+    build.result.wall = outcome.wall;
+    build.result.log = std::move(outcome.log);
+    if (outcome.has_failed()) {
+        fail(build, std::move(outcome.failure));
+        if (!outcome.printed.empty()) {
+            account_for(outcome.printed, build);
+        }
+        return;
     }
-    Command command = make_command();
-    command.arguments.insert(command.arguments.begin() + 1, {"-include", *header});
-    // What fits in half of each would have fitted without the header too.
-    if (limits.memory) {
-        limits.memory->count /= 2;
-    }
-    if (limits.wall) {
-        *limits.wall /= 2;
-    }
-    const BuildResult untried = build.result;
-    // A student's errors are always the plain compiler's, as is a warning that would name our header.
-    if (auto made = run(build, worker, command, limits, log);
-        made && made->log.find(*header) == std::string::npos) {
-        return made;
-    }
-    build.result = untried;
-    os::empty_directory(build.shared_folder.value().fd());
-    start_afresh();
-    return std::nullopt;
+    build.files = std::move(outcome.files);
+    account_for(build.result.log, build);
+    check_products(build);
 }
 
 } // namespace
 
 struct Builder::Shortcuts {
     BuildCache cache;
+    FirstBuilds first_builds;
     Precompiler precompiler;
-    std::stop_token interrupt;
+    WarmJavac javac;
 };
 
 Builder::Builder(Host& host, Stages& stages, const fs::path& suite_folder, fs::path cache_folder,
@@ -217,12 +186,13 @@ Builder::Builder(Host& host, Stages& stages, const fs::path& suite_folder, fs::p
     : host_(host), stages_(stages), suite_folder_(suite_folder),
       shortcuts_(new Shortcuts{.cache = BuildCache(std::move(cache_folder)),
                                .precompiler = Precompiler(host),
-                               .interrupt = std::move(interrupt)}) {}
+                               .javac = WarmJavac(host, std::move(interrupt))}) {}
 
 Builder::~Builder() = default;
 
 void Builder::expect(std::span<const Recipe> recipes) {
     shortcuts_->precompiler.expect(recipes);
+    shortcuts_->javac.expect(recipes);
 }
 
 std::unique_ptr<Build> Builder::build(Recipe recipe, Worker& worker, EventLog& log) {
@@ -303,49 +273,53 @@ void Builder::make(Build& build, Worker& worker, EventLog& log) {
     const auto stage = stages_.get(request);
     const os::LeasedDirectory& shared_folder = build.shared_folder.emplace(host_.make_shared_folder());
 
-    const BuildResult untried = build.result;
-    const auto [result, products] = worker.in_fresh_box(*stage, recipe.files, limits, [&] {
-        build.result = untried;
-        std::vector environments{&recipe.environment};
-        // It names the temporary folder of the box in hand, which `prepare` may replace.
-        const auto make_command = [&] {
-            Bindings bindings = bindings_for(suite_folder_, std::nullopt);
-            bindings.insert(recipe.bindings.begin(), recipe.bindings.end());
-            worker.bind(bindings, limits);
-            return worker.command(*stage, *recipe.build, recipe.build_arguments, environments, bindings,
-                                  recipe.files);
-        };
-        const std::string key = key_for(recipe, *stage, make_command(), worker);
-        if (auto cached = shortcuts_->cache.fetch(key, shared_folder.path())) {
-            build.result.cached = true;
-            return std::pair(build.result, cached);
+    std::vector<const Environment*> environments;
+    const auto make_command = [&] {
+        Bindings bindings = bindings_for(suite_folder_, std::nullopt);
+        bindings.insert(recipe.bindings.begin(), recipe.bindings.end());
+        worker.bind(bindings, limits);
+        return worker.command(*stage, *recipe.build, recipe.build_arguments, environments, bindings,
+                              recipe.files);
+    };
+    const BuildRun run{.recipe = recipe,
+                       .stage = *stage,
+                       .worker = worker,
+                       .make_command = make_command,
+                       .folder = shared_folder,
+                       .log = log};
+
+    std::string key;
+    std::optional<FirstBuilds::Lead> lead;
+    BuildOutcome outcome = worker.in_fresh_box(*stage, recipe.files, limits, [&] {
+        // The rest of the environment names folders that are new in each session.
+        environments = {&recipe.environment};
+        if (key.empty()) {
+            key = key_for(recipe, *stage, make_command(), worker);
+            lead = shortcuts_->first_builds.lead_or_wait(key);
+            if (auto cached = shortcuts_->cache.fetch(key, shared_folder.path())) {
+                build.result.cached = true;
+                return std::move(*cached);
+            }
         }
         os::empty_directory(shared_folder.fd());
         environments.push_back(&names_prebuilt);
         if (stand_ins != nullptr) {
             environments.push_back(&stand_ins->environment);
         }
-        auto made = run_with_header(shortcuts_->precompiler, build, *stage, worker, make_command, log);
-        const Command command = make_command();
-        if (!made) {
-            made = run(build, worker, command, limits, log);
+        BuildOutcome attempt = run_quickest(run, shortcuts_->precompiler, shortcuts_->javac);
+        if (attempt.has_failed()) {
+            build.result.log = attempt.log;
+            check_for_missing_tool(attempt.log, *stage, make_command());
+            worker.raise_refusals(attempt.log);
         }
-        worker.review(!made);
-        if (made) {
-            shortcuts_->cache.store(key, shared_folder.path(), *made);
-        } else {
-            check_for_missing_tool(build.result.log, *stage, command);
-            worker.raise_refusals(build.result.log);
-        }
-        return std::pair(build.result, made);
+        return attempt;
     });
-    build.result = result;
-    if (products) {
-        build.files = products->files;
-        build.result.log = products->log;
-        account_for(products->log, build);
-        check_products(build);
+    // Only now is it known which attempt counts.
+    if (outcome.is_repeatable) {
+        shortcuts_->cache.store(key, shared_folder.path(), outcome);
     }
+    lead.reset();
+    record(std::move(outcome), build);
 }
 
 } // namespace usbox

@@ -11,10 +11,10 @@ Session::Session(const Suite& suite, Host& host, const PathSet& secrets, std::fi
       resources_{.fixed = FixedFiles(host.folder()),
                  .suite = {.folder = suite.folder, .languages = suite.languages},
                  .host = host,
-                 .interrupt = std::move(interrupt),
+                 .interrupt = interrupt,
                  .stages = Stages(host, ViewBuilder(secrets, suite.folder)),
                  .builder = Builder(host, resources_.stages, suite.folder, std::move(cache_folder),
-                                    resources_.interrupt),
+                                    std::move(interrupt)),
                  .own_builds = std::vector<std::unique_ptr<Build>>(suite.programs.size())} {
     resources_.fixed.add(suite);
     for (const Program& program : suite.programs) {
