@@ -115,8 +115,10 @@ java:
   mechanisms: [class_files]
   build: [javac, "-J-Xmx${heap_mib}m", -J-XX:+UseSerialGC, -J-XX:TieredStopAtLevel=1, -J-XX:-UsePerfData,
           -encoding, UTF-8, -proc:none, -d, ., "${sources}"]
+  # By default a short run compiles much of the JVM's own start-up, to no gain. Java 8 lacks the option that puts that off.
   run: [java, "-Xmx${heap_mib}m", "-Xss${stack_kib}k", -XX:+UseSerialGC, -XX:ActiveProcessorCount=1,
-        -XX:+ExitOnOutOfMemoryError, -XX:-UsePerfData, "-Djava.io.tmpdir=${tmp}", "${main_class}"]
+        -XX:+ExitOnOutOfMemoryError, -XX:-UsePerfData, -XX:+IgnoreUnrecognizedVMOptions, -XX:CompileThresholdScaling=4,
+        "-Djava.io.tmpdir=${tmp}", "${main_class}"]
   declared_name: '(?:^\x{feff}?|;)\s*public\s+(?:\w+\s+)*?(?:class|interface|enum|record)\s+(\w+)'
   declared_package: '^\x{feff}?\s*package\s+([^\s;]+)\s*;'
   entry: '\bvoid\s+main\s*\('
