@@ -1,5 +1,6 @@
 #include "reports/json.hpp"
 
+#include "harness/model/audit.hpp"
 #include "harness/model/sum.hpp"
 #include "harness/text/strings.hpp"
 #include "reports/json_number.hpp"
@@ -91,6 +92,10 @@ Json particulars_of(const TestResult& result, const Sheet& sheet, const Report& 
     }
     if (const auto& question = result.why().question) {
         add_question(test, *question);
+    }
+    if (const auto& counterexample = result.why().counterexample) {
+        test["seed"] = counterexample->draw.seed;
+        test["size"] = counterexample->draw.size;
     }
     if (const auto& mistake = result.why().mistake) {
         test["mistake"] = to_json(*mistake);
@@ -209,6 +214,30 @@ Json to_json(std::span<const Protection> protections) {
     return list;
 }
 
+Json to_json(const Audit& audit, const Report& report) {
+    Json inputs = Json::array();
+    for (const CatchingInput& input : audit.inputs) {
+        Json files = Json::array();
+        for (const auto& [name, bytes] : input.files) {
+            files.push_back("suggested/" + visible_line(name));
+        }
+        inputs.push_back({{"test", visible_line(report.entries.at(input.entry))},
+                          {"seed", input.draw.seed},
+                          {"size", input.draw.size},
+                          {"input", input.input},
+                          {"expected", input.answer},
+                          {"files", std::move(files)},
+                          {"catches", input.catches}});
+    }
+    Json redundant = Json::array();
+    for (const std::string& name : audit.redundant_tests) {
+        redundant.push_back(visible_line(name));
+    }
+    return {{"missed", audit.missed},
+            {"suggested", std::move(inputs)},
+            {"redundant_tests", std::move(redundant)}};
+}
+
 // Item by item, so that a large report is never held as a tree.
 template <typename AddItems>
 void append_list(std::string& text, std::string_view key, const Report& report, AddItems add_items) {
@@ -238,6 +267,9 @@ std::string results_json(const Report& report) {
     if (report.kind == Report::Kind::run) {
         head["score"] = number(report.sheets.front().grade.score);
         head["max_score"] = number(report.sheets.front().grade.max_score);
+    }
+    if (report.audit) {
+        head["audit"] = to_json(*report.audit, report);
     }
     std::string text = head.dump();
     text.pop_back();

@@ -1,6 +1,7 @@
 #include "reports/junit.hpp"
 
 #include "harness/text/strings.hpp"
+#include "reports/audit_text.hpp"
 #include "reports/wording.hpp"
 
 #include <algorithm>
@@ -42,10 +43,11 @@ void add_case(pugi::xml_node& suite, const std::string& group, const TestResult&
         pugi::xml_node fault = node.append_child(result.status == Status::error ? "error" : "failure");
         set(fault, "type", verdict);
         set(fault, "message", result.message.empty() ? verdict : result.summary());
-        fault.text().set(
-            fmt::format("{}: {}\n{}", verdict, result.summary(),
-                        excerpt(diff_text(result) + result.staff_message + result.details, limit))
-                .c_str());
+        fault.text().set(fmt::format("{}: {}\n{}", verdict, result.summary(),
+                                     excerpt(counterexample_text({}, result) + diff_text(result) +
+                                                 result.staff_message + result.details,
+                                             limit))
+                             .c_str());
         add_text(node, "system-out", result.output, limit);
         add_text(node, "system-err", result.errors, limit);
     }

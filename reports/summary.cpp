@@ -2,6 +2,7 @@
 
 #include "harness/text/repeats.hpp"
 #include "harness/text/strings.hpp"
+#include "reports/audit_text.hpp"
 #include "reports/class_patterns.hpp"
 #include "reports/review_items.hpp"
 #include "reports/wording.hpp"
@@ -57,7 +58,7 @@ std::vector<Folded<Item>> fold_by_cause(const std::vector<const Item*>& items, C
 auto words_of(const TestResult& result) {
     std::optional words = std::tie(result.verdict, result.message, result.why().hint, result.details,
                                    result.staff_message, result.output, result.errors);
-    if (result.why().diff) {
+    if (result.why().diff || result.why().counterexample) {
         words.reset();
     }
     return words;
@@ -96,7 +97,7 @@ std::string cause_of(const TerminalStyle& style, const TestResult& result) {
     if (!why.hint.empty() && !repeats_the_cause) {
         text += item(style, Colour::cyan, "hint", why.hint);
     }
-    return text + indented(diff_text(result, inset), margin);
+    return text + counterexample_text(style, result) + indented(diff_text(result, inset), margin);
 }
 
 std::string histogram_text(const TerminalStyle& style, const Report& report) {
@@ -258,7 +259,7 @@ std::string summary_text(const TerminalStyle& style, const Report& report, std::
     if (is_class && report.sheets.size() > 1) {
         text = histogram_text(style, report) + patterns_text(style, report);
     }
-    text += trouble;
+    text += audit_text(style, report) + trouble;
     if (is_class && !text.empty()) {
         text.insert(0, "\n");
     }

@@ -88,6 +88,9 @@ SuspectTest usual_among(std::span<const TestResult* const> failures,
 class Tally {
 public:
     void add(const TestResult& result, const Sheet& sheet) {
+        if (result.is_advisory) {
+            return;
+        }
         if (result.status == Status::passed) {
             ++passes_;
         } else if (result.status == Status::failed && result.verdict == Verdict::build_error) {

@@ -173,6 +173,10 @@ SourceText::SourceText(const Source& source, const std::optional<Case>& data, co
                        const FixedFiles& files, InputForm form) {
     if (const auto* text = std::get_if<Template>(&source)) {
         written_ = text->fill(bindings);
+    } else if (data && data->texts && std::holds_alternative<CaseInput>(source)) {
+        file_ = data->texts->input;
+    } else if (data && data->texts && std::holds_alternative<CaseAnswer>(source)) {
+        file_ = data->texts->answer;
     } else if (const std::string file = file_of(source, data, bindings); !file.empty()) {
         file_ = files.bytes_of(file, form);
     }

@@ -25,6 +25,8 @@ public:
     // False if its file could not be run.
     [[nodiscard]] bool has_started() const { return has_started_; }
     [[nodiscard]] const Execution& execution() const { return execution_; }
+    // All of its stdout, if the step looks at that.
+    [[nodiscard]] std::string_view output() { return execution_.output.bytes(); }
     [[nodiscard]] const Limits& limits() const { return invocation_.get().limits; }
 
 private:

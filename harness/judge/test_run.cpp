@@ -99,6 +99,8 @@ public:
             keep_streams(excerpt_size);
             executor_.raise_refusals(result_.errors);
             trial.is_doubtful = load_may_have_decided_;
+        } else if (entry_.keeps_output) {
+            result_.output = last_run_->output();
         }
         trial.results.push_back(std::move(result_));
         return trial;

@@ -2,6 +2,7 @@
 
 #include "harness/load/hidden_files.hpp"
 #include "harness/load/read_deadline.hpp"
+#include "harness/load/read_generator.hpp"
 #include "harness/load/read_languages.hpp"
 #include "harness/load/read_programs.hpp"
 #include "harness/load/read_tests.hpp"
@@ -106,6 +107,7 @@ Suite load_suite(const fs::path& file, const LoadOptions& options) {
     suite.secrets = files.finish();
     if (reader.error_count() == 0) {
         check_hidden_files(reader, root, suite);
+        check_generators_are_secret(reader, root, suite);
         mark_secret_files(suite);
     }
     suite.other_files = files.others();

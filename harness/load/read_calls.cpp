@@ -2,6 +2,7 @@
 
 #include "harness/compare/value.hpp"
 #include "harness/suite/call_driver.hpp"
+#include "harness/suite/generator.hpp"
 
 #include <algorithm>
 #include <map>
@@ -132,13 +133,21 @@ private:
     bool has_model_; // Whose answers stand for those that the suite leaves out.
 };
 
-// Null after an error.
-const Language* find_called_language(Reader& reader, const Node& test, const Suite& suite,
-                                     const Entry& entry) {
-    const Node& calls = *test.find("calls");
-    for (const std::string_view key : rival_keys) {
-        if (test.find(key) != nullptr) {
-            reader.error(calls, fmt::format("a test cannot have both calls and {}", key));
+} // namespace
+
+bool makes_calls(Reader& reader, const Node& test) {
+    const Node* generate = test.find("generate");
+    const Node* gives = generate != nullptr ? generate->find("gives") : nullptr;
+    return test.find("calls") != nullptr ||
+           (gives != nullptr && ascii_lower(reader.word(*gives).fill()) == name_of(Gives::call));
+}
+
+const Language* prepare_for_calls(Reader& reader, const Node& test, std::string_view key, Suite& suite,
+                                  const Entry& entry) {
+    const Node& calls = *test.find(key);
+    for (const std::string_view rival : rival_keys) {
+        if (rival != key && test.find(rival) != nullptr) {
+            reader.error(calls, fmt::format("a test cannot have both calls and {}", rival));
             return nullptr;
         }
     }
@@ -156,15 +165,16 @@ const Language* find_called_language(Reader& reader, const Node& test, const Sui
     const Language* language = language_of(suite, program->index);
     if (language == nullptr) {
         reader.error(calls, "nothing says which language these calls are in; give the program a language");
-    } else if (language->calls == nullptr) {
+        return nullptr;
+    }
+    if (language->calls == nullptr) {
         reader.error(calls, fmt::format("calls work in Python, JavaScript, Java, C and C++, but not in {}",
                                         visible_line(language->name)));
         return nullptr;
     }
+    suite.programs[program->index].call_language = language->name;
     return language;
 }
-
-} // namespace
 
 std::vector<Test> read_calls(Reader& reader, const Node& own, const Node& test, Suite& suite, Entry& entry) {
     const Node& list = *test.find("calls");
@@ -172,12 +182,11 @@ std::vector<Test> read_calls(Reader& reader, const Node& own, const Node& test, 
         reader.error(list, "calls belong to a test, and not to the defaults");
         return {};
     }
-    const Language* language = find_called_language(reader, test, suite, entry);
+    const Language* language = prepare_for_calls(reader, test, "calls", suite, entry);
     if (language == nullptr) {
         return {};
     }
-    Program& program = suite.programs[std::get<BuiltProgram>(entry.steps.front().launch).index];
-    program.call_language = language->name;
+    const Program& program = suite.programs[std::get<BuiltProgram>(entry.steps.front().launch).index];
     CallReader call_reader(reader, *language->calls, suite.has_reference && !program.wanted.empty());
 
     const std::size_t errors = reader.error_count();
@@ -202,7 +211,8 @@ std::vector<Test> read_calls(Reader& reader, const Node& own, const Node& test, 
 
 void keep_used_programs_whole(Suite& suite) {
     for (const Entry& entry : suite.entries) {
-        if (!entry.calls.empty() || entry.steps.empty()) {
+        const bool generates_calls = entry.generator && entry.generator->gives == Gives::call;
+        if (!entry.calls.empty() || generates_calls || entry.steps.empty()) {
             continue;
         }
         for (const std::size_t index : entry.programs) {

@@ -19,8 +19,8 @@ bool is_searched(const TextExpectation& text) {
 
 bool only_builds(const Node& test) {
     const bool runs =
-        has_any(&test, launch_keys) ||
-        has_any(&test, name_list("cases", "calls", "report", "args", "stdin", "terminal", "dialogue"));
+        has_any(&test, launch_keys) || has_any(&test, name_list("cases", "calls", "generate", "report",
+                                                                "args", "stdin", "terminal", "dialogue"));
     const bool expects_a_run =
         has_any(test.find("expect"), name_list("stdout", "stderr", "files", "exit_code", "signal"));
     return test.find("uses") != nullptr && !runs && !expects_a_run;

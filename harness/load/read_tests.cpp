@@ -4,6 +4,7 @@
 #include "harness/load/read_calls.hpp"
 #include "harness/load/read_cases.hpp"
 #include "harness/load/read_counting.hpp"
+#include "harness/load/read_generator.hpp"
 #include "harness/load/read_needs.hpp"
 #include "harness/load/read_scoring.hpp"
 #include "harness/load/read_steps.hpp"
@@ -20,7 +21,7 @@ constexpr auto test_keys =
     name_list("name", "binary", "program", "run", "args", "env", "stdin", "files", "cases", "limits",
               "compare", "expect", "mounts", "network", "uses", "steps", "report", "points", "manual",
               "extra", "penalty", "scoring", "needs", "hidden", "release", "only_in", "interactor", "raw",
-              "terminal", "dialogue", "description", "hint", "calls");
+              "terminal", "dialogue", "description", "hint", "calls", "generate");
 constexpr std::size_t max_tests = 1'000'000;
 
 class TestReader {
@@ -44,6 +45,9 @@ public:
         const bool has_calls = test.find("calls") != nullptr;
         if (has_calls) {
             tests = read_calls(reader_, own, test, suite_, entry);
+        }
+        if (test.find("generate") != nullptr && !has_calls) {
+            read_generator(reader_, own, test, suite_, entry);
         }
         entry.test_count = tests.size();
         for (std::size_t index = 0; index < tests.size(); ++index) {
@@ -176,7 +180,7 @@ private:
         };
         for (const Step& step : entry.steps) {
             if (const auto* program = std::get_if<BuiltProgram>(&step.launch)) {
-                suite_.programs[program->index].is_run |= test.find("calls") == nullptr;
+                suite_.programs[program->index].is_run |= !makes_calls(reader_, test);
                 use(program->index);
             }
             for (const std::optional<Judge>* judge : {&step.checker, &step.interactor}) {

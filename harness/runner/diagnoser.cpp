@@ -4,6 +4,7 @@
 #include "harness/compare/crash_cause.hpp"
 #include "harness/judge/framework_hooks.hpp"
 #include "harness/judge/step_invocation.hpp"
+#include "harness/runner/generated_run.hpp"
 #include "harness/runner/reported_mistakes.hpp"
 #include "harness/runner/submitted_sources.hpp"
 
@@ -106,7 +107,7 @@ bool wants_diagnosis(const Plan& plan, std::span<const TestEvidence> results) {
 
 void Diagnoser::diagnose(const Plan& plan, const Test& test, std::span<TestEvidence> results) {
     for (const std::size_t place : failures_to_diagnose(plan, results)) {
-        diagnose_one(plan, test, results[place]);
+        diagnose_one(plan, test_behind(plan.entry, test, results[place]), results[place]);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "harness/runner/evidence.hpp"
 
 #include "harness/runner/text_budget.hpp"
+#include "harness/suite/generator.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -17,6 +18,16 @@ void settle_traits(const Entry& entry, Submission::Role role, TestEvidence& resu
         CaseTraits unweighted = result.traits ? *result.traits : CaseTraits{};
         unweighted.weight.reset();
         result.traits = std::make_shared<CaseTraits>(std::move(unweighted));
+    }
+}
+
+// A harness error would hold the grade, which does not depend on this result.
+void make_advisory(Submission::Role role, TestEvidence& result) {
+    result.is_advisory = true;
+    if (result.status == Status::error && role == Submission::Role::student) {
+        result.status = Status::skipped;
+        result.verdict.reset();
+        result.staff_message = std::exchange(result.message, "not run: the harness could not judge it");
     }
 }
 
@@ -43,6 +54,9 @@ Evidence collect_evidence(const Suite& suite, const Submission& submission, Resu
             result.test = test.place;
             if (entry.report) {
                 settle_traits(entry, submission.role, result);
+            }
+            if (entry.generator && is_advisory(suite, test.entry)) {
+                make_advisory(submission.role, result);
             }
             result.hidden = entry.hidden || (result.traits && result.traits->is_hidden);
             evidence.tests.push_back(std::move(result));

@@ -2,6 +2,7 @@
 
 #include "harness/compare/replacements.hpp"
 #include "harness/digest/digest.hpp"
+#include "harness/suite/generator.hpp"
 
 #include <algorithm>
 
@@ -168,15 +169,34 @@ void add_particulars(const Suite& suite, const Test& test, Describer& describer)
     if (test.call) {
         describer.all(suite.entries[test.entry].calls[*test.call]);
     }
+    if (const Generator* generator = suite.entries[test.entry].generator.get()) {
+        describer.all(generator->gives, generator->is_survey);
+        for (const GeneratedInput& input : generator->inputs) {
+            describer.all(input.draw.seed, input.draw.size);
+            describer.add_contents(input.texts->input);
+        }
+    }
     if (!test.data) {
         return;
     }
     const Case& data = *test.data;
+    if (data.texts) {
+        describer.add_contents(data.texts->input);
+        describer.add_contents(data.texts->answer);
+    }
     // Which files a folder has, without which the same bytes could be its stderr or its exit code.
     if (data.folder) {
         describer.all(data.input.empty(), data.folder->errors.empty(), data.folder->exit_code.empty());
     }
     describer.all(std::filesystem::path(data.path()).filename().native());
+}
+
+// Shards need not agree on these, since a checker or a tolerance may let the reference's answers vary.
+void add_generated_answers(const Entry& entry, Describer& describer) {
+    describer.all(entry.calls);
+    for (const GeneratedInput& input : entry.generator->inputs) {
+        describer.add_contents(input.texts->answer);
+    }
 }
 
 // Like data_digest, of the bytes that the test is run on.
@@ -186,6 +206,9 @@ std::string fixed_data_digest(const Suite& suite, const Test& test, const FixedF
         describer.add_contents(fixed.bytes_of(file, InputForm::raw));
     }
     add_particulars(suite, test, describer);
+    if (suite.entries[test.entry].generator) {
+        add_generated_answers(suite.entries[test.entry], describer);
+    }
     if (test.yardstick) {
         for (const Step& step : suite.entries[test.entry].steps) {
             describer.all(limits_for(step, test));

@@ -1,6 +1,7 @@
 #include "harness/runner/test_task.hpp"
 
 #include "harness/launch/tree_copy.hpp"
+#include "harness/runner/generated_run.hpp"
 #include "harness/runner/reported_mistakes.hpp"
 
 #include <algorithm>
@@ -41,12 +42,22 @@ std::vector<TestEvidence> run_test_task(const BatchContext& batch, const Submiss
     Updater* updater = options.update_expected ? &batch.updater : nullptr;
     std::vector<TestEvidence> results;
     batch.logged(submission.origin.id, test.name, [&](EventLog& log) {
-        const auto run_once = [&] { return run_test(plan, test, executor, updater, log); };
-        results = run_repeatedly(options.repeat,
-                                 [&] { return run_fairly(batch.machine, batch.workers, log, run_once); });
+        const auto fairly = [&](const EventLog& own_log, const std::function<Trial()>& trial) {
+            return run_fairly(batch.machine, batch.workers, own_log, trial);
+        };
+        results = run_repeatedly(options.repeat, [&]() -> std::vector<TestEvidence> {
+            if (plan.entry.generator) {
+                return {run_generated(plan, test, executor, fairly, log)};
+            }
+            return fairly(log, [&] { return run_test(plan, test, executor, updater, log); });
+        });
         log_verdicts(log, results);
     });
-    note_reported_mistakes(plan, test, results);
+    if (plan.entry.generator) {
+        note_reported_mistakes(plan, test_behind(plan.entry, test, results.front()), results);
+    } else {
+        note_reported_mistakes(plan, test, results);
+    }
     if (options.keep_folder) {
         keep_working_folder(plan, results, executor, *options.keep_folder);
     }

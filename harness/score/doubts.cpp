@@ -10,7 +10,10 @@ Standing standing_of(const Sheet& sheet) {
     if (std::ranges::count(sheet.builds, Verdict::build_error, &BuildResult::verdict) > 0) {
         return Standing::nothing;
     }
-    if (std::ranges::none_of(sheet.tests, &TestResult::falls_short)) {
+    const auto falls_short = [](const TestResult& result) {
+        return result.falls_short() && !result.is_advisory;
+    };
+    if (std::ranges::none_of(sheet.tests, falls_short)) {
         return Standing::full;
     }
     // Points for building alone do not show that the right files were built.

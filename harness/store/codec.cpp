@@ -1,5 +1,6 @@
 #include "harness/store/codec.hpp"
 
+#include "harness/model/audit.hpp"
 #include "harness/store/format_1.hpp"
 
 #include <nlohmann/json.hpp>
@@ -39,16 +40,18 @@ void members(Is<Diff> auto& v, auto& visit) {
 void members(Is<SourceLine> auto& v, auto& visit) { visit("file", v.file); visit("line", v.line); }
 void members(Is<Mistake> auto& v, auto& visit) { visit("place", v.place); visit("text", v.text); }
 void members(Is<Question> auto& v, auto& visit) { visit("command", v.command); visit("input", v.input); visit("expected", v.expected); }
+void members(Is<Draw> auto& v, auto& visit) { visit("seed", v.seed); visit("size", v.size); }
+void members(Is<Counterexample> auto& v, auto& visit) { visit("draw", v.draw); visit("places", v.places); }
 void members(Is<Explanation> auto& v, auto& visit) {
     visit("hint", v.hint); visit("diff", v.diff); visit("answer", v.answer); visit("question", v.question);
-    visit("mistake", v.mistake);
+    visit("mistake", v.mistake); visit("counterexample", v.counterexample);
 }
 void members(Is<CaseTraits> auto& v, auto& visit) {
     visit("group", v.group); visit("weight", v.weight); visit("is_hidden", v.is_hidden); visit("hides_errors", v.hides_errors);
 }
 void members(Is<TestEvidence> auto& v, auto& visit) {
     visit("name", v.name); visit("entry", v.entry); visit("test", v.test); visit("status", v.status);
-    visit("verdict", v.verdict); visit("exit", v.exit); visit("usage", v.usage);
+    visit("verdict", v.verdict); visit("exit", v.exit); visit("is_advisory", v.is_advisory); visit("usage", v.usage);
     visit("credit", v.credit); visit("traits", v.traits); visit("first_try", v.first_try);
     visit("near_limit", v.near_limit); visit("reused", v.reused); visit("flaky", v.flaky); visit("hidden", v.hidden);
     visit("counts", v.counts); visit("message", v.message); visit("staff_message", v.staff_message);
@@ -76,7 +79,13 @@ void members(Is<TestInfo> auto& v, auto& visit) {
     visit("has_relative_limits", v.has_relative_limits);
 }
 void members(Is<TestCode> auto& v, auto& visit) { visit("files", v.files); visit("lines", v.lines); }
+void members(Is<CatchingInput> auto& v, auto& visit) {
+    visit("entry", v.entry); visit("place", v.place); visit("draw", v.draw); visit("files", v.files);
+    visit("length", v.length); visit("input", v.input); visit("answer", v.answer); visit("catches", v.catches);
+}
+void members(Is<Audit> auto& v, auto& visit) { visit("entries", v.entries); visit("inputs", v.inputs); }
 void members(Is<Report> auto& v, auto& visit) {
+    visit("audit", v.audit);
     visit("suite", v.suite); visit("file", v.file); visit("entries", v.entries); visit("entry_lines", v.entry_lines);
     visit("replay", v.replay); visit("partial", v.partial); visit("scored", v.scored); visit("kind", v.kind);
     visit("modes", v.modes); visit("started", v.started); visit("elapsed", v.elapsed); visit("notes", v.notes);

@@ -23,6 +23,7 @@
 #include "harness/workflow/secrets.hpp"
 #include "harness/workflow/shards.hpp"
 #include "harness/workflow/source_texts.hpp"
+#include "harness/workflow/survey.hpp"
 
 #include <algorithm>
 #include <iterator>
@@ -213,9 +214,14 @@ public:
 
         std::vector<Evidence> evidence =
             runner.run(calibration_.suite, students_.submissions, runner.options(), listener);
+        std::shared_ptr<const Audit> audit;
+        if (is_audited()) {
+            audit = survey_class(calibration_.suite, students_.submissions, evidence, runner);
+        }
         attach_source_texts(students_.sources, evidence);
         RunRecord record = record_of(runner, std::move(evidence));
         Report& heading = record.heading;
+        heading.audit = std::move(audit);
         std::ranges::copy(students_.notes, std::back_inserter(heading.notes));
         std::ranges::copy(calibration_.notes, std::back_inserter(heading.notes));
         if (assignment_.package) {
@@ -260,6 +266,11 @@ public:
     }
 
 private:
+    // An audit speaks of every fixed test and of a whole class, and only staff read it.
+    [[nodiscard]] bool is_audited() const {
+        return !request_.gradescope && !request_.only && !request_.single && test_filters(request_).empty();
+    }
+
     // Of the one submission that Gradescope hands over.
     [[nodiscard]] Exact late_share() const {
         const Deadline deadline{.due = terms_.due, .policy = terms_.late.value_or(LatePolicy{})};

@@ -9,6 +9,7 @@
 #include "harness/workflow/marks_file.hpp"
 #include "harness/workflow/regrade.hpp"
 #include "harness/workflow/requests.hpp"
+#include "harness/workflow/suggestions.hpp"
 #include "reports/csv.hpp"
 #include "reports/feedback_text.hpp"
 #include "reports/html/feedback_page.hpp"
@@ -165,6 +166,7 @@ Publication OutputFolder::publish(Report& report, const std::optional<std::strin
             write(blank->path, blank->text);
         }
         write_grades(report);
+        write_suggestions(report);
     }
     write(reports_ / "report.html", html::report_page(report, feedback_pages(report)));
     write(reports_ / "junit.xml", junit_xml({&report, 1}));
@@ -224,6 +226,23 @@ void OutputFolder::move_out_feedback_but(const std::set<std::string>& names) {
         }
     } catch (const std::system_error& error) {
         publication_.failures.emplace_back(error.what());
+    }
+}
+
+// An earlier run's suggestions may be among the fixed tests by now, or have another answer.
+void OutputFolder::write_suggestions(const Report& report) {
+    if (!report.audit) {
+        return;
+    }
+    try {
+        remove_suggestions(reports_ / "suggested");
+    } catch (const std::system_error& error) {
+        publication_.failures.emplace_back(error.what());
+    }
+    for (const CatchingInput& input : report.audit->inputs) {
+        for (const auto& [name, bytes] : input.files) {
+            write(reports_ / "suggested" / name, bytes);
+        }
     }
 }
 

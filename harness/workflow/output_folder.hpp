@@ -33,6 +33,7 @@ private:
     void write_grades(const Report& report);
     void move_out_feedback_but(const std::set<std::string>& names);
     void write_gradebook(const std::optional<std::string>& gradebook, std::vector<std::string>& notes);
+    void write_suggestions(const Report& report);
     void protect_earlier_grades(Report& report);
     void keep_copy_of_grades();
 

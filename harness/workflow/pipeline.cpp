@@ -1,5 +1,6 @@
 #include "harness/workflow/pipeline.hpp"
 
+#include "harness/model/audit.hpp"
 #include "harness/os/file.hpp"
 #include "harness/score/sheet.hpp"
 #include "reports/junit.hpp"
@@ -25,6 +26,9 @@ Report score_all(const Workflow& workflow, RunRecord record) {
     for (Evidence& evidence : record.evidence) {
         const Marks& marks = record.marks[evidence.id];
         report.sheets.push_back(workflow.score(record.rubric, std::move(evidence), marks));
+    }
+    if (report.audit) {
+        report.audit = std::make_shared<const Audit>(concluded(*report.audit, report.sheets));
     }
     return report;
 }

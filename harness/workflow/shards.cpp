@@ -1,6 +1,7 @@
 #include "harness/workflow/shards.hpp"
 
 #include "harness/digest/digest.hpp"
+#include "harness/model/audit.hpp"
 #include "harness/runner/result_key.hpp"
 #include "harness/store/codec.hpp"
 #include "harness/text/strings.hpp"
@@ -225,6 +226,10 @@ Shard join_shards(std::vector<Shard> shards, std::span<const std::string> folder
         whole.heading.started = std::min(whole.heading.started, shard.record.heading.started);
         whole.heading.elapsed = std::max(whole.heading.elapsed, shard.record.heading.elapsed);
         add_test_info(shard.record.heading.test_info, whole.heading.test_info);
+        if (whole.heading.audit && shard.record.heading.audit) {
+            whole.heading.audit =
+                std::make_shared<const Audit>(joined(*whole.heading.audit, *shard.record.heading.audit));
+        }
         if (whole.heading.modes && shard.record.heading.modes &&
             !shard.record.heading.modes->has_fixed_addresses) {
             whole.heading.modes->has_fixed_addresses = false;

@@ -28,10 +28,8 @@ RunOptions options_for(const SuiteRequest& request, const Context& context) {
     return options;
 }
 
-// A replay shares the builds of the run that it repeats.
-fs::path build_cache_for(const SuiteRequest& request, const OutputFolder& folder) {
-    const fs::path results = request.replay ? folder.path().parent_path() : folder.path();
-    return fs::absolute(results) / ".builds";
+fs::path cache_folder_for(const SuiteRequest& request, const OutputFolder& folder) {
+    return fs::absolute(request.replay ? folder.path().parent_path() : folder.path());
 }
 
 Report heading_for(const SuiteRequest& request, const Suite& suite) {
@@ -57,11 +55,11 @@ fs::path output_folder_for(const SuiteRequest& request, const Suite& suite, std:
 
 SuiteRunner::SuiteRunner(const SuiteRequest& request, const Suite& suite, const Context& context,
                          const PathSet& secrets)
-    : suite_(suite), context_(context), options_(options_for(request, context)),
-      heading_(heading_for(request, suite)), started_(Clock::now()) {
+    : suite_(suite), context_(context), cache_folder_(cache_folder_for(request, context.folder)),
+      options_(options_for(request, context)), heading_(heading_for(request, suite)), started_(Clock::now()) {
     if (Host* host = context.sandboxes.find(context.observer)) {
         heading_.modes = host->modes();
-        session_.emplace(suite, *host, secrets, build_cache_for(request, context.folder), context.interrupt);
+        session_.emplace(suite, *host, secrets, cache_folder_ / ".builds", context.interrupt);
     }
     const fs::path repeated = context.folder.path().parent_path();
     if (request.replay && fs::exists(repeated / ResultStore::file_name)) {

@@ -15,6 +15,8 @@ public:
     SuiteRunner(const SuiteRequest& request, const Suite& suite, const Context& context,
                 const PathSet& secrets);
 
+    // Holds the caches. It is the output folder, or for a replay that of the run which it repeats.
+    [[nodiscard]] const std::filesystem::path& cache_folder() const { return cache_folder_; }
     // Empty if the host has no sandbox.
     [[nodiscard]] const std::optional<Modes>& modes() const { return heading_.modes; }
     // Those that follow from the request, for a workflow to start from.
@@ -31,10 +33,9 @@ public:
     std::vector<Evidence> run_quietly(const Suite& suite, std::span<const Submission> submissions,
                                       const RunOptions& options);
 
-    // Runs the reference of another suite, with no events and no stored results. The host must have a
-    // sandbox.
-    Evidence run_apart(const Suite& suite) {
-        return session_.value().run_apart(suite, {.workers = options_.workers});
+    // Runs the reference of another suite, with no events. The host must have a sandbox.
+    Evidence run_apart(const Suite& suite, const RunOptions& options) {
+        return session_.value().run_apart(suite, options);
     }
 
     // Of all the time since the runner was made. `calibrated` is the suite that was run, if not the runner's
@@ -48,6 +49,7 @@ private:
 
     const Suite& suite_;
     const Context& context_;
+    std::filesystem::path cache_folder_;
     RunOptions options_;
     std::optional<ResultStore> repeated_store_;
     std::optional<Session> session_;

@@ -1,6 +1,7 @@
 #include "reports/html/report_page.hpp"
 
 #include "harness/text/strings.hpp"
+#include "reports/html/audit_section.hpp"
 #include "reports/html/class_sections.hpp"
 #include "reports/html/parts.hpp"
 #include "reports/html/result_data.hpp"
@@ -56,9 +57,10 @@ std::string body_of(const Report& report, std::span<const PassRate> rates) {
         return drawn_section("promises") + notes(report) +
                section("students", "Which case catches which submission", student_grid) + student_view();
     }
-    return fmt::format("{}{}<div class=pair>{}{}</div>{}{}{}", drawn_section("review"), notes(report),
-                       histogram(report), pass_rates(rates), drawn_section("clusters"),
-                       section("students", "Students", student_grid), student_view());
+    return fmt::format("{}{}<div class=pair>{}{}</div>{}{}{}", drawn_section("review"),
+                       notes(report) + audit_section(report), histogram(report), pass_rates(rates),
+                       drawn_section("clusters"), section("students", "Students", student_grid),
+                       student_view());
 }
 
 } // namespace

@@ -17,6 +17,7 @@ void time_merge(const fs::path& folder, int count);
 void time_reports(const fs::path& folder, int students);
 void measure_accuracy(const fs::path& folder, int count);
 void time_class(const fs::path& folder, int students);
+void time_generated(const fs::path& folder, int students);
 void time_stragglers(const fs::path& folder, int students);
 void time_comparison(const fs::path& folder, int rounds);
 void time_enforcement(const fs::path& folder, int count);

@@ -14,7 +14,7 @@ struct Benchmark {
     int count;
 };
 
-constexpr std::array<Benchmark, 16> benchmarks{{
+constexpr std::array<Benchmark, 17> benchmarks{{
     {"cases", time_cases, 2000},
     {"kinds", time_kinds, 2000},
     {"growth", time_growth, 100'000},
@@ -22,6 +22,7 @@ constexpr std::array<Benchmark, 16> benchmarks{{
     {"scope", time_scope, 21},
     {"class", time_class, 300},
     {"cpp", time_cpp_class, 100},
+    {"generated", time_generated, 100},
     {"stragglers", time_stragglers, 300},
     {"intake", time_intake, 1000},
     {"merge", time_merge, 20'000},

@@ -26,6 +26,8 @@ const std::map<std::string, std::string> places{
     {"sanitizer", "programs: {p: {sanitize: @}}"},
     {"test", "tests: [@]"},
     {"call", "programs: {p: {language: c}}\ntests: [{program: p, calls: [@]}]"},
+    {"generate", "tests: [{generate: @}]"},
+    {"gives", "tests: [{run: cat, generate: {gives: @}}]"},
     {"step", "tests: [{steps: [@]}]"},
     {"dialogue_step", "tests: [{dialogue: [@]}]"},
     {"limits", "tests: [{limits: @}]"},

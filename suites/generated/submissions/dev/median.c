@@ -1,0 +1,11 @@
+/* Takes the numbers to be in order. */
+#include <stdio.h>
+
+int main(void) {
+    int a, b, c;
+    if (scanf("%d %d %d", &a, &b, &c) != 3) {
+        return 1;
+    }
+    printf("%d\n", b);
+    return 0;
+}
