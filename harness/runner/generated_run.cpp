@@ -145,7 +145,7 @@ private:
                         .question = Question{.input = excerpt(last.texts->input, question_size)},
                         .counterexample = Counterexample{.draw = last.draw}};
         if (generator_.gives == Gives::call) {
-            why.question = question_of(plan_.entry.calls[inputs_run - 1], std::nullopt);
+            why.question = question_of(plan_.entry.calls[inputs_run - 1], "");
         }
         whole.status = Status::failed;
         whole.verdict = verdict_for(limit);

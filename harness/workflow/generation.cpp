@@ -4,7 +4,7 @@
 #include "harness/runner/skipping.hpp"
 #include "harness/text/clean_text.hpp"
 #include "harness/text/strings.hpp"
-#include "harness/workflow/call_values.hpp"
+#include "harness/workflow/generated_calls.hpp"
 #include "harness/workflow/generation_suites.hpp"
 
 #include <algorithm>
@@ -37,7 +37,7 @@ void wait_for_the_next_second() {
     std::this_thread::sleep_for(std::chrono::ceil<std::chrono::seconds>(now) - now + 20ms);
 }
 
-// One try at settling one entry. Each stage returns false once it has set the fault.
+// Settles one entry. Each stage returns false once it has set the fault.
 class Generation {
 public:
     Generation(const Suite& suite, const Entry& entry, SuiteRunner& runner, const RunOptions& options)
@@ -120,12 +120,9 @@ private:
     }
 
     bool learn_values() {
-        const Suite probing = suite_for_answering(suite_, entry_, generator_);
-        entry_.calls = with_call_values(probing, runner_, options_).value().entries.front().calls;
-        for (std::size_t place = 0; place < entry_.calls.size(); ++place) {
-            if (const std::string& fault = entry_.calls[place].fault; !fault.empty()) {
-                return fail_on("the reference fails", place, {.status = Status::failed, .message = fault});
-            }
+        if (const auto fault = settle_generated_calls(suite_, entry_, generator_, runner_, options_)) {
+            return fail_on("the reference fails", fault->place,
+                           {.status = Status::failed, .message = fault->message});
         }
         return true;
     }
@@ -198,7 +195,7 @@ Suite settle_entries(const Suite& suite, std::span<const std::size_t> entries, S
     return settled;
 }
 
-bool has_a_fault(const Entry& entry) {
+bool is_faulty(const Entry& entry) {
     return entry.generator && entry.generator->fault;
 }
 
@@ -221,7 +218,7 @@ std::optional<Suite> with_generated_inputs(const Suite& suite, SuiteRunner& runn
     fs::permissions(store_folder, fs::perms::owner_all);
     Suite settled = settle_entries(suite, entries, runner, store_folder);
     // A fault may have come of the host, or of a stored run, so the next try starts afresh.
-    if (std::ranges::any_of(settled.entries, has_a_fault)) {
+    if (std::ranges::any_of(settled.entries, is_faulty)) {
         fs::remove_all(store_folder);
     }
     return settled;
@@ -229,7 +226,7 @@ std::optional<Suite> with_generated_inputs(const Suite& suite, SuiteRunner& runn
 
 void require_generated_inputs(const Suite& suite) {
     for (const Entry& entry : suite.entries) {
-        if (!has_a_fault(entry)) {
+        if (!is_faulty(entry)) {
             continue;
         }
         const TestEvidence& fault = *entry.generator->fault;

@@ -111,8 +111,9 @@ RunRecord SuiteRunner::record(Report::Kind kind, std::vector<Evidence> evidence,
     RunRecord record{.heading = heading_, .rubric = suite_.rubric, .evidence = std::move(evidence)};
     record.heading.kind = kind;
     if (session_) {
-        record.heading.test_info =
-            describe_tests(calibrated != nullptr ? *calibrated : suite_, session_->fixed_files(), kind);
+        const Suite& as_run = calibrated != nullptr ? *calibrated : suite_;
+        record.heading.test_info = describe_tests(as_run, session_->fixed_files(), kind);
+        record.heading.notes = notes_on_generators(as_run);
         if (auto note = note_on_cleaning(suite_, session_->fixed_files())) {
             record.heading.notes.push_back(std::move(*note));
         }

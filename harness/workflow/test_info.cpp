@@ -1,5 +1,6 @@
 #include "harness/workflow/test_info.hpp"
 
+#include "harness/suite/generator.hpp"
 #include "harness/suite/sent_lines.hpp"
 #include "harness/text/clean_text.hpp"
 #include "harness/text/strings.hpp"
@@ -42,7 +43,7 @@ TestInfo describe(const Suite& suite, const Test& test, const FixedFiles& files,
                   .description = prose(text_of(entry.description)),
                   .hint = prose(text_of(entry.hint))};
     info.is_check = is_check(entry);
-    if (keeps_input && !entry.steps.empty()) {
+    if (keeps_input && !entry.steps.empty() && !entry.generator) {
         const Step& step = entry.steps.front();
         if (step.dialogue.empty()) {
             info.input = excerpt(text_of(step.input).bytes(), question_size);
@@ -70,6 +71,18 @@ std::vector<TestInfo> describe_tests(const Suite& suite, const FixedFiles& files
         }
     }
     return all;
+}
+
+std::vector<std::string> notes_on_generators(const Suite& suite) {
+    std::vector<std::string> notes;
+    for (const Entry& entry : suite.entries) {
+        const Generator* generator = entry.generator.get();
+        if (generator != nullptr && generator->count > 1 && generator->inputs.size() == 1) {
+            notes.push_back(fmt::format("the generator of {} prints the same input for every seed and size",
+                                        quote(entry.name)));
+        }
+    }
+    return notes;
 }
 
 std::optional<std::string> note_on_cleaning(const Suite& suite, const FixedFiles& files) {

@@ -22,6 +22,7 @@ protected:
         // Its seed shows in its spaces, so the harness need not wait to see whether it reads the clock.
         files.write("gen.sh", R"(printf "%d%$(($1 % 2))s\n" $2 '')");
         files.write("solution/main.sh", doubles);
+        files.write("check.sh", "exit 42");
         write_suite();
     }
 
@@ -31,6 +32,7 @@ reference: solution
 programs:
   student: {{submission: [main.sh], build: '', run: sh main.sh}}
   gen: {{source: gen.sh, build: '', run: sh gen.sh}}
+  check: {{source: check.sh, build: '', run: sh check.sh}}
 defaults: {{program: student}}
 tests:
 - {{name: one, stdin: "1\n", expect: {{stdout: 2}}, points: 4}}
@@ -139,8 +141,6 @@ TEST_F(Generated, WithNoPointsItChangesNoGradeAndHoldsNone) {
     files.write("check.sh", "read got; [ $got != no ] && exit 42; exit 1");
     const auto grade_with = [&](const std::string& points) {
         write_suite("compare: {checker: check, protocol: kattis}, points: " + points);
-        shell(
-            "sed -i \"s/^programs:/&\\n  check: {source: check.sh, build: '', run: sh check.sh}/\" hw.yaml");
         return grade("class");
     };
     submit("ann", doubles);
@@ -279,6 +279,29 @@ tests:
 
     shell("sed 's/^/  /' out/suggested/*.yaml >> hw.yaml");
     EXPECT_EQ(grade("class").at("/audit/missed"), "[]");
+}
+
+TEST_F(Generated, TheOneCallThatDoesNotCompileIsNamed) {
+    SKIP_WITHOUT("/usr/bin/cc");
+    files.write("gen.sh", "[ $2 = 100 ] && echo \"half($1, $1)\" || echo \"half($1)\"");
+    files.write("solution/f.c", "int half(int n) { return n / 2; }");
+    const Finished finished = run(R"(reference: solution
+programs: {student: {submission: f.c}, gen: {source: gen.sh, build: '', run: sh gen.sh}}
+tests: [{name: random, program: student, generate: {program: gen, count: 2, gives: call}}]
+)");
+    EXPECT_THAT(finished["random"].message, AllOf(HasSubstr("size 100"), HasSubstr("do not compile")));
+}
+
+TEST_F(Generated, AGeneratorOfOneInputIsNoted) {
+    files.write("gen.sh", "echo 5");
+    EXPECT_THAT(run_file("hw.yaml").at("/notes"), HasSubstr("the same input for every seed"));
+}
+
+TEST_F(Generated, TheLeastScoreOfAnyInputCounts) {
+    files.write("check.sh",
+                "read n < $1; [ $n = 55 ] && echo 0.5 > $3/score.txt || echo 2 > $3/score.txt; exit 42");
+    write_suite("compare: {checker: check, protocol: kattis}, points: 2");
+    EXPECT_EQ(run_file("hw.yaml")["random"].points, 0.5);
 }
 
 TEST_F(Generated, ACrashIsDiagnosedOnTheSmallestInput) {
