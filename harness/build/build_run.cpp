@@ -92,6 +92,7 @@ std::optional<BuildOutcome> BuildRun::with_warm_javac(WarmJavac& javac) const {
     BuildOutcome outcome = outcome_of(execution, recipe.program->limits);
     // An error that may not be the program's may be the server's.
     if (!outcome.is_repeatable) {
+        log.write(Component::sandbox, [] { return "its errors may not be the program's; compiling cold"; });
         return std::nullopt;
     }
     outcome.files = std::move(*files);

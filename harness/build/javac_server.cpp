@@ -1,8 +1,11 @@
 #include "harness/build/javac_server.hpp"
 
+#include "harness/launch/worker.hpp"
 #include "harness/os/error.hpp"
 #include "harness/os/file.hpp"
+#include "harness/supervisor/supervisor.hpp"
 
+#include <algorithm>
 #include <array>
 #include <stdexcept>
 

@@ -1,8 +1,10 @@
 #pragma once
 
 #include "harness/build/javac_protocol.hpp"
-#include "harness/launch/worker.hpp"
+#include "harness/launch/stage.hpp"
+#include "harness/supervisor/spool.hpp"
 
+#include <memory>
 #include <mutex>
 #include <stop_token>
 #include <thread>

@@ -9,6 +9,7 @@
 //   3. Starting one costs a little more than a cold build, so none is started for a build that may be alone.
 
 #include "harness/build/javac_server.hpp"
+#include "harness/launch/worker.hpp"
 #include "harness/suite/recipe.hpp"
 
 #include <map>
