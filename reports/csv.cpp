@@ -59,6 +59,12 @@ std::string grades_csv(const Report& report) {
             header.push_back(text_cell(visible_line(report.entries[entry])));
         }
     }
+    const auto has_late_days = [](const Sheet& sheet) { return sheet.grade.late_days.has_value(); };
+    const bool shows_late_days = std::ranges::any_of(report.sheets, has_late_days);
+    const std::size_t columns_before_late_days = header.size();
+    if (shows_late_days) {
+        header.insert(header.end(), {"late_days_used", "late_days_left"});
+    }
     std::string text = fmt::format("{}{},notes\r\n", byte_order_mark, fmt::join(header, ","));
     for (const Sheet& sheet : report.sheets) {
         const Grade& grade = sheet.grade;
@@ -75,6 +81,11 @@ std::string grades_csv(const Report& report) {
             for (const auto& [entry, points] : points_by_entry(report, sheet)) {
                 row.push_back(number_cell(points));
             }
+        }
+        row.resize(columns_before_late_days);
+        if (grade.score && grade.late_days) {
+            row.push_back(std::to_string(grade.late_days->used));
+            row.push_back(std::to_string(grade.late_days->left));
         }
         row.resize(header.size());
         text += fmt::format("{},{}\r\n", fmt::join(row, ","),

@@ -1,5 +1,6 @@
 #include "harness/course/apply_overrides.hpp"
 
+#include "harness/course/lateness.hpp"
 #include "harness/text/strings.hpp"
 
 #include <fmt/core.h>
@@ -88,9 +89,7 @@ private:
         Handin& handin = class_.handins[submissions.front()];
         keep(ruling, handin.ruling);
         if (ruling.submitted) {
-            handin.origin.time = ruling.submitted;
-            handin.origin.time_is_utc = false;
-            handin.origin.unread_time.clear();
+            replace_time(handin.origin, ruling.submitted);
         }
     }
 

@@ -1,6 +1,7 @@
 #include "harness/course/enrol.hpp"
 
 #include "harness/course/identity.hpp"
+#include "harness/course/lateness.hpp"
 #include "harness/model/lms_time.hpp"
 #include "harness/text/strings.hpp"
 
@@ -33,11 +34,13 @@ bool has_time(const GradebookRow& row) {
 
 // Work without a time is not taken to be on time if others have times, or if its status says that it is late.
 void take_time(const GradebookRow& row, bool worksheet_has_times, Origin& origin) {
-    if (origin.time) {
+    // A student can set a commit's date, but not the LMS's.
+    const bool beats_a_commit = origin.is_timed_by_commit && has_time(row);
+    if (origin.time && !beats_a_commit) {
         return;
     }
     if (has_time(row)) {
-        origin.time = parse_lms_time(row.submitted);
+        replace_time(origin, parse_lms_time(row.submitted));
         origin.unread_time = origin.time ? "" : row.submitted;
     } else if (row.status.find(" late") != std::string::npos) {
         origin.unread_time = row.status;
@@ -52,6 +55,7 @@ public:
         : submissions_(submissions), tables_(tables), people_(tables, submissions, class_.students) {}
 
     Enrolment finish() && {
+        add_late_days();
         add_roster_groups();
         add_worksheet_teams();
         for (const Origin& origin : submissions_) {
@@ -77,6 +81,12 @@ private:
         if (!class_.students[student].group) {
             class_.students[student].group = group;
             class_.groups[group].members.push_back(student);
+        }
+    }
+
+    void add_late_days() {
+        for (std::size_t student = 0; student < tables_.roster.size(); ++student) {
+            class_.students[student].late_days = tables_.roster[student].late_days;
         }
     }
 

@@ -1,5 +1,7 @@
 #include "harness/course/gradebook.hpp"
 
+#include "harness/course/gradebook_worksheet.hpp"
+#include "harness/course/hand_back.hpp"
 #include "harness/course/identity.hpp"
 #include "harness/model/names.hpp"
 #include "harness/text/pattern.hpp"
@@ -42,6 +44,13 @@ Gradebook::Gradebook(Table table, const Clues& clues) : table_(std::move(table))
     const IdColumn ids = find_id_column(table_, clues.ids, clues.submissions);
     rows_ = read_rows(table_, ids, clues.submissions);
     column_ = find_grade_column(table_, ids, clues.column, clues.suite);
+    if (ids.is_numbered) {
+        const WorksheetColumns worksheet = find_worksheet_columns(table_);
+        is_moodle_worksheet_ = worksheet.submitted || table_.column("identifier") == ids.index;
+        if (worksheet.comments != column_.index) {
+            comment_column_ = worksheet.comments;
+        }
+    }
 
     matched_by_ = "the ids in " + quote(table_.header()[ids.index].text);
     const bool has_names =
@@ -91,7 +100,30 @@ void Gradebook::refuse(const std::string& reason) const {
     table_.diagnostics().fail(header.mark, fmt::format("the column {} {}", quote(header.text), reason));
 }
 
-std::string Gradebook::filled_in(const Grades& grades, std::vector<std::string>& notes) const {
+std::string Gradebook::with_comments(std::string bytes, const Comments& comments,
+                                     std::vector<std::string>& notes) const {
+    if (!comment_column_) {
+        return bytes;
+    }
+    std::map<std::size_t, std::string> texts;
+    std::vector<std::string> kept;
+    for (const auto& [row, comment] : comments) {
+        if (remark_in(row)) {
+            continue;
+        }
+        const std::string& before = table_.rows()[rows_[row].index][*comment_column_].text;
+        if (before.empty() || is_worksheet_comment(before)) {
+            texts[rows_[row].index] = comment;
+        } else {
+            kept.push_back(rows_[row].id);
+        }
+    }
+    note_names("with a comment in the worksheet already, which was kept", kept, notes);
+    return Table("gradebook.csv", bytes).with_cells(*comment_column_, texts);
+}
+
+std::string Gradebook::filled_in(const Grades& grades, const Comments& comments,
+                                 std::vector<std::string>& notes) const {
     std::map<std::size_t, std::string> texts;
     std::vector<std::string> absent;
     std::vector<std::string> held;
@@ -132,7 +164,7 @@ std::string Gradebook::filled_in(const Grades& grades, std::vector<std::string>&
     note_names("excused or otherwise marked in the gradebook, so left as they were", remarked, notes);
     note_names("in the gradebook without a submission, so left as they were", absent, notes);
     note_names("waiting for review, so left as they were in the gradebook", held, notes);
-    return table_.with_cells(column_.index, texts);
+    return with_comments(table_.with_cells(column_.index, texts), comments, notes);
 }
 
 void note_names(std::string_view meaning, std::span<const std::string> names,

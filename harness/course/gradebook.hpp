@@ -3,7 +3,8 @@
 // An LMS's own export, of which one column is to be filled in. Nothing of the instructor's is lost:
 // - a column that was only guessed is refused if it could be another assignment's;
 // - a cell with words or signs in it, such as EX or ?, stays;
-// - each grade that is replaced by another is listed.
+// - each grade that is replaced by another is listed;
+// - a comment that someone wrote in Moodle's worksheet stays.
 
 #include "harness/course/gradebook_column.hpp"
 #include "harness/course/gradebook_rows.hpp"
@@ -26,12 +27,15 @@ public:
     };
     // By place in `rows`. Empty for a grade that waits for review.
     using Grades = std::map<std::size_t, std::optional<double>>;
+    // By place in `rows`. They hold no quote and no line break.
+    using Comments = std::map<std::size_t, std::string>;
 
     // Throws InputError where it is not sure.
     Gradebook(Table table, const Clues& clues);
 
     [[nodiscard]] const Table& table() const { return table_; }
     [[nodiscard]] const std::vector<GradebookRow>& rows() const { return rows_; }
+    [[nodiscard]] bool is_moodle_worksheet() const { return is_moodle_worksheet_; }
     // Empty if the export does not say.
     [[nodiscard]] std::optional<Points> points_possible() const { return column_.possible; }
     // What a row has in place of a grade, such as EX. Nothing if its cell may be filled.
@@ -41,16 +45,22 @@ public:
     void check_column_is_for(std::string_view suite) const;
     [[noreturn]] void refuse(const std::string& reason) const;
 
-    // The export with each grade in its place. `notes` are told what was replaced, and what was left.
-    [[nodiscard]] std::string filled_in(const Grades& grades, std::vector<std::string>& notes) const;
+    // The export with each grade in its place, and its comment if there is a column for those.
+    // `notes` are told what was replaced, and what was left.
+    [[nodiscard]] std::string filled_in(const Grades& grades, const Comments& comments,
+                                        std::vector<std::string>& notes) const;
 
 private:
     [[nodiscard]] const std::string& text_in(std::size_t row) const;
     [[nodiscard]] std::optional<Points> grade_in(std::size_t row) const;
+    [[nodiscard]] std::string with_comments(std::string bytes, const Comments& comments,
+                                            std::vector<std::string>& notes) const;
 
     Table table_;
     std::vector<GradebookRow> rows_;
     GradeColumn column_;
+    bool is_moodle_worksheet_ = false;
+    std::optional<std::size_t> comment_column_;
     std::string matched_by_; // In words.
 };
 

@@ -1,5 +1,6 @@
 #include "harness/course/gradebook_rows.hpp"
 
+#include "harness/course/gradebook_worksheet.hpp"
 #include "harness/course/identity.hpp"
 #include "harness/model/names.hpp"
 #include "harness/text/strings.hpp"
@@ -69,26 +70,6 @@ Column find_team_column(const Table& table, Column names, std::span<const Origin
     return best;
 }
 
-// In a translation, "Last modified (submission)" is the first of two headers that end in a bracket.
-Column find_time_column(const Table& table) {
-    std::vector<std::size_t> bracketed;
-    for (std::size_t column = 0; column < table.header().size(); ++column) {
-        const std::string& header = table.header()[column].text;
-        const std::string letters = squeezed(header);
-        if (letters.starts_with("lastmodified") && letters.find("submission") != std::string::npos) {
-            return column;
-        }
-        if (header.ends_with(')') || header.ends_with("）")) {
-            bracketed.push_back(column);
-        }
-    }
-    // The other is "Last modified (grade)".
-    if (bracketed.size() != 2) {
-        return std::nullopt;
-    }
-    return bracketed.front();
-}
-
 Columns find_columns(const Table& table, IdColumn ids, std::span<const Origin> submissions) {
     Columns columns{.name = first_column(table, name_list("student", "fullname", "studentname"))};
     if (!columns.name) {
@@ -101,7 +82,7 @@ Columns find_columns(const Table& table, IdColumn ids, std::span<const Origin> s
     }
     columns.team = find_team_column(table, columns.name, submissions);
     if (ids.is_numbered) {
-        columns.submitted = find_time_column(table);
+        columns.submitted = find_worksheet_columns(table).submitted;
         columns.status = table.column("status");
         columns.can_change = table.column("grade can be changed");
     }

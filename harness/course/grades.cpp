@@ -23,6 +23,7 @@ struct Work {
 
 // What staff have ruled that bears on one grade.
 struct Adjustment {
+    int late_days = 0;
     std::optional<Points> score;
     Exact points; // To add.
     std::optional<LocalTime> due;
@@ -74,8 +75,10 @@ Adjustment adjustment_for(const Enrolment& enrolment, const Student& student) {
 
 Deadline deadline_for(const GradingPolicy& policy, const Adjustment& adjustment) {
     const bool is_extended = policy.due && adjustment.due;
-    return {
-        .due = is_extended ? adjustment.due : policy.due, .policy = policy.late, .is_extended = is_extended};
+    return {.due = is_extended ? adjustment.due : policy.due,
+            .policy = policy.late,
+            .is_extended = is_extended,
+            .late_days = adjustment.late_days};
 }
 
 // Also says on the sheet why its tests give no grade, if they do not.
@@ -185,12 +188,18 @@ void give_grade(const Work* work, const Adjustment& adjustment, const GradingPol
     }
 }
 
-void grade_student(const Student& student, const Work* work, const Adjustment& adjustment,
+void grade_student(const Student& student, const Work* work, Adjustment adjustment,
                    const GradingPolicy& policy, const Exact& most, Sheet& sheet) {
     if (!student.name.empty()) {
         sheet.name = student.name;
     }
+    adjustment.late_days = student.late_days.value_or(0);
     give_grade(work, adjustment, policy, most, sheet);
+    if (student.late_days) {
+        const int used =
+            work != nullptr ? lateness_of(*work->origin, deadline_for(policy, adjustment)).days_spent : 0;
+        sheet.grade.late_days = {.used = used, .left = *student.late_days - used};
+    }
     // No score settles who someone is, and until that is known it could not reach the gradebook.
     sheet.findings.add(student.findings);
     if (student.findings.holds_grade()) {

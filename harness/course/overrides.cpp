@@ -21,6 +21,14 @@ std::optional<LocalTime> extended(LocalTime due, const std::string& text) {
     return parse_lms_time(text);
 }
 
+// A time that names its zone stands for the same moment on the course's clock.
+Cell on_course_clock(Cell cell, const Terms& terms) {
+    if (const auto zoned = terms.zoned_times.find(cell.text); zoned != terms.zoned_times.end()) {
+        cell.text = to_string(zoned->second);
+    }
+    return cell;
+}
+
 std::optional<LocalTime> read_extension(const Cell& cell, const Terms& terms, Diagnostics& diagnostics) {
     if (cell.text.empty()) {
         return std::nullopt;
@@ -87,15 +95,16 @@ std::vector<Override> read_overrides(const Table& table, const Terms& terms, Dia
             diagnostics.error(id.mark, "this row has no id");
             continue;
         }
-        overrides.push_back({.id = id.text,
-                             .name = cell("name").text,
-                             .score = read_points_in(cell("score"), "a score", diagnostics),
-                             .adjust = read_signed_points_in(cell("adjust"), diagnostics),
-                             .due = read_extension(cell("extension"), terms, diagnostics),
-                             .submitted = read_time(cell("submitted"), diagnostics),
-                             .files = read_files(cell("files"), diagnostics),
-                             .note = cell("note").text,
-                             .mark = id.mark});
+        overrides.push_back(
+            {.id = id.text,
+             .name = cell("name").text,
+             .score = read_points_in(cell("score"), "a score", diagnostics),
+             .adjust = read_signed_points_in(cell("adjust"), diagnostics),
+             .due = read_extension(on_course_clock(cell("extension"), terms), terms, diagnostics),
+             .submitted = read_time(on_course_clock(cell("submitted"), terms), diagnostics),
+             .files = read_files(cell("files"), diagnostics),
+             .note = cell("note").text,
+             .mark = id.mark});
         if (overrides.back().score && overrides.back().adjust) {
             diagnostics.error(cell("adjust").mark,
                               "a score is final, so it cannot be adjusted too; empty one of the two");

@@ -64,6 +64,39 @@ void check_no_groups_are_missed(const Table& table, Diagnostics& diagnostics) {
     }
 }
 
+// To pass over late days would take penalties that they should have paid for.
+void check_no_late_days_are_missed(const Table& table, Diagnostics& diagnostics) {
+    static const BytePattern late_days(".*(?:late|slip|grace|free)(?:day|token).*");
+    for (const Cell& cell : table.header()) {
+        const std::string letters = squeezed(cell.text);
+        const bool is_misspelt =
+            letters.starts_with("lat") && !suggestion(letters, name_list("latedays")).empty();
+        if (late_days.match(letters) || is_misspelt) {
+            diagnostics.error(
+                cell.mark, fmt::format("the column {} may hold late days; if they are those that are left, "
+                                       "call it late_days, and if not, remove it",
+                                       quote(cell.text)));
+        }
+    }
+}
+
+std::optional<int> read_late_days(const Table& table, const Row& row, Diagnostics& diagnostics) {
+    static const BytePattern whole_number(R"((?P<days>\d{1,3})(?:[.,]00?)?)");
+    if (!table.column("late_days")) {
+        return std::nullopt;
+    }
+    const Cell cell = cell_called(table, row, "late_days");
+    if (auto parts = whole_number.match(cell.text)) {
+        return std::stoi(parts->at("days"));
+    }
+    if (!cell.text.empty()) {
+        diagnostics.error(cell.mark,
+                          fmt::format("expected a whole number of late days, from 0 to 999, but found {}",
+                                      quote(cell.text)));
+    }
+    return 0;
+}
+
 void check_header(const Table& table, Diagnostics& diagnostics) {
     if (!table.column("id")) {
         diagnostics.fail(table.header().front().mark,
@@ -75,6 +108,9 @@ void check_header(const Table& table, Diagnostics& diagnostics) {
     }
     if (!table.column(group_header(table))) {
         check_no_groups_are_missed(table, diagnostics);
+    }
+    if (!table.column("late_days")) {
+        check_no_late_days_are_missed(table, diagnostics);
     }
     table.check_columns(columns, diagnostics);
 }
@@ -135,6 +171,7 @@ std::vector<RosterLine> read_roster(const Table& table) {
                         .name = cell_called(table, row, "name").text,
                         .gradebook_id = cell_called(table, row, "gradebook_id").text,
                         .group = cell_called(table, row, groups).text,
+                        .late_days = read_late_days(table, row, diagnostics),
                         .mark = id.mark};
         if (line.id.empty()) {
             diagnostics.error(id.mark, "this row has no id");

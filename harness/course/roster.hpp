@@ -2,6 +2,7 @@
 
 #include "harness/course/table.hpp"
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,7 @@ struct RosterLine {
     std::string name;
     std::string gradebook_id;
     std::string group;
+    std::optional<int> late_days; // Empty if there is no such column.
     Mark mark;
 };
 

@@ -1,7 +1,10 @@
 #include "harness/course/settlement.hpp"
 
 #include "harness/course/apply_overrides.hpp"
+#include "harness/course/class_times.hpp"
+#include "harness/course/copies.hpp"
 #include "harness/course/enrol.hpp"
+#include "harness/course/hand_back.hpp"
 #include "harness/course/identity.hpp"
 #include "harness/course/marks.hpp"
 #include "harness/course/roster.hpp"
@@ -11,6 +14,7 @@
 #include "harness/text/strings.hpp"
 
 #include <algorithm>
+#include <iterator>
 
 #include <fmt/core.h>
 
@@ -48,10 +52,6 @@ bool has_stray_gradebook_id(const Student& student) {
     return !student.gradebook_row && !student.gradebook_keys.empty();
 }
 
-bool is_timed(const Handin& handin) {
-    return handin.origin.time || handin.origin.marked_late || !handin.origin.unread_time.empty();
-}
-
 CsvLayout layout_of(const Table& table, const Subjects& subjects) {
     CsvLayout layout{.separator = table.separator()};
     for (const Cell& heading : table.header()) {
@@ -73,9 +73,9 @@ CsvLayout layout_of(const Table& table, const Subjects& subjects) {
 
 Settlement::Settlement(const Terms& terms, std::span<const Origin> submissions, std::string_view suite)
     : holds_if_suspect_(terms.holds_if_suspect), own_files_(terms.own_files),
-      has_late_policy_(terms.late.has_value()), policy_{.due = terms.due,
-                                                        .late = terms.late.value_or(LatePolicy{}),
-                                                        .manual_entries = terms.manual_entries} {
+      policy_{.due = terms.due,
+              .late = terms.late.value_or(LatePolicy{}),
+              .manual_entries = terms.manual_entries} {
     ClassTables tables;
     std::optional<Table> roster_table;
     std::vector<RosterLine> roster;
@@ -102,6 +102,10 @@ Settlement::Settlement(const Terms& terms, std::span<const Origin> submissions, 
         }
     }
     read_staff_tables(terms);
+    if (terms.is_all_on_time) {
+        policy_.due.reset();
+    }
+    std::ranges::move(notes_on_times(terms, enrolment_), std::back_inserter(enrolment_.notes));
 }
 
 void Settlement::read_staff_tables(const Terms& terms) {
@@ -240,9 +244,8 @@ std::optional<std::string> Settlement::settle(Report& report) const {
     const std::map<std::size_t, std::size_t> student_sheets =
         settle_grades(enrolment_, policy_, report.sheets);
     report.notes.insert(report.notes.end(), enrolment_.notes.begin(), enrolment_.notes.end());
-    if (has_late_policy_ && std::ranges::none_of(enrolment_.handins, is_timed)) {
-        report.notes.emplace_back("no submission has a time or a late mark, so nobody was penalised");
-    }
+    name_copies(enrolment_, report);
+    address_feedback(enrolment_, gradebook_ ? &*gradebook_ : nullptr, student_sheets, report);
     if (!gradebook_) {
         return std::nullopt;
     }
@@ -259,12 +262,16 @@ void Settlement::settle_part(std::span<const std::size_t> submissions, Report& r
 std::string Settlement::fill_gradebook(const std::map<std::size_t, std::size_t>& student_sheets,
                                        Report& report) const {
     Gradebook::Grades grades;
+    Gradebook::Comments comments;
     std::vector<std::string> unplaced;
     std::vector<std::string> strays;
     for (const auto& [index, sheet] : student_sheets) {
         const Student& student = enrolment_.students[index];
         if (student.gradebook_row) {
             grades[*student.gradebook_row] = report.sheets[sheet].grade.scaled_score;
+            if (report.sheets[sheet].grade.score) {
+                comments[*student.gradebook_row] = worksheet_comment(report.sheets[sheet]);
+            }
         } else if (has_stray_gradebook_id(student)) {
             strays.push_back(fmt::format("{} as {}", report.sheets[sheet].label(),
                                          quote(*student.gradebook_keys.begin())));
@@ -272,7 +279,7 @@ std::string Settlement::fill_gradebook(const std::map<std::size_t, std::size_t>&
             unplaced.push_back(report.sheets[sheet].label());
         }
     }
-    std::string text = gradebook_->filled_in(grades, report.notes);
+    std::string text = gradebook_->filled_in(grades, comments, report.notes);
     note_names("graded, but (unless a roster gives their gradebook_id) not in the gradebook", unplaced,
                report.notes);
     note_names("graded, but the gradebook_id that the roster gives them is on no row of the gradebook",

@@ -45,7 +45,6 @@ private:
 
     bool holds_if_suspect_;
     std::vector<std::string> own_files_;
-    bool has_late_policy_;
     GradingPolicy policy_;
     std::optional<Gradebook> gradebook_;
     std::optional<Table> overrides_table_;

@@ -1,6 +1,7 @@
 #include "harness/intake/intake.hpp"
 
 #include "harness/digest/digest.hpp"
+#include "harness/intake/commit_times.hpp"
 #include "harness/intake/file_names.hpp"
 #include "harness/intake/matching.hpp"
 #include "harness/os/error.hpp"
@@ -10,7 +11,6 @@
 
 #include <algorithm>
 #include <map>
-#include <unordered_map>
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -19,9 +19,6 @@ namespace usbox {
 namespace {
 
 namespace fs = std::filesystem;
-
-// For each listing, the paths to unpack and the quota that each counts against.
-using UnpackingPlan = std::vector<std::unordered_map<std::string, Quota*>>;
 
 [[noreturn]] void refuse(std::string_view download, std::string_view reason) {
     throw InputError(fmt::format("{}: error: {}", visible_line(download), visible_line(reason)));
@@ -96,6 +93,31 @@ Downloads::Downloads(const Suite& suite, std::span<const std::string> paths, con
         return read_items(listing, items);
     };
     sorted_ = sort_into_uploads(suite, listings_, {.layout = options.layout, .read = read});
+    if (options.reads_commits) {
+        read_commit_times();
+    }
+}
+
+void Downloads::read_commit_times() {
+    const std::vector<Repository> repositories = find_repositories(sorted_.uploads);
+    std::vector<Quota> quotas(repositories.size());
+    UnpackingPlan plan(listings_.size());
+    for (std::size_t index = 0; index < repositories.size(); ++index) {
+        for (const UploadedFile& file : repositories[index].files) {
+            if (may_lead_to_head_commit(file.name)) {
+                plan[file.listing].emplace(listings_[file.listing].items[file.item].path, &quotas[index]);
+            }
+        }
+    }
+    unpack_planned(plan);
+    const auto open = [this](const Repository& repository) {
+        const UploadedFile& first = repository.files.front();
+        if (sources_[first.listing].is_packed) {
+            return git_files_among(repository.files, listings_);
+        }
+        return git_files_in(listings_[first.listing].items[first.item].source);
+    };
+    time_by_commits(repositories, open, host_time_zone, sorted_.uploads);
 }
 
 void Downloads::add(const Suite& suite, const std::string& given, bool single) {
@@ -168,6 +190,19 @@ std::string Downloads::digest(const Suite& suite) const {
     return digest.finish();
 }
 
+void Downloads::unpack_planned(const UnpackingPlan& plan) {
+    for (std::size_t index = 0; index < listings_.size(); ++index) {
+        if (!sources_[index].is_packed || plan[index].empty()) {
+            continue;
+        }
+        std::vector<Item> items = read_packed(sources_[index], allowance_by_path(plan[index]));
+        if (!std::ranges::equal(items, listings_[index].items, {}, &Item::path, &Item::path)) {
+            refuse(sources_[index].given, "it changed while it was being read");
+        }
+        listings_[index].items = std::move(items);
+    }
+}
+
 std::vector<RawSubmission> Downloads::unpack(const Suite& suite, std::span<const std::size_t> chosen,
                                              std::vector<std::vector<Rename>> renames) {
     // Earlier attempts have a quota of their own, so that they cost the latest nothing.
@@ -180,16 +215,7 @@ std::vector<RawSubmission> Downloads::unpack(const Suite& suite, std::span<const
         plan_unpacking(suite, upload.files, listings_, has_renames, quotas[index], plan);
         plan_unpacking(suite, upload.superseded, listings_, has_renames, earlier_quotas[index], plan);
     }
-    for (std::size_t index = 0; index < listings_.size(); ++index) {
-        if (!sources_[index].is_packed || plan[index].empty()) {
-            continue;
-        }
-        std::vector<Item> items = read_packed(sources_[index], allowance_by_path(plan[index]));
-        if (!std::ranges::equal(items, listings_[index].items, {}, &Item::path, &Item::path)) {
-            refuse(sources_[index].given, "it changed while it was being read");
-        }
-        listings_[index].items = std::move(items);
-    }
+    unpack_planned(plan);
 
     std::vector<RawSubmission> raw_submissions;
     for (std::size_t index = 0; index < chosen.size(); ++index) {

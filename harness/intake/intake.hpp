@@ -11,6 +11,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 namespace usbox {
@@ -24,7 +25,11 @@ struct Class {
 struct IntakeOptions {
     bool single = false; // Each download is one submission.
     std::optional<Layout> layout;
+    bool reads_commits = false; // For the times of cloned repositories.
 };
+
+// For each listing, the paths to unpack and the quota that each counts against.
+using UnpackingPlan = std::vector<std::unordered_map<std::string, Quota*>>;
 
 class Downloads {
 public:
@@ -53,6 +58,8 @@ private:
     };
 
     void add(const Suite& suite, const std::string& given, bool single);
+    void read_commit_times();
+    void unpack_planned(const UnpackingPlan& plan);
     std::vector<std::string> read_items(std::size_t listing, std::span<const std::size_t> items);
     std::vector<Item> read_packed(const Source& source, const AllowanceFor& allowance_for);
 

@@ -57,6 +57,15 @@ PathParts parse_plain_path(std::string_view path) {
     return {.id = std::string(path.substr(0, slash)), .file = std::string(path.substr(slash + 1))};
 }
 
+// In a flat download, it is what each of an attempt's names begins with.
+std::string folder_before(std::string_view file, std::string_view path) {
+    path.remove_suffix(file.size());
+    if (path.ends_with(" - ")) {
+        path.remove_suffix(std::string_view(" - ").size());
+    }
+    return std::string(path.substr(0, path.find('/')));
+}
+
 // The same path, if the number that was taken for the user's id ends the name of a group.
 std::optional<PathParts> as_a_groups(const PathParts& parts) {
     static const BytePattern rest(R"((?P<serial>[1-9]\d*)_(?P<file>.+)|(?P<entry>(?:text|link)\.html))");
@@ -68,6 +77,7 @@ std::optional<PathParts> as_a_groups(const PathParts& parts) {
     return PathParts{.id = parts.serial,
                      .name = parts.name + "_" + parts.id,
                      .naming = parts.naming,
+                     .has_late_marks = true,
                      .serial = found->at("serial"),
                      .file = found->at(is_online_entry ? "entry" : "file"),
                      .is_online_entry = is_online_entry};
@@ -145,6 +155,10 @@ std::optional<PathParts> parse_path(Layout layout, std::string_view path) {
                         .file = group["file"]};
         parts.is_only_numbers =
             !parts.serial.empty() && form.naming != Naming::anonymous && group["quiz"].empty();
+        parts.has_late_marks = layout == Layout::canvas && group["quiz"].empty();
+        if (layout == Layout::moodle || layout == Layout::brightspace) {
+            parts.folder = folder_before(parts.file, path);
+        }
         // Moodle's default team has no number.
         if (parts.id.empty()) {
             parts.id = parts.name;

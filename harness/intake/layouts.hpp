@@ -30,8 +30,10 @@ struct PathParts {
     Origin::Naming naming = Origin::Naming::person;
     std::string attempt; // Its time, as the path writes it. Empty if the layout has no attempts.
     bool is_late = false;
-    std::string serial; // Canvas's number for the file.
-    std::string file;   // As the student named it. Empty for a receipt or a folder.
+    bool has_late_marks = false; // Names of its form say so if they are late.
+    std::string folder;          // All before the file, where the LMS takes feedback back under such names.
+    std::string serial;          // Canvas's number for the file.
+    std::string file;            // As the student named it. Empty for a receipt or a folder.
     bool is_online_entry = false;
     bool is_only_numbers = false; // Nothing but the id and the serial marks the name as Canvas's.
 };

@@ -64,6 +64,8 @@ void remove_title(DownloadShape& shape, std::size_t listing, const SortOptions& 
 
 Origin origin_of(const PathParts& parts) {
     Origin origin{.id = visible_line(parts.id), .name = visible_line(parts.name), .naming = parts.naming};
+    origin.would_be_marked_late = parts.has_late_marks;
+    origin.folder = parts.folder;
     if (!parts.attempt.empty()) {
         origin.time = parse_lms_time(parts.attempt);
         origin.unread_time = origin.time ? "" : visible_line(parts.attempt);

@@ -27,14 +27,33 @@ constexpr auto month_names = name_list(
     "november novembre noviembre novembro",
     "december dezember desember décembre diciembre dezembro dicembre");
 
+// In Catalan, Finnish, Indonesian, Russian, Turkish and Ukrainian. These count only in full, since their
+// starts are other languages' abbreviations. Polish and Czech are left out: their November is Croatian's
+// October.
+constexpr auto whole_month_names =
+    name_list("gener tammikuuta января ocak січня", "febrer helmikuuta февраля Şubat şubat лютого",
+              "març maaliskuuta maret марта mart березня", "huhtikuuta апреля nisan квітня",
+              "maig toukokuuta мая mayıs травня", "juny kesäkuuta июня haziran червня",
+              "juliol heinäkuuta июля temmuz липня", "agost elokuuta agustus августа ağustos серпня",
+              "setembre syyskuuta сентября eylül вересня", "lokakuuta октября ekim жовтня",
+              "marraskuuta ноября kasım листопада", "desembre joulukuuta декабря aralık грудня");
+
 // From 1. The word may be cut short.
 std::optional<int> month_called(std::string_view word) {
+    for (const std::string_view of : {"d'", "d’"}) {
+        if (word.starts_with(of)) {
+            word.remove_prefix(of.size());
+        }
+    }
     std::set<int> months;
     for (std::size_t index = 0; index < month_names.size(); ++index) {
         for (const std::string_view name : os::split(month_names[index], ' ')) {
             if (name.starts_with(word)) {
                 months.insert(static_cast<int>(index) + 1);
             }
+        }
+        if (std::ranges::count(os::split(whole_month_names[index], ' '), word) > 0) {
+            months.insert(static_cast<int>(index) + 1);
         }
     }
     if (months.size() != 1) {
@@ -85,7 +104,7 @@ std::optional<Groups> split_date(std::string_view text) {
 // Gives "9:05 pm" or "21:05:30". Any word that is not known could mean the afternoon, so it is refused.
 std::optional<std::string> plain_clock(std::string_view text) {
     static const BytePattern clock(
-        R"((?:[ ,.t-]|日|\(...曜日\)|星期...|일|at|um|om|à|às|a las|alle|kl)*(?P<hour>\d\d?)(?:[:._h]| h )?(?P<minute>\d\d))"
+        R"((?:[ ,.t-]|日|\(...曜日\)|星期...|일|at|um|om|à|às|a las|alle|klo|kl|г|р|pazartesi|salı|Çarşamba|perşembe|cumartesi|cuma|pazar)*(?P<hour>\d\d?)(?:[:._h]| h )?(?P<minute>\d\d))"
         R"((?:[:._](?P<second>\d\d))?(?: |\xc2\xa0|\xe2\x80\xaf)*(?:(?P<half>[ap])\.? ?m\.?|uhr|uur|h)?)");
     auto parts = clock.match(text);
     if (!parts) {

@@ -1,5 +1,6 @@
 // The grade command: one suite on each submission of a class.
 
+#include "harness/course/class_times.hpp"
 #include "harness/course/lateness.hpp"
 #include "harness/course/settlement.hpp"
 #include "harness/digest/digest.hpp"
@@ -17,6 +18,8 @@
 #include "harness/workflow/calibration.hpp"
 #include "harness/workflow/class_intake.hpp"
 #include "harness/workflow/class_listing.hpp"
+#include "harness/workflow/export_folder.hpp"
+#include "harness/workflow/graded_files.hpp"
 #include "harness/workflow/gradescope_file.hpp"
 #include "harness/workflow/gradescope_submission.hpp"
 #include "harness/workflow/release_stage.hpp"
@@ -24,6 +27,7 @@
 #include "harness/workflow/shards.hpp"
 #include "harness/workflow/source_texts.hpp"
 #include "harness/workflow/survey.hpp"
+#include "harness/workflow/zoned_times.hpp"
 
 #include <algorithm>
 #include <iterator>
@@ -149,17 +153,32 @@ std::vector<ManualEntry> manual_entries_for(const GradeRequest& request, const S
 Terms terms_for(const GradeRequest& request, const Assignment& assignment,
                 const std::optional<GradescopeTimes>& times) {
     const bool is_checked = assignment.suite.has_reference || assignment.package;
-    return {.due = times ? times->due : assignment.suite.due,
-            .late = assignment.suite.late,
-            .holds_if_suspect = !is_checked && !request.trust_suite,
-            .own_files = files_built_with_submissions(assignment.suite),
-            .roster = read_table(request.roster),
-            .overrides = read_table(request.overrides),
-            .manual_entries = manual_entries_for(request, assignment.suite),
-            .marks = read_table(request.marks),
-            .gradebook = read_table(request.gradebook),
-            .gradebook_column = request.gradebook_column,
-            .gradebook_scale = request.gradebook_scale};
+    Terms terms{.due = times ? times->due : assignment.suite.due,
+                .late = assignment.suite.late,
+                .is_all_on_time = request.all_on_time,
+                .holds_if_suspect = !is_checked && !request.trust_suite,
+                .own_files = files_built_with_submissions(assignment.suite),
+                .roster = read_table(request.roster),
+                .overrides = read_table(request.overrides),
+                .manual_entries = manual_entries_for(request, assignment.suite),
+                .marks = read_table(request.marks),
+                .gradebook = read_table(request.gradebook),
+                .gradebook_column = request.gradebook_column,
+                .gradebook_scale = request.gradebook_scale};
+    if (terms.overrides) {
+        terms.zoned_times = zoned_times_in(*terms.overrides, host_time_zone);
+    }
+    return terms;
+}
+
+void check_late_policy(const GradeRequest& request, const Terms& terms, const Enrolment& enrolment) {
+    const bool grades_a_class = !request.single && !request.only && !request.list && !request.replay;
+    if (grades_a_class && late_policy_reaches_nobody(terms, enrolment)) {
+        throw UsageError(
+            "the late policy can apply to nobody, since no submission has a time; give the times "
+            "in the column submitted of --overrides, or in Moodle's worksheet as --gradebook, or "
+            "add --all-on-time if nobody was late");
+    }
 }
 
 // The maximum does not depend on how the tests go, so it is known before any has run.
@@ -184,9 +203,16 @@ public:
           settlement_(terms_, origins_, assignment_.suite.name),
           chosen_(choose_submissions(request, settlement_)) {
         settlement_.check_column(assignment_.suite.name);
+        check_late_policy(request, terms_, settlement_.enrolment());
         students_ = open_class(assignment_.suite, *downloads_, settlement_, chosen_);
         if (!students_.submissions.empty()) {
             note_due_date(platform_, students_.submissions.front().findings);
+        }
+        if (!request.list) {
+            starter_ = starter_digests(assignment_.suite, request.starter);
+        }
+        if (request.export_folder && !request.list) {
+            export_.emplace(*request.export_folder, students_.submissions, request.downloads);
         }
     }
 
@@ -219,6 +245,10 @@ public:
             audit = survey_class(calibration_.suite, students_.submissions, evidence, runner);
         }
         attach_source_texts(students_.sources, evidence);
+        if (origins_.size() > 1) {
+            attach_bare_digests(students_.submissions, starter_, evidence);
+        }
+        export_has_failed_ = export_ && !export_->write(evidence, export_notes_);
         RunRecord record = record_of(runner, std::move(evidence));
         Report& heading = record.heading;
         heading.audit = std::move(audit);
@@ -247,7 +277,8 @@ public:
         Digest fingerprint;
         fingerprint.add(shard.fingerprint)
             .add(encode(Shard{.submissions = shard.submissions}))
-            .add(downloads_->digest(assignment_.suite));
+            .add(downloads_->digest(assignment_.suite))
+            .add(std::vector(starter_.begin(), starter_.end()));
         shard.fingerprint = fingerprint.finish();
         return shard;
     }
@@ -262,7 +293,9 @@ public:
         if (gradescope_) {
             gradescope_->write(report.sheets.front());
         }
-        return {.conclusion = conclusion_of(report), .gradebook = std::move(gradebook)};
+        std::ranges::copy(export_notes_, std::back_inserter(report.notes));
+        return {.conclusion = export_has_failed_ ? Conclusion::not_judged : conclusion_of(report),
+                .gradebook = std::move(gradebook)};
     }
 
 private:
@@ -311,6 +344,9 @@ private:
         if (request_.single) {
             words.emplace_back("--single");
         }
+        if (request_.all_on_time) {
+            words.emplace_back("--all-on-time");
+        }
         if (request_.layout) {
             words.push_back(fmt::format("--layout={}", name_of(*request_.layout)));
         }
@@ -335,7 +371,11 @@ private:
     Terms terms_;
     Settlement settlement_;
     std::vector<std::size_t> chosen_;
-    Class students_; // The chosen ones.
+    Class students_;                // The chosen ones.
+    std::set<std::string> starter_; // The digests of the starter code.
+    std::optional<ExportFolder> export_;
+    std::vector<std::string> export_notes_; // They are this host's, so no shard carries them to a merge.
+    bool export_has_failed_ = false;
     Calibration calibration_;
     std::optional<GradescopeFile> gradescope_;
 };
@@ -354,9 +394,11 @@ Pipeline prepare(const GradeRequest& request, Observer& observer) {
         throw UsageError("--replay gives no grades for a --gradebook; choose one submission with --only");
     }
     Assignment assignment = load_assignment(request);
-    auto downloads =
-        std::make_unique<Downloads>(assignment.suite, request.downloads,
-                                    IntakeOptions{.single = request.single, .layout = request.layout});
+    const IntakeOptions options{.single = request.single,
+                                .layout = request.layout,
+                                .reads_commits =
+                                    assignment.suite.due && !request.all_on_time && !request.gradescope};
+    auto downloads = std::make_unique<Downloads>(assignment.suite, request.downloads, options);
     if (downloads->uploads().empty()) {
         observer.on_listing(class_listing(assignment.suite, {.notes = downloads->notes()}));
         if (request.layout && request.layout != Layout::plain) {

@@ -6,6 +6,7 @@
 #include "harness/os/file.hpp"
 #include "harness/os/split.hpp"
 #include "harness/text/strings.hpp"
+#include "harness/workflow/feedback_archive.hpp"
 #include "harness/workflow/marks_file.hpp"
 #include "harness/workflow/regrade.hpp"
 #include "harness/workflow/requests.hpp"
@@ -45,6 +46,11 @@ std::vector<std::string> feedback_pages(const Report& report) {
         }
     }
     return pages;
+}
+
+// An earlier run's file must not pass for this one's.
+void mark_outdated(const fs::path& path) {
+    std::ignore = ::rename(path.c_str(), (path.native() + ".outdated").c_str());
 }
 
 // What a report means for the grades that a folder already holds.
@@ -204,13 +210,24 @@ void OutputFolder::write_gradebook(const std::optional<std::string>& gradebook,
 void OutputFolder::write_grades(const Report& report) {
     write(reports_ / "grades.csv", grades_csv(report));
     std::set<std::string> names;
+    FeedbackArchive archive;
     for (const Sheet& sheet : report.sheets) {
         const Feedback feedback = feedback_for(report, sheet);
         const std::string& name = *names.insert(file_name_for(sheet.id)).first;
-        write(reports_ / "feedback" / (name + ".txt"), feedback_text(feedback));
-        write(reports_ / "feedback" / (name + ".html"), html::feedback_page(feedback));
+        const std::string text = feedback_text(feedback);
+        const std::string page = html::feedback_page(feedback);
+        write(reports_ / "feedback" / (name + ".txt"), text);
+        write(reports_ / "feedback" / (name + ".html"), page);
+        if (!sheet.lms_folder.empty()) {
+            archive.add(sheet.lms_folder, text, page);
+        }
     }
     move_out_feedback_but(names);
+    if (const std::optional<std::string> zip = archive.finish()) {
+        write(reports_ / "feedback.zip", *zip);
+    } else {
+        mark_outdated(reports_ / "feedback.zip");
+    }
 }
 
 // The folder is handed out whole, and an earlier run's page may show a test that is now hidden.
@@ -255,8 +272,7 @@ void OutputFolder::write(const fs::path& path, std::string_view text) {
         const fs::path inner = path.lexically_relative(top);
         publication_.paths.insert(inner.has_parent_path() ? top / *inner.begin() / "" : path);
     } catch (const std::system_error& error) {
-        // An earlier run's file must not pass for this one's.
-        std::ignore = ::rename(path.c_str(), (path.native() + ".outdated").c_str());
+        mark_outdated(path);
         // A full disk fails every student's feedback, so only the main reports are always named.
         if (publication_.failures.size() < most_failures || path.parent_path() == reports_) {
             publication_.failures.emplace_back(error.what());

@@ -32,6 +32,7 @@ PathSet secrets_of(const GradeRequest& request, const Suite& suite, const fs::pa
     PathSet secrets;
     add_suite(secrets, request, suite, 1);
     add_path(secrets, unpacked);
+    add_path(secrets, request.export_folder);
     for (const std::string& download : request.downloads) {
         add_path(secrets, fs::canonical(download));
     }

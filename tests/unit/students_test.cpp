@@ -132,8 +132,8 @@ TEST(Students, BrightspaceIsMatchedByNameOnlyWhereThatIsUnique) {
 }
 
 TEST(Students, ATimeThatCannotBeReadIsNotOnTime) {
-    const Files download{{brightspace(1, "Ann", "3 lokakuuta 2027 2359"), "10"},
-                         {brightspace(2, "Bo", "3 lokakuuta 2027 2359"), "0"}};
+    const Files download{{brightspace(1, "Ann", "3 listopada 2027 2359"), "10"},
+                         {brightspace(2, "Bo", "3 listopada 2027 2359"), "0"}};
     EXPECT_EQ(grade(download).scores(), "1=? 2=0");
     EXPECT_EQ(grade(download, {.overrides = "id,submitted\n1,2027-10-03 23:59\n"}).scores(), "1=8 2=0");
 }
