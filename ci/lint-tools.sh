@@ -3,11 +3,19 @@
 
 ci/setup lint
 
-# Debian 12 has no ruff.
-if ! command -v ruff >/dev/null; then
-    [[ -x .cache/ruff/bin/ruff ]] || micromamba create --quiet --yes --prefix "$PWD/.cache/ruff" --channel conda-forge ruff
-    PATH=$PATH:$PWD/.cache/ruff/bin
-fi
+# Puts a tool that Debian 12 lacks on the PATH, from conda-forge if it is not there yet.
+conda_tool() {
+    local prefix=$PWD/.cache/$1
+    if command -v "$1" >/dev/null; then
+        return
+    fi
+    if [[ ! -x $prefix/bin/$1 ]]; then
+        micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge "$1" || return
+    fi
+    PATH=$PATH:$prefix/bin
+}
+
+conda_tool ruff
 
 # Prints the project's files that match the given pathspecs. The made-up students' work is data, with its faults on purpose.
 tracked() {

@@ -1,0 +1,22 @@
+# Runs at install time. The docs link to files of the source tree, so each of those is installed where its link leads.
+
+function(usbox_install_linked_files source docs)
+    cmake_path(ABSOLUTE_PATH docs BASE_DIRECTORY "${CMAKE_INSTALL_PREFIX}")
+    file(GLOB pages RELATIVE "${source}" "${source}/*.md" "${source}/docs/*.md")
+    foreach(page IN LISTS pages)
+        file(READ "${source}/${page}" text)
+        # A square bracket would keep a list from being split.
+        string(REPLACE "](" "\nlink(" text "${text}")
+        string(REGEX MATCHALL "\nlink\\([A-Za-z0-9_./-]+[)#]" links "${text}")
+        foreach(link IN LISTS links)
+            string(REGEX REPLACE "^\nlink\\((.*).$" "\\1" link "${link}")
+            cmake_path(REPLACE_FILENAME page "${link}" OUTPUT_VARIABLE file)
+            cmake_path(NORMAL_PATH file)
+            if(EXISTS "${source}/${file}" AND NOT file MATCHES "^(docs|suites|\\.\\.)(/|$)")
+                cmake_path(GET file PARENT_PATH folder)
+                file(INSTALL "${source}/${file}" DESTINATION "${docs}/${folder}")
+            endif()
+        endforeach()
+    endforeach()
+    set(CMAKE_INSTALL_MANIFEST_FILES "${CMAKE_INSTALL_MANIFEST_FILES}" PARENT_SCOPE)
+endfunction()

@@ -1,0 +1,7 @@
+#include "measure.h"
+
+#include <string.h>
+
+long measure(const char* word) {
+    return (long)strlen(word);
+}

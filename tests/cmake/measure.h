@@ -1,0 +1,3 @@
+#pragma once
+
+long measure(const char* word);
