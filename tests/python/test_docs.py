@@ -1,6 +1,8 @@
 """Runs the manual's example suites, and keeps its links and options true."""
 
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -63,19 +65,8 @@ def test_each_example_suite_passes(harness, tmp_path, example):
     assert finished.returncode == 0, finished.stdout + finished.stderr
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_each_link_leads_somewhere(page):
-    for file, anchor in re.findall(
-        r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text()
-    ):
-        target = page.parent / file if file else page
-        assert target.exists()
-        if anchor:
-            titles = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
-            assert anchor in [
-                re.sub(r"[^\w -]", "", title).lower().replace(" ", "-")
-                for title in titles
-            ]
+def test_each_link_leads_somewhere():
+    subprocess.run([sys.executable, ROOT / "ci/links.py", ROOT], check=True)
 
 
 @pytest.mark.parametrize("manual", ["docs/commands.md", "packaging/usbox-harness.1"])
