@@ -13,7 +13,7 @@ enable_testing()
 set(program program=$<TARGET_FILE:length> libraries=$<TARGET_FILE_DIR:measure>)
 usbox_add_suite(length suite.yaml JOBS 1 SET ${program})
 usbox_add_suite(length/text suite.yaml JOBS 1 SET ${program} "word=a;b 'c' $(d) \"e\"" length=16)
-usbox_add_suite(length/filtered suite.yaml JOBS 2 SET ${program} length=4 OPTIONS --filter runs)
+usbox_add_suite(length/filtered suite.yaml JOBS 2 SET ${program} length=4 OPTIONS --filter runs $<$<BOOL:0>:--logs>)
 usbox_add_suite(wrong suite.yaml JOBS 1 SET ${program} length=4)
 set_tests_properties(wrong PROPERTIES WILL_FAIL TRUE)
 
