@@ -15,8 +15,8 @@ bool has_a_fault(const Call& call) {
 
 } // namespace
 
-std::optional<CallFault> settle_generated_calls(const Suite& suite, Entry& entry, const Generator& generator,
-                                                SuiteRunner& runner, const RunOptions& options) {
+std::optional<FaultyCall> settle_generated_calls(const Suite& suite, Entry& entry, const Generator& generator,
+                                                 SuiteRunner& runner, const RunOptions& options) {
     // All of the calls, with those from `first` up to `end` settled.
     const auto settled = [&](std::size_t first, std::size_t end) {
         Suite probing = suite_for_answering(suite, entry, generator);
@@ -31,7 +31,8 @@ std::optional<CallFault> settle_generated_calls(const Suite& suite, Entry& entry
         return std::nullopt;
     }
     if (faulty != calls.begin()) {
-        return CallFault{.place = static_cast<std::size_t>(faulty - calls.begin()), .message = faulty->fault};
+        return FaultyCall{.place = static_cast<std::size_t>(faulty - calls.begin()),
+                          .message = faulty->fault};
     }
 
     // Calls that are compiled together all fail if one does not compile. Bisection finds that one.
@@ -46,7 +47,7 @@ std::optional<CallFault> settle_generated_calls(const Suite& suite, Entry& entry
         }
     }
     const Call alone = settled(sound, unsound).at(sound);
-    return CallFault{.place = sound, .message = has_a_fault(alone) ? alone.fault : faulty->fault};
+    return FaultyCall{.place = sound, .message = has_a_fault(alone) ? alone.fault : faulty->fault};
 }
 
 } // namespace usbox

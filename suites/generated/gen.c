@@ -6,10 +6,10 @@ int main(int count, char** words) {
     if (count != 3) {
         return 2;
     }
-    const int size = atoi(words[2]);
-    srand((unsigned)atoi(words[1]));
+    const long size = atol(words[2]);
+    srandom((unsigned)atol(words[1]));
     for (int index = 0; index < 3; ++index) {
-        printf("%d%c", rand() % (2 * size + 1) - size, index < 2 ? ' ' : '\n');
+        printf("%ld%c", random() % (2 * size + 1) - size, index < 2 ? ' ' : '\n');
     }
     return 0;
 }

@@ -272,6 +272,7 @@ tests:
 )";
     files.write("hw.yaml", start);
     const Finished finished = grade("class");
+    ASSERT_TRUE(exits(finished, 0));
     EXPECT_EQ(scores(finished), "ann=2 bob=1");
     EXPECT_THAT(random_of(finished, "bob").at("command").dump(),
                 AllOf(HasSubstr("n = 100"), HasSubstr("half(n)")));

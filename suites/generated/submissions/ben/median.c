@@ -2,7 +2,9 @@
 #include <stdio.h>
 
 int main(void) {
-    int a, b, c;
+    int a = 0;
+    int b = 0;
+    int c = 0;
     if (scanf("%d %d %d", &a, &b, &c) != 3) {
         return 1;
     }
