@@ -14,9 +14,11 @@ Progress::Progress(const SuiteStarted& started, Clock::time_point now)
 
 void Progress::note(const WorkerBusy& busy, Clock::time_point now) {
     const bool is_named = !busy.submission.empty() && !busy.name.empty();
-    tasks_.at(busy.worker) = {.name = (is_named ? std::string(busy.submission) + ": " : "") +
-                                      visible_line(busy.name),
-                              .since = now};
+    // Runs that wait add to the workers.
+    tasks_.resize(std::max<std::size_t>(tasks_.size(), busy.worker + 1));
+    tasks_[busy.worker] = {.name = (is_named ? std::string(busy.submission) + ": " : "") +
+                                   visible_line(busy.name),
+                           .since = now};
 }
 
 void Progress::note(const TestFinished& finished) {

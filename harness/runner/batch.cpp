@@ -3,25 +3,12 @@
 #include "harness/runner/build_task.hpp"
 #include "harness/runner/job_graph.hpp"
 #include "harness/runner/submission_run.hpp"
+#include "harness/runner/workers.hpp"
 
 #include <algorithm>
 
 namespace usbox {
 namespace {
-
-unsigned workers_that_fit(const Suite& suite, const os::Capacity& capacity) {
-    Bytes hungriest = mebibytes(16);
-    for (const Entry& entry : suite.entries) {
-        for (const Step& step : entry.steps) {
-            hungriest = std::max(hungriest, step.limits.memory.value_or(Bytes{}));
-        }
-    }
-    for (const Program& program : suite.programs) {
-        hungriest = std::max(hungriest, program.limits.memory.value_or(Bytes{}));
-    }
-    return static_cast<unsigned>(
-        std::clamp<std::uint64_t>(capacity.memory_bytes / hungriest.count, 1, capacity.cpus));
-}
 
 std::size_t longest_name(const Suite& suite) {
     std::size_t longest = 0;
@@ -29,13 +16,6 @@ std::size_t longest_name(const Suite& suite) {
         longest = std::max(longest, test.name.size());
     }
     return longest;
-}
-
-unsigned workers_for(const Suite& suite, std::size_t submissions, const RunOptions& options,
-                     const Host& host) {
-    const std::size_t most_at_once = submissions * (suite.tests.size() + suite.programs.size());
-    const unsigned most = options.workers.value_or(workers_that_fit(suite, host.capacity()));
-    return static_cast<unsigned>(std::clamp<std::size_t>(most_at_once, 1, most));
 }
 
 // Closing a submission frees all that it held, so memory does not grow with the class.
@@ -49,22 +29,22 @@ public:
               events(event);
           }),
           updater_(events_), cache_(suite, resources.fixed, resources.host.modes(), options),
-          context_{.resources = resources,
-                   .suite = suite,
-                   .options = options,
-                   .events = events_,
-                   .updater = updater_,
-                   .cache = cache_,
-                   .machine = machine_,
-                   .workers = workers_for(suite, submissions.size(), options, resources.host)},
-          runs_(submissions.size()), evidence_(submissions.size()) {}
+          workers_(count_workers(suite, submissions.size(), options.workers, resources.host)),
+          machine_(workers_, rules_for_waiting()), context_{.resources = resources,
+                                                            .suite = suite,
+                                                            .options = options,
+                                                            .events = events_,
+                                                            .updater = updater_,
+                                                            .cache = cache_,
+                                                            .machine = machine_},
+          places_(submissions.size()), evidence_(submissions.size()) {}
 
     std::vector<Evidence> run() {
-        const std::vector<Task> tasks = lay_out_tasks(suite_, submissions_.size(), scheduler_);
-        start_workers();
+        const std::vector<Task> tasks = lay_out_tasks(suite_, plan_agenda(), workers_ - 1, scheduler_);
+        start();
         if (!options_.fail_fast || !options_.has_failed) {
             const std::stop_callback on_interrupt(resources_.interrupt, [&] { scheduler_.stop(); });
-            scheduler_.run(context_.workers,
+            scheduler_.run(workers_,
                            [&](unsigned thread, Scheduler::Job job) { work_on(tasks[job], thread); });
         }
         // A run that was stopped leaves some submissions open.
@@ -79,16 +59,51 @@ public:
 private:
     using Kind = Task::Kind;
 
-    void start_workers() {
-        while (resources_.boxes.size() < context_.workers) {
-            resources_.boxes.emplace_back(resources_.host, resources_.interrupt);
+    // What is kept for one submission.
+    struct Place {
+        std::unique_ptr<SubmissionRun> run; // While it is open.
+        std::vector<std::size_t> twins;
+        std::shared_ptr<const SharedResults> twins_results; // From its twin's closing until its own opening.
+    };
+
+    [[nodiscard]] bool is_one_at_a_time() const { return options_.workers == 1U; }
+    [[nodiscard]] bool is_cold() const { return resources_.host.modes().startup == Startup::cold; }
+
+    std::optional<Machine::Waiting> rules_for_waiting() {
+        if (is_one_at_a_time() || is_cold()) {
+            return std::nullopt;
         }
+        return Machine::Waiting{
+            .measure_room = [this] { return measure_waiting_room(suite_, workers_, resources_.host); },
+            .on_count = [this](std::size_t count) { scheduler_.set_extra_threads(count); }};
+    }
+
+    std::vector<Appointment> plan_agenda() {
+        std::vector<std::optional<std::size_t>> twins(submissions_.size());
+        if (!is_cold()) {
+            twins = find_twins(submissions_);
+        }
+        for (std::size_t index = 0; index < twins.size(); ++index) {
+            if (const std::optional<std::size_t> first = twins[index]) {
+                places_[*first].twins.push_back(index);
+            }
+        }
+        // In these cases the order decides which tests run, or a user relies on it.
+        const bool keeps_order = is_one_at_a_time() || options_.fail_fast || options_.stops_at_time_limit;
+        const SlowTests none;
+        return make_agenda(suite_, submissions_, twins, keeps_order ? none : resources_.slow_tests);
+    }
+
+    void start() {
+        resources_.builders.keep_at_most(workers_);
+        // Runs that wait end at odd moments, and their boxes soon serve again.
+        resources_.executors.keep_at_most(2 * std::size_t{workers_});
         const bool is_class = !submissions_.empty() && submissions_.front().is_one_of_many();
         events_(SuiteStarted{.suite = suite_.name,
                              .modes = resources_.host.modes(),
                              .tests = suite_.tests.size(),
                              .submissions = is_class ? submissions_.size() : 0,
-                             .workers = context_.workers,
+                             .workers = workers_,
                              .longest_name = longest_name(suite_)});
     }
 
@@ -97,7 +112,7 @@ private:
             announce(task, thread);
         }
         try {
-            perform(task, resources_.boxes[thread]);
+            perform(task);
         } catch (const Interruption&) {
             scheduler_.stop();
         }
@@ -121,52 +136,79 @@ private:
         events_(busy);
     }
 
-    void perform(const Task& task, ThreadBoxes& boxes) {
+    void perform(const Task& task) {
         switch (task.kind) {
         case Kind::build_own:
-            build_own_program(context_, task.index, boxes.builder);
+            build_own_program(context_, task.index);
             break;
         case Kind::open:
             open(task.submission);
             break;
         case Kind::build:
-            runs_[task.submission]->build(task.index, boxes.builder);
+            run_of(task).build(task.index);
             break;
         case Kind::open_entry:
-            runs_[task.submission]->open_entry(task.index);
+            run_of(task).open_entry(task.index);
             break;
         case Kind::test:
-            test(task, boxes.executor);
+            test(task);
             break;
         case Kind::close_entry:
-            runs_[task.submission]->close_entry(task.index);
+            run_of(task).close_entry(task.index);
             break;
         case Kind::close:
-            runs_[task.submission]->diagnose(boxes);
+            run_of(task).diagnose();
+            share_results(places_[task.submission]);
             close(task.submission);
             events_(SubmissionFinished{evidence_[task.submission]});
             break;
         }
     }
 
+    SubmissionRun& run_of(const Task& task) { return *places_[task.submission].run; }
+
     void open(std::size_t submission) {
-        runs_[submission] = std::make_unique<SubmissionRun>(context_, submissions_[submission]);
+        Place& place = places_[submission];
+        place.run = std::make_unique<SubmissionRun>(context_, submissions_[submission],
+                                                    std::move(place.twins_results));
     }
 
-    void test(const Task& task, SandboxExecutor& executor) {
-        const std::span<const TestEvidence> results = runs_[task.submission]->test(task.index, executor);
+    void test(const Task& task) {
+        const std::span<const TestEvidence> results = run_of(task).test(task.index);
         if (options_.fail_fast && std::ranges::any_of(results, &TestEvidence::falls_short)) {
             scheduler_.stop();
         }
+        remember_time(task, results);
         events_(TestFinished{.test = task.index, .results = results});
     }
 
+    void remember_time(const Task& task, std::span<const TestEvidence> results) {
+        Duration wall{};
+        for (const TestEvidence& result : results) {
+            wall = std::max(wall, result.usage.wall);
+        }
+        const std::scoped_lock lock(times_mutex_);
+        note_time(resources_.slow_tests, submissions_[task.submission].origin.id,
+                  suite_.tests[task.index].name, wall);
+    }
+
+    void share_results(const Place& place) {
+        if (place.twins.empty()) {
+            return;
+        }
+        const auto shared = std::make_shared<const SharedResults>(place.run->results_to_share());
+        for (const std::size_t twin : place.twins) {
+            places_[twin].twins_results = shared;
+        }
+    }
+
     void close(std::size_t submission) {
-        if (!runs_[submission]) {
+        std::unique_ptr<SubmissionRun>& run = places_[submission].run;
+        if (!run) {
             open(submission);
         }
-        evidence_[submission] = std::move(*runs_[submission]).close();
-        runs_[submission].reset();
+        evidence_[submission] = std::move(*run).close();
+        run.reset();
     }
 
     Session::Resources& resources_;
@@ -174,13 +216,15 @@ private:
     std::span<const Submission> submissions_;
     const RunOptions& options_;
     std::mutex events_mutex_;
+    std::mutex times_mutex_;
     EventSink events_;
     Updater updater_;
     ResultCache cache_;
-    MachineLock machine_;
-    BatchContext context_;
+    unsigned workers_;
     Scheduler scheduler_;
-    std::vector<std::unique_ptr<SubmissionRun>> runs_;
+    Machine machine_;
+    BatchContext context_;
+    std::vector<Place> places_;
     std::vector<Evidence> evidence_;
 };
 

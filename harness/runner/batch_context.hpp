@@ -1,6 +1,7 @@
 #pragma once
 
-#include "harness/runner/fairness.hpp"
+#include "harness/judge/updater.hpp"
+#include "harness/runner/machine.hpp"
 #include "harness/runner/result_cache.hpp"
 #include "harness/runner/session.hpp"
 
@@ -29,8 +30,7 @@ struct BatchContext {
     const EventSink& events;
     Updater& updater;
     ResultCache& cache;
-    MachineLock& machine;
-    unsigned workers;
+    Machine& machine;
 };
 
 } // namespace usbox

@@ -2,8 +2,6 @@
 
 #include "harness/build/call_builds.hpp"
 
-#include <shared_mutex>
-
 #include <fmt/core.h>
 
 namespace usbox {
@@ -11,16 +9,16 @@ namespace {
 
 // `make` returns the build that it has made, or null.
 template <typename Make>
-void run_build(const BatchContext& batch, std::string_view submission, std::size_t program, Worker& worker,
-               Make make) {
+void run_build(const BatchContext& batch, std::string_view submission, std::size_t program, Make make) {
     Build* built = nullptr;
     batch.logged(submission, batch.suite.programs[program].name + ".build", [&](EventLog& log) {
-        const std::shared_lock beside_others(batch.machine);
-        built = make(log);
+        const Machine::Turn turn(batch.machine);
+        const auto worker = batch.resources.builders.borrow();
+        built = make(*worker, log);
         if (built == nullptr) {
             return;
         }
-        build_drivers(*built, batch.suite, program, batch.resources.builder, worker, log);
+        build_drivers(*built, batch.suite, program, batch.resources.builder, *worker, log);
         log.write(Component::sandbox, [&] {
             return fmt::format("verdict: {}{}", name_of(built->result.verdict),
                                built->result.cached ? " (cached)" : "");
@@ -33,13 +31,13 @@ void run_build(const BatchContext& batch, std::string_view submission, std::size
 
 } // namespace
 
-void build_own_program(const BatchContext& batch, std::size_t program, Worker& worker) {
+void build_own_program(const BatchContext& batch, std::size_t program) {
     Session::Resources& resources = batch.resources;
     std::unique_ptr<Build>& built = resources.own_builds[program];
     if (built) {
         return;
     }
-    run_build(batch, "", program, worker, [&](EventLog& log) {
+    run_build(batch, "", program, [&](Worker& worker, EventLog& log) {
         const Suite& suite = resources.suite;
         built =
             resources.builder.build(make_recipe(suite.programs[program], suite.languages, {}), worker, log);
@@ -48,12 +46,12 @@ void build_own_program(const BatchContext& batch, std::size_t program, Worker& w
 }
 
 SubmittedBuild build_submitted_program(const BatchContext& batch, std::size_t program,
-                                       const Submission& submission, Worker& worker) {
+                                       const Submission& submission) {
     SubmittedBuild built;
     if (submission.role == Submission::Role::do_nothing) {
         return built;
     }
-    run_build(batch, submission.origin.id, program, worker, [&](EventLog& log) {
+    run_build(batch, submission.origin.id, program, [&](Worker& worker, EventLog& log) {
         built =
             build_submitted(batch.resources.suite, program, submission, batch.resources.builder, worker, log);
         return built.build.get();

@@ -8,8 +8,8 @@
 namespace usbox {
 
 // For a program that takes nothing from a submission. The session keeps the build, so it is made only once.
-void build_own_program(const BatchContext& batch, std::size_t program, Worker& worker);
+void build_own_program(const BatchContext& batch, std::size_t program);
 SubmittedBuild build_submitted_program(const BatchContext& batch, std::size_t program,
-                                       const Submission& submission, Worker& worker);
+                                       const Submission& submission);
 
 } // namespace usbox

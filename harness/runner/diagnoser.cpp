@@ -5,11 +5,11 @@
 #include "harness/judge/framework_hooks.hpp"
 #include "harness/judge/step_invocation.hpp"
 #include "harness/runner/generated_run.hpp"
+#include "harness/judge/test_run.hpp"
 #include "harness/runner/reported_mistakes.hpp"
 #include "harness/runner/submitted_sources.hpp"
 
 #include <algorithm>
-#include <shared_mutex>
 
 namespace usbox {
 namespace {
@@ -203,8 +203,9 @@ TestEvidence Diagnoser::run_again(const Patient& patient, Symbols symbols) {
         std::ranges::copy(diagnosis_run_environment(symbols == Symbols::with),
                           std::back_inserter(step.environment));
     }
-    const std::shared_lock beside_others(machine_);
-    TestEvidence rerun = run_test(plan, patient.test, boxes_.executor, nullptr, no_log_).results.at(0);
+    const Machine::Turn turn(machine_);
+    TestEvidence rerun =
+        run_test(plan, patient.test, *resources_.executors.borrow(), nullptr, no_log_).results.at(0);
     spent_ += rerun.usage.wall - rerun.usage.delay;
     return rerun;
 }
@@ -217,8 +218,8 @@ const Build* Diagnoser::sanitized(const Build& plain) {
         const auto program = static_cast<std::size_t>(recipe.program - resources_.suite.programs.data());
         recipe.program = &resources_.sanitized_programs.at(program);
         recipe.environment.push_back(diagnosis_build_variable());
-        const std::shared_lock beside_others(machine_);
-        build = resources_.builder.build(std::move(recipe), boxes_.builder, no_log_);
+        const Machine::Turn turn(machine_);
+        build = resources_.builder.build(std::move(recipe), *resources_.builders.borrow(), no_log_);
         build->first_calls = plain.first_calls;
     }
     return build.get();

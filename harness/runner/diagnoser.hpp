@@ -3,7 +3,8 @@
 // Finds the line and the cause of a C or C++ program's failure: builds it once more, with sanitizers, and
 // runs the failed test again. Only a result's explanation changes, and if anything goes wrong, nothing does.
 
-#include "harness/runner/fairness.hpp"
+#include "harness/judge/plan.hpp"
+#include "harness/runner/machine.hpp"
 #include "harness/runner/session.hpp"
 #include "harness/runner/symptom.hpp"
 
@@ -17,8 +18,7 @@ bool wants_diagnosis(const Plan& plan, std::span<const TestEvidence> results);
 // For one submission, on one thread. It shares the machine just as a build or a test does.
 class Diagnoser {
 public:
-    Diagnoser(Session::Resources& resources, ThreadBoxes& boxes, MachineLock& machine)
-        : resources_(resources), boxes_(boxes), machine_(machine) {}
+    Diagnoser(Session::Resources& resources, Machine& machine) : resources_(resources), machine_(machine) {}
 
     // `plan` is the one that gave the results, for which `wants_diagnosis` holds. Only an Interruption is
     // thrown.
@@ -47,8 +47,7 @@ private:
     const Build* sanitized(const Build& plain);
 
     Session::Resources& resources_;
-    ThreadBoxes& boxes_;
-    MachineLock& machine_;
+    Machine& machine_;
     EventLog no_log_{EventLog::Sink()};
     std::map<const Build*, std::unique_ptr<Build>> builds_;
     std::map<std::string, Mistake> placed_; // By what a report without symbols says, and its offsets.

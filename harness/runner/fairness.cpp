@@ -1,7 +1,6 @@
 #include "harness/runner/fairness.hpp"
 
 #include <algorithm>
-#include <shared_mutex>
 
 #include <fmt/core.h>
 
@@ -22,47 +21,32 @@ void keep_worst(TestEvidence result, std::vector<TestEvidence>& worst) {
     }
 }
 
+// Runs that wait cost a rerun no CPU time, but they hold memory and processes, which the host may have
+// lacked.
+Company company_for_rerun(const Trial& doubtful) {
+    const bool has_an_error = std::ranges::count(doubtful.results, Status::error, &TestEvidence::status) > 0;
+    return has_an_error ? Company::none : Company::waiting_runs;
+}
+
 } // namespace
 
-void MachineLock::lock_shared() {
-    std::unique_lock lock(mutex_);
-    changed_.wait(lock, [&] { return !is_claimed_; });
-    ++sharers_;
-}
-
-void MachineLock::unlock_shared() {
-    const std::scoped_lock lock(mutex_);
-    --sharers_;
-    changed_.notify_all();
-}
-
-void MachineLock::lock() {
-    std::unique_lock lock(mutex_);
-    changed_.wait(lock, [&] { return !is_claimed_; });
-    is_claimed_ = true;
-    changed_.wait(lock, [&] { return sharers_ == 0; });
-}
-
-void MachineLock::unlock() {
-    const std::scoped_lock lock(mutex_);
-    is_claimed_ = false;
-    changed_.notify_all();
-}
-
-std::vector<TestEvidence> run_fairly(MachineLock& machine, unsigned workers, const EventLog& log,
-                                     const std::function<Trial()>& trial) {
-    std::shared_lock beside_others(machine);
-    Trial first = trial();
-    beside_others.unlock();
-    const TestEvidence& first_result = first.results.front();
-    // A lone worker has already run alone. Other processes can add to its wall time, but not to its CPU time.
-    const bool is_settled = workers == 1 && first_result.verdict == Verdict::cpu_limit;
-    if (!first.is_doubtful || is_settled) {
+std::vector<TestEvidence> run_fairly(Machine& machine, const EventLog& log,
+                                     const std::function<Trial(WaitListener*)>& trial) {
+    const auto take_turn = [&](Company company) {
+        Machine::Turn turn(machine, company);
+        return trial(turn.listener());
+    };
+    Trial first = take_turn(Company::any);
+    if (!first.is_doubtful) {
         return std::move(first.results);
     }
-    const std::scoped_lock alone(machine);
+    const TestEvidence& first_result = first.results.front();
+    // A lone worker has already run alone. Other processes can add to its wall time, but not to its CPU time.
+    if (first_result.verdict == Verdict::cpu_limit && machine.has_run_one_at_a_time()) {
+        return std::move(first.results);
+    }
     log.write(Component::sandbox, [] { return "load may have decided that; running it again alone"; });
-    std::vector<TestEvidence> results = trial().results;
+    std::vector<TestEvidence> results = take_turn(company_for_rerun(first)).results;
     for (TestEvidence& result : results) {
         result.first_try = {.verdict = first_result.verdict.value_or(Verdict::harness_error),
                             .usage = first_result.usage};

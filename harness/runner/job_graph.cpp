@@ -1,92 +1,132 @@
 #include "harness/runner/job_graph.hpp"
 
 #include <algorithm>
+#include <deque>
 
 namespace usbox {
 namespace {
 
+using Job = Scheduler::Job;
 using Kind = Task::Kind;
+
+// The slow ones, and then the rest in the suite's order.
+std::vector<std::size_t> order_of_tests(std::size_t count, std::span<const std::size_t> slow) {
+    std::vector<std::size_t> order(slow.begin(), slow.end());
+    const std::set<std::size_t> placed(slow.begin(), slow.end());
+    for (std::size_t test = 0; test < count; ++test) {
+        if (!placed.contains(test)) {
+            order.push_back(test);
+        }
+    }
+    return order;
+}
 
 class Graph {
 public:
     Graph(const Suite& suite, Scheduler& scheduler) : suite_(suite), scheduler_(scheduler) {}
 
-    std::vector<Task> lay_out(std::size_t submissions) && {
-        const auto is_own = [&](std::size_t program) { return suite_.programs[program].wanted.empty(); };
-        std::set<std::size_t> used;
-        for (const Test& test : suite_.tests) {
-            std::ranges::copy(suite_.entries[test.entry].all_programs(), std::inserter(used, used.end()));
-        }
-        std::map<std::size_t, Scheduler::Job> building;
-        for (const std::size_t program : used) {
-            if (is_own(program)) {
-                building[program] = add(Kind::build_own, 0, program);
+    std::vector<Task> lay_out(std::span<const Appointment> agenda, std::size_t builds_ahead) && {
+        add_own_builds();
+        std::deque<Opened> opened;
+        for (std::size_t place = 0; place < agenda.size(); ++place) {
+            const std::size_t last_to_open = std::min(place + builds_ahead, agenda.size() - 1);
+            while (place + opened.size() <= last_to_open) {
+                const std::size_t next = place + opened.size();
+                opened.push_back(add_opening(agenda[next].submission, next == 0));
             }
-        }
-        for (std::size_t submission = 0; submission < submissions; ++submission) {
-            const Scheduler::Job opening = add(Kind::open, submission, 0);
-            // The suite's own builds come first. Otherwise, while one was slow, every submission would be
-            // opened and built, and all would hold their builds at once.
-            for (const auto& [program, job] : building) {
-                if (is_own(program) && submission > 0) {
-                    scheduler_.order(job, opening);
-                }
-            }
-            for (const std::size_t program : used) {
-                if (!is_own(program)) {
-                    building[program] = add(Kind::build, submission, program);
-                    scheduler_.order(opening, building[program]);
-                }
-            }
-            add_test_jobs(submission, opening, building);
+            add_test_jobs(agenda[place], opened.front());
+            opened.pop_front();
         }
         return std::move(tasks_);
     }
 
 private:
-    Scheduler::Job add(Kind kind, std::size_t submission, std::size_t index) {
+    struct Opened {
+        Job opening;
+        std::map<std::size_t, Job> builds; // By program, with the suite's own.
+    };
+
+    Job add(Kind kind, std::size_t submission, std::size_t index) {
         tasks_.push_back({.kind = kind,
                           .submission = static_cast<std::uint32_t>(submission),
                           .index = static_cast<std::uint32_t>(index)});
         return scheduler_.add();
     }
 
-    void add_test_jobs(std::size_t submission, Scheduler::Job opening,
-                       const std::map<std::size_t, Scheduler::Job>& building) {
-        const Scheduler::Job closing = add(Kind::close, submission, 0);
-        std::map<std::size_t, std::pair<Scheduler::Job, Scheduler::Job>> ends;
-        for (std::size_t index = 0; index < suite_.tests.size(); ++index) {
+    void add_own_builds() {
+        std::set<std::size_t> used;
+        for (const Test& test : suite_.tests) {
+            std::ranges::copy(suite_.entries[test.entry].all_programs(), std::inserter(used, used.end()));
+        }
+        for (const std::size_t program : used) {
+            if (suite_.programs[program].wanted.empty()) {
+                own_builds_[program] = add(Kind::build_own, 0, program);
+            } else {
+                submitted_programs_.push_back(program);
+            }
+        }
+    }
+
+    Opened add_opening(std::size_t submission, bool is_first) {
+        Opened opened{.opening = add(Kind::open, submission, 0), .builds = own_builds_};
+        // The suite's own builds come first. Otherwise, while one was slow, every submission would be opened
+        // and built, and all would hold their builds at once.
+        if (!is_first) {
+            for (const auto& [program, job] : own_builds_) {
+                scheduler_.order(job, opened.opening);
+            }
+        }
+        for (const std::size_t program : submitted_programs_) {
+            opened.builds[program] = add(Kind::build, submission, program);
+            scheduler_.order(opened.opening, opened.builds[program]);
+        }
+        return opened;
+    }
+
+    void add_test_jobs(const Appointment& appointment, const Opened& opened) {
+        const std::size_t submission = appointment.submission;
+        const Job closing = add(Kind::close, submission, 0);
+        closings_[submission] = closing;
+        if (appointment.twin) {
+            scheduler_.order(closings_.at(*appointment.twin), opened.opening);
+        }
+        std::map<std::size_t, std::pair<Job, Job>> ends;
+        for (const std::size_t index : order_of_tests(suite_.tests.size(), appointment.slow_tests)) {
             const std::size_t entry = suite_.tests[index].entry;
             if (!ends.contains(entry)) {
                 ends[entry] = {add(Kind::open_entry, submission, entry),
                                add(Kind::close_entry, submission, entry)};
             }
-            const Scheduler::Job test = add(Kind::test, submission, index);
+            const Job test = add(Kind::test, submission, index);
             scheduler_.order(ends[entry].first, test);
             scheduler_.order(test, ends[entry].second);
         }
         for (const auto& [entry, jobs] : ends) {
-            scheduler_.order(opening, jobs.first);
+            scheduler_.order(opened.opening, jobs.first);
             for (const std::size_t program : suite_.entries[entry].all_programs()) {
-                scheduler_.order(building.at(program), jobs.first);
+                scheduler_.order(opened.builds.at(program), jobs.first);
             }
             for (const std::size_t need : suite_.entries[entry].needs) {
                 scheduler_.order(ends.at(need).second, jobs.first);
             }
             scheduler_.order(jobs.second, closing);
         }
-        scheduler_.order(opening, closing);
+        scheduler_.order(opened.opening, closing);
     }
 
     const Suite& suite_;
     Scheduler& scheduler_;
     std::vector<Task> tasks_;
+    std::map<std::size_t, Job> own_builds_; // By program.
+    std::vector<std::size_t> submitted_programs_;
+    std::map<std::size_t, Job> closings_; // By submission.
 };
 
 } // namespace
 
-std::vector<Task> lay_out_tasks(const Suite& suite, std::size_t submissions, Scheduler& scheduler) {
-    return Graph(suite, scheduler).lay_out(submissions);
+std::vector<Task> lay_out_tasks(const Suite& suite, std::span<const Appointment> agenda,
+                                std::size_t builds_ahead, Scheduler& scheduler) {
+    return Graph(suite, scheduler).lay_out(agenda, builds_ahead);
 }
 
 } // namespace usbox

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "harness/runner/agenda.hpp"
 #include "harness/runner/scheduler.hpp"
 #include "harness/suite/suite.hpp"
 
@@ -15,7 +16,10 @@ struct Task {
     std::uint32_t index; // Of the program, entry or test.
 };
 
-// Adds them to `scheduler` with what each waits for. They are returned in the order of its numbers.
-std::vector<Task> lay_out_tasks(const Suite& suite, std::size_t submissions, Scheduler& scheduler);
+// Adds them to `scheduler` with what each waits for. They are returned in the order of its numbers. The
+// builds of the next `builds_ahead` submissions go before a submission's tests, so that the last build, which
+// is mostly the longest work, is not left to run alone.
+std::vector<Task> lay_out_tasks(const Suite& suite, std::span<const Appointment> agenda,
+                                std::size_t builds_ahead, Scheduler& scheduler);
 
 } // namespace usbox

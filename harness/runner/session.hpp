@@ -4,22 +4,12 @@
 #include "harness/judge/fixed_files.hpp"
 #include "harness/judge/sandbox_executor.hpp"
 #include "harness/model/event.hpp"
+#include "harness/runner/pool.hpp"
 #include "harness/runner/run_options.hpp"
+#include "harness/store/slow_tests.hpp"
 #include "harness/suite/suite.hpp"
 
-#include <deque>
-
 namespace usbox {
-
-// What one thread works with. Builds and tests have different limits and mounts, and a box for each spares
-// furnishing one anew.
-struct ThreadBoxes {
-    ThreadBoxes(Host& host, const std::stop_token& interrupt)
-        : builder(host, interrupt), executor(host, interrupt) {}
-
-    Worker builder;
-    SandboxExecutor executor;
-};
 
 // Runs a suite on submissions. It keeps its boxes, and the builds of the suite's own programs, between calls.
 class Session {
@@ -51,7 +41,11 @@ public:
         std::vector<std::unique_ptr<Build>>
             own_builds;                          // Of the programs that take nothing from a submission.
         std::vector<Program> sanitized_programs; // Those of `suite`, as a diagnosis builds them.
-        std::deque<ThreadBoxes> boxes;
+        SlowTests slow_tests;
+        // Builds and tests have different limits and mounts, and boxes for each spare furnishing one anew.
+        Pool<Worker> builders{[this] { return std::make_unique<Worker>(host, interrupt); }};
+        Pool<SandboxExecutor> executors{
+            [this] { return std::make_unique<SandboxExecutor>(host, interrupt); }};
     };
 
 private:

@@ -4,20 +4,24 @@
 #include "harness/runner/diagnoser.hpp"
 #include "harness/runner/skipping.hpp"
 #include "harness/runner/test_task.hpp"
+#include "harness/text/strings.hpp"
 
 #include <algorithm>
+
+#include <fmt/core.h>
 
 namespace usbox {
 
 using Role = Submission::Role;
 
-SubmissionRun::SubmissionRun(const BatchContext& batch, const Submission& submission)
+SubmissionRun::SubmissionRun(const BatchContext& batch, const Submission& submission,
+                             std::shared_ptr<const SharedResults> twins_results)
     : batch_(batch), suite_(batch.suite), options_(batch.options), submission_(submission),
-      builds_(suite_.programs.size()), entries_(suite_.entries.size()), results_(suite_.tests.size()),
-      undiagnosed_(suite_.tests.size()) {}
+      twins_results_(std::move(twins_results)), builds_(suite_.programs.size()),
+      entries_(suite_.entries.size()), results_(suite_.tests.size()), undiagnosed_(suite_.tests.size()) {}
 
-void SubmissionRun::build(std::size_t program, Worker& worker) {
-    builds_[program] = build_submitted_program(batch_, program, submission_, worker);
+void SubmissionRun::build(std::size_t program) {
+    builds_[program] = build_submitted_program(batch_, program, submission_);
 }
 
 const Build* SubmissionRun::build_of(std::size_t program) const {
@@ -57,7 +61,7 @@ void SubmissionRun::open_entry(std::size_t index) {
     own.key = batch_.cache.key_for(submission_, *own.plan);
 }
 
-std::span<const TestEvidence> SubmissionRun::test(std::size_t index, SandboxExecutor& executor) {
+std::span<const TestEvidence> SubmissionRun::test(std::size_t index) {
     const Test& test = suite_.tests[index];
     EntryState& entry = entries_[test.entry];
     std::vector<TestEvidence>& results = results_[index];
@@ -65,7 +69,7 @@ std::span<const TestEvidence> SubmissionRun::test(std::size_t index, SandboxExec
         results = {
             {.name = test.name, .counts = false, .message = "not run: another test had run out of time"}};
     } else if (entry.plan) {
-        results = find_or_run(index, executor);
+        results = find_or_run(index);
     } else {
         results = skip(test, entry.skipped);
     }
@@ -88,7 +92,7 @@ std::vector<TestEvidence> SubmissionRun::skip(const Test& test, TestEvidence rea
     return for_each_case(suite_.entries[test.entry], std::move(reason));
 }
 
-std::vector<TestEvidence> SubmissionRun::find_or_run(std::size_t index, SandboxExecutor& executor) {
+std::vector<TestEvidence> SubmissionRun::find_or_run(std::size_t index) {
     const Test& test = suite_.tests[index];
     EntryState& entry = entries_[test.entry];
     const Plan& plan = entry.plan.value();
@@ -96,13 +100,34 @@ std::vector<TestEvidence> SubmissionRun::find_or_run(std::size_t index, SandboxE
     if (auto stored = batch_.cache.find(slot, plan.entry)) {
         return std::move(*stored);
     }
-    std::vector<TestEvidence> results = run_test_task(batch_, submission_, plan, test, executor);
+    if (auto shared = find_shared(index, slot)) {
+        batch_.cache.put(slot, *shared);
+        return std::move(*shared);
+    }
+    std::vector<TestEvidence> results = run_test_task(batch_, submission_, plan, test);
     batch_.cache.put(slot, results);
     if (submission_.role == Role::student && wants_diagnosis(plan, results)) {
         undiagnosed_[index] = slot;
         entry.awaits_diagnosis = true;
     }
     return results;
+}
+
+std::optional<std::vector<TestEvidence>> SubmissionRun::find_shared(std::size_t index,
+                                                                    const ResultCache::Slot& slot) const {
+    if (!twins_results_) {
+        return std::nullopt;
+    }
+    auto shared = twins_results_->find(index, slot.key);
+    if (shared) {
+        batch_.logged(submission_.origin.id, suite_.tests[index].name, [&](const EventLog& log) {
+            log.write(Component::sandbox, [&] {
+                return fmt::format("not run: the result of {}, whose files are the same, stands for it",
+                                   quote(twins_results_->owner()));
+            });
+        });
+    }
+    return shared;
 }
 
 void SubmissionRun::close_entry(std::size_t index) {
@@ -112,8 +137,8 @@ void SubmissionRun::close_entry(std::size_t index) {
 }
 
 // In the suite's order and on one thread, so that which tests are run again does not depend on timing.
-void SubmissionRun::diagnose(ThreadBoxes& boxes) {
-    Diagnoser diagnoser(batch_.resources, boxes, batch_.machine);
+void SubmissionRun::diagnose() {
+    Diagnoser diagnoser(batch_.resources, batch_.machine);
     for (std::size_t index = 0; index < suite_.tests.size(); ++index) {
         if (const std::optional<ResultCache::Slot>& slot = undiagnosed_[index]) {
             const Test& test = suite_.tests[index];
@@ -121,6 +146,20 @@ void SubmissionRun::diagnose(ThreadBoxes& boxes) {
             batch_.cache.put(*slot, results_[index]);
         }
     }
+}
+
+SharedResults SubmissionRun::results_to_share() const {
+    SharedResults shared(submission_.origin.id, suite_.tests.size());
+    for (std::size_t index = 0; index < suite_.tests.size(); ++index) {
+        const Test& test = suite_.tests[index];
+        const ResultCache::Slot slot = batch_.cache.slot_for(submission_, entries_[test.entry].key, test);
+        // A test that was left out has a key too.
+        const bool has_run = results_[index].front().verdict.has_value();
+        if (has_run) {
+            shared.keep(index, slot.key, results_[index]);
+        }
+    }
+    return shared;
 }
 
 Evidence SubmissionRun::close() && {

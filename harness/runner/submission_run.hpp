@@ -3,6 +3,7 @@
 #include "harness/runner/batch_context.hpp"
 #include "harness/runner/evidence.hpp"
 #include "harness/runner/submitted_build.hpp"
+#include "harness/runner/twins.hpp"
 
 #include <atomic>
 
@@ -12,14 +13,18 @@ namespace usbox {
 // any thread: it writes only its own item of each list, and reads only those of the tasks that it waited for.
 class SubmissionRun {
 public:
-    SubmissionRun(const BatchContext& batch, const Submission& submission);
+    // `twins_results`, unless null, stand for its own where they can.
+    SubmissionRun(const BatchContext& batch, const Submission& submission,
+                  std::shared_ptr<const SharedResults> twins_results);
 
-    void build(std::size_t program, Worker& worker);
+    void build(std::size_t program);
     void open_entry(std::size_t index);
     // Returns the test's results.
-    std::span<const TestEvidence> test(std::size_t index, SandboxExecutor& executor);
+    std::span<const TestEvidence> test(std::size_t index);
     void close_entry(std::size_t index);
-    void diagnose(ThreadBoxes& boxes);
+    void diagnose();
+    // For its twins, once it is diagnosed.
+    [[nodiscard]] SharedResults results_to_share() const;
     // Tests that have not had their turn are marked as unfinished.
     Evidence close() &&;
 
@@ -34,12 +39,15 @@ private:
 
     [[nodiscard]] const Build* build_of(std::size_t program) const;
     [[nodiscard]] std::vector<TestEvidence> skip(const Test& test, TestEvidence reason) const;
-    std::vector<TestEvidence> find_or_run(std::size_t index, SandboxExecutor& executor);
+    std::vector<TestEvidence> find_or_run(std::size_t index);
+    std::optional<std::vector<TestEvidence>> find_shared(std::size_t index,
+                                                         const ResultCache::Slot& slot) const;
 
     const BatchContext& batch_;
     const Suite& suite_;
     const RunOptions& options_;
     const Submission& submission_;
+    std::shared_ptr<const SharedResults> twins_results_;
     std::vector<SubmittedBuild> builds_;
     std::vector<EntryState> entries_;
     ResultsByTest results_;

@@ -2,6 +2,7 @@
 
 #include "harness/launch/tree_copy.hpp"
 #include "harness/runner/generated_run.hpp"
+#include "harness/runner/fairness.hpp"
 #include "harness/runner/reported_mistakes.hpp"
 
 #include <algorithm>
@@ -10,6 +11,20 @@
 
 namespace usbox {
 namespace {
+
+// The executor outlives the listener.
+class ScopedListener {
+public:
+    ScopedListener(SandboxExecutor& executor, WaitListener* listener) : executor_(executor) {
+        executor_.report_waits_to(listener);
+    }
+    ScopedListener(const ScopedListener&) = delete;
+    ScopedListener& operator=(const ScopedListener&) = delete;
+    ~ScopedListener() { executor_.report_waits_to(nullptr); }
+
+private:
+    SandboxExecutor& executor_;
+};
 
 void log_verdicts(const EventLog& log, std::span<const TestEvidence> results) {
     for (const TestEvidence& result : results) {
@@ -37,13 +52,18 @@ void keep_working_folder(const Plan& plan, std::span<const TestEvidence> results
 } // namespace
 
 std::vector<TestEvidence> run_test_task(const BatchContext& batch, const Submission& submission,
-                                        const Plan& plan, const Test& test, SandboxExecutor& executor) {
+                                        const Plan& plan, const Test& test) {
     const RunOptions& options = batch.options;
     Updater* updater = options.update_expected ? &batch.updater : nullptr;
+    const auto loan = batch.resources.executors.borrow();
+    SandboxExecutor& executor = *loan;
     std::vector<TestEvidence> results;
     batch.logged(submission.origin.id, test.name, [&](EventLog& log) {
         const auto fairly = [&](const EventLog& own_log, const std::function<Trial()>& trial) {
-            return run_fairly(batch.machine, batch.workers, own_log, trial);
+            return run_fairly(batch.machine, own_log, [&](WaitListener* listener) {
+const ScopedListener listening(executor, listener);
+return trial();
+});
         };
         results = run_repeatedly(options.repeat, [&]() -> std::vector<TestEvidence> {
             if (plan.entry.generator) {
