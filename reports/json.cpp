@@ -67,6 +67,9 @@ Json particulars_of(const TestResult& result, const Sheet& sheet, const Report& 
                              {"wall_s", seconds(first->usage.wall)},
                              {"cpu_s", seconds(first->usage.cpu)}};
     }
+    if (result.shared) {
+        test["shared"] = true;
+    }
     if (result.flaky) {
         test["flaky"] = true;
     }

@@ -129,6 +129,9 @@ std::string remarks_on(const TestEvidence& result) {
     if (result.first_try) {
         text += fmt::format(" (run again alone, after {})", name_of(result.first_try->verdict));
     }
+    if (result.shared) {
+        text += " (shared with an identical submission)";
+    }
     return result.reused ? text + " (reused)" : text;
 }
 

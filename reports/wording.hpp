@@ -14,7 +14,7 @@ std::string diff_text(const TestEvidence& result, const TerminalStyle& style = {
 // "stdout, line 2, column 3"
 std::string place_of(const Diff& diff);
 
-// Each in brackets after a space: that it came close to a limit, ran twice, or was reused.
+// Each in brackets after a space: that it came close to a limit, ran twice, or was shared or reused.
 std::string remarks_on(const TestEvidence& result);
 // "2.5 of 5"
 std::string points_of(const TestResult& result);

@@ -4,8 +4,8 @@
 #include "harness/compare/crash_cause.hpp"
 #include "harness/judge/framework_hooks.hpp"
 #include "harness/judge/step_invocation.hpp"
-#include "harness/runner/generated_run.hpp"
 #include "harness/judge/test_run.hpp"
+#include "harness/runner/generated_run.hpp"
 #include "harness/runner/reported_mistakes.hpp"
 #include "harness/runner/submitted_sources.hpp"
 

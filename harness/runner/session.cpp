@@ -2,6 +2,7 @@
 
 #include "harness/runner/batch.hpp"
 #include "harness/runner/submitted_build.hpp"
+#include "harness/store/result_store.hpp"
 
 namespace usbox {
 
@@ -32,7 +33,14 @@ std::vector<Evidence> Session::run(const Suite& suite, std::span<const Submissio
         }
     }
     resources_.builder.expect(sample_recipes(resources_.suite, submissions));
-    return run_batch(resources_, suite, submissions, options, events);
+    const SlowTests stored = options.store != nullptr ? options.store->slow_tests() : SlowTests();
+    // What this session has measured stands.
+    resources_.slow_tests.insert(stored.begin(), stored.end());
+    std::vector<Evidence> evidence = run_batch(resources_, suite, submissions, options, events);
+    if (options.store != nullptr && resources_.slow_tests != stored) {
+        options.store->set_slow_tests(resources_.slow_tests);
+    }
+    return evidence;
 }
 
 Evidence Session::run_apart(const Suite& suite, const RunOptions& options) const {

@@ -1,8 +1,8 @@
 #include "harness/runner/test_task.hpp"
 
 #include "harness/launch/tree_copy.hpp"
-#include "harness/runner/generated_run.hpp"
 #include "harness/runner/fairness.hpp"
+#include "harness/runner/generated_run.hpp"
 #include "harness/runner/reported_mistakes.hpp"
 
 #include <algorithm>
@@ -61,9 +61,9 @@ std::vector<TestEvidence> run_test_task(const BatchContext& batch, const Submiss
     batch.logged(submission.origin.id, test.name, [&](EventLog& log) {
         const auto fairly = [&](const EventLog& own_log, const std::function<Trial()>& trial) {
             return run_fairly(batch.machine, own_log, [&](WaitListener* listener) {
-const ScopedListener listening(executor, listener);
-return trial();
-});
+                const ScopedListener listening(executor, listener);
+                return trial();
+            });
         };
         results = run_repeatedly(options.repeat, [&]() -> std::vector<TestEvidence> {
             if (plan.entry.generator) {

@@ -54,7 +54,7 @@ void members(Is<TestEvidence> auto& v, auto& visit) {
     visit("verdict", v.verdict); visit("exit", v.exit); visit("is_advisory", v.is_advisory); visit("usage", v.usage);
     visit("credit", v.credit); visit("traits", v.traits); visit("first_try", v.first_try);
     visit("near_limit", v.near_limit); visit("reused", v.reused); visit("flaky", v.flaky); visit("hidden", v.hidden);
-    visit("counts", v.counts); visit("message", v.message); visit("staff_message", v.staff_message);
+    visit("shared", v.shared); visit("counts", v.counts); visit("message", v.message); visit("staff_message", v.staff_message);
     visit("details", v.details); visit("output", v.output); visit("errors", v.errors);
     visit("allowance", v.allowance); visit("explanation", v.explanation);
 }
@@ -264,6 +264,14 @@ std::string encode(const std::vector<TestEvidence>& results) {
 
 std::string encode(const Shard& shard) {
     return to_bytes(shard);
+}
+
+std::string encode(const SlowTests& slow) {
+    return to_bytes(slow);
+}
+
+SlowTests decode_slow_tests(std::string_view bytes) {
+    return from_bytes<SlowTests>(bytes);
 }
 
 std::vector<TestEvidence> decode_results(std::string_view bytes) {

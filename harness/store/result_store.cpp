@@ -104,4 +104,27 @@ void ResultStore::set_shard(const std::optional<Shard>& shard) {
     }
 }
 
+SlowTests ResultStore::slow_tests() {
+    const std::scoped_lock lock(mutex_);
+    try {
+        // The table is made only once a test has been slow.
+        const bool has_table =
+            database_.run("SELECT name FROM sqlite_master WHERE name = 'slow_tests'").has_value();
+        const auto value = has_table ? database_.run("SELECT value FROM slow_tests") : std::nullopt;
+        return value ? decode_slow_tests(*value) : SlowTests();
+    } catch (const std::runtime_error&) {
+        return {};
+    }
+}
+
+void ResultStore::set_slow_tests(const SlowTests& slow) {
+    const std::scoped_lock lock(mutex_);
+    commit();
+    try {
+        database_.run("CREATE TABLE IF NOT EXISTS slow_tests (value BLOB)");
+        database_.run("INSERT OR REPLACE INTO slow_tests (rowid, value) VALUES (1, ?)", {encode(slow)});
+    } catch (const std::runtime_error&) { // NOLINT(bugprone-empty-catch): the next run is at worst slower
+    }
+}
+
 } // namespace usbox

@@ -2,6 +2,7 @@
 
 #include "harness/store/database.hpp"
 #include "harness/store/shard.hpp"
+#include "harness/store/slow_tests.hpp"
 
 #include <mutex>
 
@@ -29,6 +30,10 @@ public:
     // Nothing unless the last run here was a shard.
     std::optional<Shard> shard();
     void set_shard(const std::optional<Shard>& shard);
+
+    // They only order work, so a failure to read or write them is passed over.
+    SlowTests slow_tests();
+    void set_slow_tests(const SlowTests& slow);
 
 private:
     std::mutex mutex_;

@@ -37,7 +37,8 @@ TEST_F(Waiting, SleepersOutnumberTheWorkersAndAnInterruptEndsThemAll) {
 
 TEST_F(Waiting, SoDoPollers) {
     const char* poll = "for i in $(seq 1000); do sleep 0.1; done";
-    Process process = start_suite(suite_of(5, fmt::format("run: [sh, -c, '{}', {}]", poll, marker())), {"-j", "2"});
+    Process process =
+        start_suite(suite_of(5, fmt::format("run: [sh, -c, '{}', {}]", poll, marker())), {"-j", "2"});
     // Two shells, each caught in the middle of a fork, would make only four.
     EXPECT_TRUE(are_running_at_once(5));
     interrupt(process);
@@ -53,14 +54,16 @@ tests: [{name: first}, {name: second}])",
 
 TEST_F(Waiting, RunsThatWakeTogetherKeepTheirVerdicts) {
     const Finished finished =
-        run(suite_of(8, "binary: bin/act, args: [sleep, 200, burn, 100, print, 7], expect: {stdout: 7}"), {"-j", "2"});
+        run(suite_of(8, "binary: bin/act, args: [sleep, 200, burn, 100, print, 7], expect: {stdout: 7}"),
+            {"-j", "2"});
     EXPECT_TRUE(exits(finished, 0));
 }
 
 TEST_F(Waiting, ARunThatWorksAndThenSleepsInPlainSightIsNotRunAgain) {
     SKIP_WITHOUT("/proc/self/schedstat");
-    const Finished finished = run("tests: [{name: t, binary: bin/act, args: [burn, 200, sleep, 20000], limits: {wall: 1s}}]",
-                                  {"-j", "2"});
+    const Finished finished =
+        run("tests: [{name: t, binary: bin/act, args: [burn, 200, sleep, 20000], limits: {wall: 1s}}]",
+            {"-j", "2"});
     EXPECT_EQ(finished["t"].verdict, "wall_limit");
     EXPECT_THAT(finished.json, Not(HasSubstr("first_try")));
 }
@@ -85,7 +88,8 @@ TEST_F(IdenticalWork, IsRunOnceAndEachKeepsItsOwnFiles) {
     EXPECT_THAT(finished.at("/tests/1") + finished.at("/tests/3"), Not(HasSubstr("shared")));
     EXPECT_THAT(finished.at("/submissions/2"), HasSubstr("notes.txt"));
     EXPECT_THAT(finished.at("/submissions/0"), Not(HasSubstr("notes.txt")));
-    EXPECT_THAT(files.read("out/feedback/cy.txt") + files.read("out/feedback/cy.html"), Not(HasSubstr("shared")));
+    EXPECT_THAT(files.read("out/feedback/cy.txt") + files.read("out/feedback/cy.html"),
+                Not(HasSubstr("shared")));
 }
 
 TEST_F(IdenticalWork, IsStoredForEachSoThatEitherMayChange) {

@@ -36,8 +36,8 @@ std::vector<Submission> class_of(std::size_t size) {
 std::string order_of_work(const Twins& twins, const SlowTests& slow, std::size_t builds_ahead) {
     const Suite suite = suite_of_three_tests();
     Scheduler scheduler;
-    const std::vector<Task> tasks =
-        lay_out_tasks(suite, make_agenda(suite, class_of(twins.size()), twins, slow), builds_ahead, scheduler);
+    const std::vector<Task> tasks = lay_out_tasks(
+        suite, make_agenda(suite, class_of(twins.size()), twins, slow), builds_ahead, scheduler);
     std::vector<std::string> order;
     scheduler.run(1, [&](unsigned /*thread*/, Scheduler::Job job) {
         const Task& task = tasks[job];
@@ -97,7 +97,8 @@ TEST(Twins, HaveTheSameNamesAndBytesForTheSamePrograms) {
     const auto hand_in = [&](std::size_t student, std::size_t program, const char* name, const char* text) {
         files.write(std::to_string(student), text);
         students[student].programs.resize(2);
-        students[student].programs[program].files = {{.name = name, .source = files.path() / std::to_string(student)}};
+        students[student].programs[program].files = {
+            {.name = name, .source = files.path() / std::to_string(student)}};
     };
     hand_in(0, 0, "main.py", "print(1)");
     hand_in(1, 0, "main.py", "print(2)");

@@ -92,7 +92,8 @@ std::uint64_t how_many_enter(const Footprint& room, const WaitReport& run) {
 }
 
 TEST(WaitingRoom, HoldsAClassOfSleepersThatWouldNotFitAtTheirLimits) {
-    EXPECT_GE(how_many_enter(room_for_waiting(supply_with(mebibytes(6000)), 2, default_limits), sleeper), 150);
+    EXPECT_GE(how_many_enter(room_for_waiting(supply_with(mebibytes(6000)), 2, default_limits), sleeper),
+              150);
 }
 
 TEST(WaitingRoom, IsHalfOfWhatTheWorkersLeaveOrElseAnEighth) {
@@ -107,7 +108,8 @@ TEST(WaitingRoom, AdmitsNobodyIfProcessesDescriptorsOrUserIdsAreScarce) {
         return how_many_enter(room_for_waiting(supply, 2, default_limits), run);
     };
     const Supply ample = supply_with(mebibytes(8192));
-    EXPECT_EQ(entrants({.memory = ample.memory, .tasks = Tasks{40}, .descriptors = ample.descriptors}, sleeper), 0);
+    EXPECT_EQ(
+        entrants({.memory = ample.memory, .tasks = Tasks{40}, .descriptors = ample.descriptors}, sleeper), 0);
     EXPECT_EQ(entrants({.memory = ample.memory, .tasks = ample.tasks, .descriptors = 256}, sleeper), 0);
     EXPECT_EQ(entrants(ample, {.uid = last_uid - 10}), 0);
     EXPECT_GT(entrants(ample, {.uid = first_uid}), 0);
@@ -117,7 +119,8 @@ TEST(WaitingRoom, NeverAdmitsMoreThanHalfOfTheHost) {
     for_all([](std::uint16_t host_mib, std::uint16_t tasks, std::uint8_t workers, std::uint8_t run_mib) {
         const Supply supply{.memory = mebibytes(host_mib), .tasks = Tasks{tasks}, .descriptors = UINT64_MAX};
         const WaitReport run{.memory = mebibytes(run_mib), .tasks = Tasks{20}};
-        const std::uint64_t count = how_many_enter(room_for_waiting(supply, workers + 1U, default_limits), run);
+        const std::uint64_t count =
+            how_many_enter(room_for_waiting(supply, workers + 1U, default_limits), run);
         RC_ASSERT(count * footprint_of(run).memory.count <= supply.memory.count / 2);
         RC_ASSERT(count * footprint_of(run).tasks.count <= supply.tasks.count / 2);
     });
@@ -155,8 +158,9 @@ protected:
 
     static constexpr WaitReport awake{.is_waiting = false};
     std::atomic<std::size_t> without_a_worker = 0;
-    Machine machine{1, Machine::Waiting{.measure_room = [] { return Footprint{4, mebibytes(100), Tasks{100}}; },
-                                        .on_count = [this](std::size_t count) { without_a_worker = count; }}};
+    Machine machine{1,
+                    Machine::Waiting{.measure_room = [] { return Footprint{4, mebibytes(100), Tasks{100}}; },
+                                     .on_count = [this](std::size_t count) { without_a_worker = count; }}};
     std::deque<Machine::Turn> turns;
 };
 
