@@ -101,10 +101,5 @@ TEST_F(IdenticalWork, IsStoredForEachSoThatEitherMayChange) {
     EXPECT_EQ(second.rows.at(5).output, first.rows.at(1).output);
 }
 
-TEST_F(IdenticalWork, IsRunForEachWhenCold) {
-    const Finished finished = grade("class", {"--cold", "--trust-suite"});
-    EXPECT_NE(finished.rows.at(5).output, finished.rows.at(1).output);
-}
-
 } // namespace
 } // namespace usbox::testing

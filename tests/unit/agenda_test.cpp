@@ -16,7 +16,7 @@ using Twins = std::vector<std::optional<std::size_t>>;
 
 Suite suite_of_three_tests() {
     Suite suite;
-    suite.programs.emplace_back().wanted.emplace_back();
+    suite.programs.emplace_back().wanted.required = {"main.py"};
     suite.entries.emplace_back().programs = {0};
     for (const char* name : {"a", "b", "c"}) {
         suite.tests.emplace_back().name = name;
