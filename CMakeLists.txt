@@ -46,7 +46,7 @@ function(usbox_embed target file)
     cmake_path(GET file FILENAME name)
     string(MAKE_C_IDENTIFIER ${name} name)
     string(TOLOWER ${name} name)
-    file(CONFIGURE OUTPUT embedded/${name}.cpp @ONLY CONTENT [[
+    file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/embedded/${name}.cpp @ONLY CONTENT [[
 #include <string_view>
 namespace usbox {
 extern const std::string_view @name@ = R"embedded(@text@)embedded";
@@ -118,9 +118,14 @@ usbox_embed(usbox_workflow harness/load/suite.schema.json)
 
 # Static and never sanitized: a program's peak memory starts at that of the process that spawns it.
 file(GLOB helper_sources CONFIGURE_DEPENDS harness/box/helper/*.cpp harness/os/*.cpp)
-add_executable(usbox-box ${helper_sources} harness/box/channel.cpp)
+add_executable(usbox-box ${helper_sources} harness/box/channel.cpp harness/box/template/library_bytes.c)
 target_compile_options(usbox-box PRIVATE -ffunction-sections -fdata-sections)
 target_link_libraries(usbox-box PRIVATE -static -Wl,--gc-sections seccomp)
+add_subdirectory(harness/box/template)
+add_dependencies(usbox-box usbox-template)
+set(template_library ${PROJECT_BINARY_DIR}/embedded/libusbox-template.so)
+set_source_files_properties(harness/box/template/library_bytes.c PROPERTIES
+    OBJECT_DEPENDS ${template_library} COMPILE_DEFINITIONS USBOX_TEMPLATE_LIBRARY="${template_library}")
 
 add_subdirectory(targets)
 add_subdirectory(packaging)

@@ -203,6 +203,7 @@ Json to_json(const BuildResult& build, const Sheet& sheet) {
 Json to_json(const std::optional<Modes>& modes) {
     return {{"isolation", modes ? Json(name_of(modes->isolation)) : Json()},
             {"accounting", modes ? Json(name_of(modes->accounting)) : Json()},
+            {"startup", modes ? Json(name_of(modes->startup)) : Json()},
             {"address_randomisation", modes ? Json(!modes->has_fixed_addresses) : Json()}};
 }
 

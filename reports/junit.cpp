@@ -90,6 +90,7 @@ void add_properties(pugi::xml_node& parent, const Report& report, const Sheet& s
     if (report.modes) {
         add("isolation", name_of(report.modes->isolation));
         add("accounting", name_of(report.modes->accounting));
+        add("startup", name_of(report.modes->startup));
     }
     add("complete", sheet.complete ? "true" : "false");
     if (sheet.grade.score && (report.scored || report.kind == Report::Kind::grade)) {

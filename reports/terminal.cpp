@@ -40,11 +40,11 @@ void TerminalReporter::start(const SuiteStarted& started) {
         progress_.emplace(started, now_());
     }
     print(item(style_, Colour::green, "Running",
-               fmt::format("{}: {}{} on {} ({} isolation, {} accounting)", visible_line(started.suite),
-                           counted(started.tests, "test"),
+               fmt::format("{}: {}{} on {} ({} isolation, {} accounting, {} starts)",
+                           visible_line(started.suite), counted(started.tests, "test"),
                            is_class_ ? " for " + counted(started.submissions, "submission") : "",
                            counted(started.workers, "worker"), name_of(started.modes.isolation),
-                           name_of(started.modes.accounting))));
+                           name_of(started.modes.accounting), name_of(started.modes.startup))));
 }
 
 void TerminalReporter::show(const Sheet& sheet) {

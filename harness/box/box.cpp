@@ -2,6 +2,8 @@
 
 #include "harness/box/backstops.hpp"
 #include "harness/box/proc_meter.hpp"
+#include "harness/box/templates.hpp"
+#include "harness/box/warm_start.hpp"
 #include "harness/os/directory.hpp"
 #include "harness/os/error.hpp"
 #include "harness/os/file.hpp"
@@ -12,8 +14,6 @@
 #include <unistd.h>
 
 namespace usbox {
-
-class Templates {};
 
 namespace {
 
@@ -37,6 +37,26 @@ Tasks tasks_sharing_our_uid() {
     struct sysinfo host{};
     ::sysinfo(&host);
     return {std::uint64_t{host.procs} + 2048};
+}
+
+// Null unless the last run was forked from one.
+const TemplateProcess* current_of(const std::unique_ptr<Templates>& templates) {
+    return templates ? templates->current() : nullptr;
+}
+
+// What a meter counts that is no run's: a cgroup holds the templates too.
+Residents residents_of(const std::unique_ptr<Templates>& templates, const Modes& modes) {
+    return templates && modes.accounting != Accounting::proc ? templates->residents() : Residents{};
+}
+
+Limits with_room_for(const Residents& residents, Limits limits) {
+    if (limits.processes) {
+        limits.processes->count += residents.tasks.count;
+    }
+    if (limits.memory) {
+        limits.memory = *limits.memory + residents.memory;
+    }
+    return limits;
 }
 
 } // namespace
@@ -69,16 +89,22 @@ Box::Box(const BoxRecipe& recipe, const Cgroups* cgroups)
 Box::~Box() = default;
 
 pid_t Box::helper() const {
-    return board().helper;
+    const TemplateProcess* parent = current_of(templates_);
+    return parent != nullptr ? parent->pid() : board().helper.load();
+}
+
+const protocol::Channel& Box::channel() const {
+    const TemplateProcess* parent = current_of(templates_);
+    return parent != nullptr ? parent->channel() : keeper_.channel();
 }
 
 int Box::end_fd() const {
-    return keeper_.channel().fd();
+    return channel().fd();
 }
 
 template <typename Answer>
 std::pair<Answer, std::vector<os::Fd>> Box::receive() {
-    auto delivery = keeper_.channel().receive();
+    auto delivery = channel().receive();
     if (!delivery) {
         throw BoxFailure("the sandbox's helper process died");
     }
@@ -104,6 +130,9 @@ void Box::prepare(const std::shared_ptr<const View>& view, std::span<const Place
         capacity_ = capacity;
         furnish(*view, is_as_new);
     }
+    if (templates_ && templates_->is_one_wanted()) {
+        start_wanted_template();
+    }
     has_run_ = false;
     board().has_used_tmp = false;
     refusal_ = protocol::Refusal::none;
@@ -113,8 +142,25 @@ void Box::prepare(const std::shared_ptr<const View>& view, std::span<const Place
     placed_ = files.empty() ? Bytes{} : scratch().used().value_or(Bytes{});
 }
 
+void Box::start_wanted_template() {
+    reusable_ = false;
+    meter_->begin(with_room_for(residents_of(templates_, modes_), {}), board().helper);
+    templates_->start_wanted(keeper_.channel());
+    if (meter_->totals().out_of_memory != Shortage::none) {
+        throw BoxFailure("a template ran out of memory");
+    }
+    reusable_ = true;
+    // The template may have written to the folders as it started.
+    if (!scratch_->restore()) {
+        furnish(*view_, false);
+    }
+}
+
 void Box::furnish(const View& view, bool only_adds) {
     reusable_ = false;
+    if (templates_) {
+        templates_->end_all();
+    }
     scratch_.reset();
     if (!has_tmpfs()) {
         os::empty_directory(folder_.fd());
@@ -144,8 +190,31 @@ void Box::start(const Command& command, const Limits& limits, const std::array<i
     reusable_ = false;
     input_ = input;
     board().started_at = Clock::time_point();
-    meter_->begin(limits, board().helper);
-    keeper_.channel().send(request, streams);
+    if (command.warm && !templates_) {
+        templates_ = std::make_unique<Templates>();
+    }
+    if (templates_) {
+        templates_->choose(command, limits, streams.front());
+    }
+    Limits metered = with_room_for(residents_of(templates_, modes_), limits);
+    const TemplateProcess* parent = current_of(templates_);
+    if (parent != nullptr && metered.processes) {
+        // A cold start would have the template's threads, which a fork lacks.
+        metered.processes->count -= parent->head_start().threads.count - 1;
+    }
+    meter_->begin(metered, helper());
+    (parent != nullptr ? parent->door() : keeper_.channel()).send(request, streams);
+}
+
+std::optional<protocol::HeadStart> Box::head_start() const {
+    const TemplateProcess* parent = current_of(templates_);
+    return parent != nullptr ? std::optional(parent->head_start()) : std::nullopt;
+}
+
+bool Box::needs_cold_run(const Outcome& outcome) const {
+    const TemplateProcess* parent = current_of(templates_);
+    return parent != nullptr &&
+           usbox::needs_cold_run(outcome, templates_->current_limits(), parent->head_start());
 }
 
 std::optional<Clock::time_point> Box::started_at() const {
@@ -170,14 +239,15 @@ Sample Box::sample() {
     // The inputs are charged to our own cgroup, but /proc shows them in whoever maps them.
     const Bytes files = (in_memory ? std::max(files_before, disk.value_or(Bytes{})) : Bytes{}) +
                         (modes_.accounting == Accounting::proc ? inputs() : Bytes{});
+    const Residents residents = residents_of(templates_, modes_);
     return {.totals = meter_->totals(),
-            .memory = held.private_memory + (held.shared_memory - files),
-            .tasks = held.tasks,
+            .memory = (held.private_memory - residents.memory) + (held.shared_memory - files),
+            .tasks = {held.tasks.count - std::min(held.tasks, residents.tasks).count},
             .disk = disk};
 }
 
 void Box::signal(int number) const {
-    keeper_.channel().send(protocol::Signal{number});
+    channel().send(protocol::Signal{number});
 }
 
 protocol::Ended Box::finish() {

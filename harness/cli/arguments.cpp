@@ -71,6 +71,9 @@ void add_suite_options(CLI::App& app, SuiteRequest& options) {
     app.add_flag("--logs", options.logs, "Write each test's event log under logs/");
     app.add_flag("--reuse", options.reuse, "Keep the stored results of tests that have not changed");
     add_modes(app, options.modes);
+    app.add_flag_callback(
+        "--cold", [&options] { options.modes.startup = Startup::cold; },
+        "Start every interpreter and compiler afresh");
 }
 
 void add_selection(CLI::App& app, SuiteRequest& options) {

@@ -2,6 +2,7 @@
 
 #include "harness/box/refusal.hpp"
 #include "harness/launch/hidden_settings.hpp"
+#include "harness/launch/python_start.hpp"
 
 #include <algorithm>
 
@@ -27,6 +28,7 @@ void Worker::raise_faults(const Outcome& outcome) {
     if (outcome.caused_by<Interrupted>() != nullptr) {
         throw Interruption();
     }
+    review_warm_start(outcome);
     attempt_.ended_at_a_limit = outcome.caused_by<Violation>() != nullptr;
     if (box_ && box_->has_used_tmp()) {
         attempt_.has_used_tmp = true;
@@ -99,7 +101,11 @@ Command Worker::command(const Stage& stage, const CommandLine& line, std::span<c
     if (words.empty()) {
         words.emplace_back();
     }
-    return stage.command(std::move(words), variables, box_->paths().temporary, line.tools, files);
+    Command command = stage.command(std::move(words), variables, box_->paths().temporary, line.tools, files);
+    if (may_start_warm_) {
+        command.warm = python_start_of(command, files);
+    }
+    return command;
 }
 
 } // namespace usbox

@@ -11,9 +11,10 @@ namespace {
 constexpr int most_pauses = 8;
 constexpr int most_interrupted_attempts = 5;
 
-// These two pass through `work`, which must not take them for errors.
+// These pass through `work`, which must not take them for errors.
 struct DoesNotCount {};
 struct CallInterrupted {};
+struct NeedsColdStart {};
 
 // Returns the error that `work` throws, if a program may have caused it. The host's own troubles pass
 // through.
@@ -82,6 +83,9 @@ void Worker::attempt(const std::function<void()>& work) {
     int pauses = 0;
     bool has_lost_a_box = false;
     interrupted_attempts_ = 0;
+    // Only a PID namespace keeps a template out of its runs' reach.
+    const Modes& modes = host_.modes();
+    allow_warm_starts(modes.startup == Startup::warm && modes.isolation == Isolation::namespaces);
     while (true) {
         attempt_ = {};
         if (companion_ != nullptr) {
@@ -90,6 +94,8 @@ void Worker::attempt(const std::function<void()>& work) {
         try {
             work();
             return;
+        } catch (const NeedsColdStart&) {
+            allow_warm_starts(false);
         } catch (const CallInterrupted&) {
             ++interrupted_attempts_;
         } catch (const Pause&) {
@@ -103,6 +109,19 @@ void Worker::attempt(const std::function<void()>& work) {
             }
             has_lost_a_box = true;
         }
+    }
+}
+
+void Worker::allow_warm_starts(bool are_allowed) {
+    may_start_warm_ = are_allowed;
+    if (companion_ != nullptr) {
+        companion_->may_start_warm_ = are_allowed;
+    }
+}
+
+void Worker::review_warm_start(const Outcome& outcome) const {
+    if (may_start_warm_ && box_ && box_->needs_cold_run(outcome)) {
+        throw NeedsColdStart();
     }
 }
 

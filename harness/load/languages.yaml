@@ -46,17 +46,19 @@ python:
   tools: [python3]
   debian_packages: { python3: python3 }
   # -I keeps the program's own modules from standing in for Python's.
-  # py_compile passes bytes that are not text if they are in a comment, which running a script does not.
+  # Compiling passes bytes that are not text if they are in a comment, which running a script does not.
   build:
     - python3
     - -IS
-    - -X
-    - "pycache_prefix=${tmp}"
     - -c
     - |
-      import py_compile, sys, tokenize
-      if py_compile.main():
-          sys.exit(1)
+      import sys, tokenize
+      for path in sys.argv[1:]:
+          try:
+              compile(open(path, "rb").read(), path, "exec")
+          except Exception as error:
+              import py_compile
+              sys.exit(py_compile.PyCompileError(type(error), error, path).msg.rstrip())
       for path in sys.argv[1:]:
           try:
               tokenize.open(path).read()
@@ -71,7 +73,8 @@ python:
   entry: '^if\s+__name__\s*=='
   find_entry:
     - python3
-    - -ISc
+    - -IS
+    - -c
     - |
       import ast, os, sys
       trees = {path: ast.parse(open(path, "rb").read()) for path in sys.argv[1:]}

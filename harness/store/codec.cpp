@@ -22,6 +22,7 @@ void members(Is<Credit> auto& v, auto& visit) { visit("value", v.value); visit("
 void members(Is<FirstTry> auto& v, auto& visit) { visit("verdict", v.verdict); visit("usage", v.usage); }
 void members(Is<Modes> auto& v, auto& visit) {
     visit("isolation", v.isolation); visit("accounting", v.accounting); visit("has_fixed_addresses", v.has_fixed_addresses);
+    visit("startup", v.startup);
 }
 void members(Is<ShardNumber> auto& v, auto& visit) { visit("index", v.index); visit("count", v.count); }
 void members(Is<TableFile> auto& v, auto& visit) { visit("name", v.name); visit("bytes", v.bytes); }

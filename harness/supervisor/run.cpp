@@ -1,5 +1,6 @@
 #include "harness/supervisor/run.hpp"
 
+#include "harness/box/warm_start.hpp"
 #include "harness/os/error.hpp"
 #include "harness/os/process_tree.hpp"
 #include "harness/supervisor/reaper.hpp"
@@ -134,6 +135,9 @@ void Run::conclude() {
                       .delay = delay_};
     const auto* signalled = std::get_if<Signalled>(&*outcome_.exit);
     outcome_.was_killed = signalled != nullptr && enforcer_.has_sent(signalled->signal);
+    if (const auto head_start = job_.box.head_start()) {
+        outcome_.usage = with_head_start(outcome_, *head_start);
+    }
 }
 
 protocol::Ended Run::finish() {
@@ -156,7 +160,8 @@ void Run::notice_start(Clock::time_point now) {
     if (const auto time = job_.box.started_at()) {
         started_ = true;
         job_.log.count_from(*time);
-        job_.log.write_at(*time, Component::sandbox, "spawned");
+        job_.log.write_at(*time, Component::sandbox,
+                          job_.box.head_start() ? "forked from a template" : "spawned");
         started_at_ = *time;
         if (!job_.waits_for_clock) {
             watchdog_.arm(*time);

@@ -54,6 +54,9 @@ std::string replay_prefix(const SuiteRequest& request, const std::vector<std::st
     if (request.modes.accounting != AccountingChoice::automatic) {
         add(fmt::format("--accounting={}", name_of(request.modes.accounting)));
     }
+    if (request.modes.startup == Startup::cold) {
+        add("--cold");
+    }
     if (request.out && !request.shard) {
         add("--out=" + *request.out);
     }

@@ -73,8 +73,8 @@ std::string report_page(const Report& report, std::span<const std::string> feedb
     const std::string body = body_of(report, rates) + result_data(report, rates, feedback_pages);
     const std::string circumstances = fmt::format(
         "Started {:%F %R} UTC, took {}; {}", fmt::gmtime(report.started), to_string(report.elapsed),
-        report.modes ? fmt::format("{} isolation, {} accounting", name_of(report.modes->isolation),
-                                   name_of(report.modes->accounting))
+        report.modes ? fmt::format("{} isolation, {} accounting, {} starts", name_of(report.modes->isolation),
+                                   name_of(report.modes->accounting), name_of(report.modes->startup))
                      : "no sandbox");
     return page(
         visible_line(report.suite), totals_of(report),

@@ -23,7 +23,7 @@ std::string shown(const Report& report, const TerminalStyle& style) {
 
 TEST(Terminal, APipeGetsPlainLinesAndTheFailuresAgain) {
     EXPECT_EQ(shown(sample_run(), {}),
-              R"( Running demo: 3 tests on 1 worker (namespaces isolation, cgroup2 accounting)
+              R"( Running demo: 3 tests on 1 worker (namespaces isolation, cgroup2 accounting, cold starts)
     PASS [  0.002s] good
     FAIL [  0.000s] bad      runtime_error: ended with SIGSEGV
     FAIL [  0.000s] data/07  wrong_answer: stdout line 1: expected "Yes", got "YES"

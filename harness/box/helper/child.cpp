@@ -1,12 +1,12 @@
 #include "harness/box/helper/child.hpp"
 
+#include "harness/box/helper/capabilities.hpp"
 #include "harness/os/error.hpp"
 #include "harness/os/process.hpp"
 
 #include <array>
 #include <csignal>
 
-#include <linux/capability.h>
 #include <net/if.h>
 #include <netinet/in.h>
 #include <sched.h>
@@ -27,6 +27,7 @@ struct Shared {
     const ChildPlan& plan;
     char* const* arguments = nullptr;
     char* const* environment = nullptr;
+    bool is_template = false;
     const char* failed_step = nullptr;
     int error = 0;
 
@@ -47,6 +48,15 @@ void raise_loopback(Shared& shared) {
     std::string_view("lo").copy(request.ifr_name, IFNAMSIZ - 1);
     request.ifr_flags = IFF_UP;
     shared.must(::syscall(SYS_ioctl, socket, SIOCSIFFLAGS, &request), step);
+}
+
+// Only an ambient capability outlasts exec.
+void keep_one_capability(Shared& shared) {
+    constexpr const char* step = "cannot keep a capability";
+    shared.must(
+        set_capabilities({.permitted = template_capability_bit, .inheritable = template_capability_bit}),
+        step);
+    shared.must(::syscall(SYS_prctl, PR_CAP_AMBIENT, PR_CAP_AMBIENT_RAISE, template_capability, 0, 0), step);
 }
 
 // Each step needs the privileges that the next one gives up.
@@ -73,9 +83,11 @@ void confine(Shared& shared) {
         shared.must(::syscall(SYS_setresgid, *id, *id, *id), "cannot change the group id");
         shared.must(::syscall(SYS_setresuid, *id, *id, *id), "cannot change the user id");
     }
-    __user_cap_header_struct header{.version = _LINUX_CAPABILITY_VERSION_3, .pid = 0};
-    std::array<__user_cap_data_struct, _LINUX_CAPABILITY_U32S_3> none{};
-    shared.must(::syscall(SYS_capset, &header, none.data()), "cannot drop the capabilities");
+    if (shared.is_template) {
+        keep_one_capability(shared);
+    } else {
+        shared.must(set_capabilities({}), "cannot drop the capabilities");
+    }
     // A change of uid would clear this.
     shared.must(::syscall(SYS_prctl, PR_SET_PDEATHSIG, SIGKILL), "cannot tie the program to the helper");
 }
@@ -148,6 +160,15 @@ Child start_child(const ChildPlan& plan) {
         throw std::system_error(shared.error, std::generic_category(), shared.failed_step);
     }
     return {.pid = pid, .exec_error = shared.error};
+}
+
+void exec_template(const ChildPlan& plan) {
+    const std::vector<char*> arguments = os::c_strings(plan.start.arguments);
+    const std::vector<char*> environment = os::c_strings(plan.start.environment);
+    Shared shared{
+        .plan = plan, .arguments = arguments.data(), .environment = environment.data(), .is_template = true};
+    shared.must(::prctl(PR_SET_KEEPCAPS, 1), "cannot keep a capability");
+    ::_exit(become_program(&shared));
 }
 
 } // namespace usbox::helper

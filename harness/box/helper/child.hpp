@@ -25,4 +25,8 @@ struct Child {
 // Starts a program in its confinement. Throws, without running it, if any step of that fails.
 Child start_child(const ChildPlan& plan);
 
+// The same steps for this very process, which keeps one capability, and has all of `plan.streams` as its
+// first descriptors. It exits if any step fails.
+[[noreturn]] void exec_template(const ChildPlan& plan);
+
 } // namespace usbox::helper

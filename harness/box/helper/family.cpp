@@ -1,6 +1,7 @@
 #include "harness/box/helper/family.hpp"
 
 #include "harness/os/error.hpp"
+#include "harness/os/process.hpp"
 #include "harness/os/process_tree.hpp"
 
 #include <algorithm>
@@ -26,6 +27,33 @@ void Family::signal(int number) const {
     } else {
         os::signal_descendants(number);
     }
+}
+
+bool Family::await(const protocol::Channel& harness, const os::Fd& deaths) {
+    bool in_grace = false;
+    bool was_signalled = false;
+    do {
+        const bool killing = first_has_ended() && !in_grace;
+        if (killing) {
+            signal(SIGKILL);
+        }
+        std::array<pollfd, 2> fds{{{harness.fd(), POLLIN, 0}, {deaths.get(), POLLIN, 0}}};
+        os::poll(fds, killing ? std::optional(std::chrono::milliseconds(1)) : std::nullopt);
+        if (fds[0].revents != 0) {
+            const auto delivery = harness.receive();
+            const int number = delivery ? std::get<protocol::Signal>(delivery->message).number : SIGKILL;
+            signal(number);
+            was_signalled = true;
+            in_grace = number == SIGTERM;
+            if (in_grace) {
+                signal(SIGCONT);
+            }
+        }
+        if (fds[1].revents != 0) {
+            os::take_signal(deaths);
+        }
+    } while (reap());
+    return was_signalled;
 }
 
 bool Family::reap() {

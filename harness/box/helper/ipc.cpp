@@ -51,15 +51,28 @@ int control_semaphores(int id, int command, void* buffer) {
     return ::semctl(id, 0, command, buffer);
 }
 
+std::string mount_point_of(const protocol::Setup& setup) {
+    return setup.folder + "/queues";
+}
+
 } // namespace
 
-IpcObjects::IpcObjects(const std::string& mount_point) {
+IpcObjects::IpcObjects(const protocol::Setup& setup) {
+    const std::string mount_point = mount_point_of(setup);
     os::check(::mkdir(mount_point.c_str(), S_IRWXU), "cannot create", mount_point);
     if (::mount("mqueue", mount_point.c_str(), "mqueue", MS_NOSUID | MS_NODEV | MS_NOEXEC, nullptr) == 0) {
         queues_ = os::open(mount_point, O_RDONLY | O_DIRECTORY);
     } else if (errno != ENODEV) {
         os::throw_errno("cannot mount the message queues");
     }
+}
+
+os::Fd IpcObjects::open_queues(const protocol::Setup& setup) {
+    const std::string mount_point = mount_point_of(setup);
+    const os::Fd detached(
+        os::check(::open_tree(AT_FDCWD, mount_point.c_str(), OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC),
+                  "cannot copy the mount of the message queues"));
+    return os::open(detached.get(), ".", O_RDONLY | O_DIRECTORY);
 }
 
 bool IpcObjects::clear() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "harness/box/protocol.hpp"
 #include "harness/os/fd.hpp"
 
 namespace usbox::helper {
@@ -9,7 +10,13 @@ namespace usbox::helper {
 class IpcObjects {
 public:
     // Must be in IPC and mount namespaces of its own.
-    explicit IpcObjects(const std::string& mount_point);
+    explicit IpcObjects(const protocol::Setup& setup);
+    // For a template, which is given the result of `open_queues`.
+    explicit IpcObjects(os::Fd queues) : queues_(std::move(queues)) {}
+
+    // Once the first constructor has run in the box. Without message queues, it is an empty folder. No ".."
+    // leads out of the result.
+    static os::Fd open_queues(const protocol::Setup& setup);
 
     // False if something remains.
     [[nodiscard]] bool clear() const;

@@ -1,8 +1,10 @@
 #include "harness/box/helper/keeper.hpp"
 
+#include "harness/box/helper/inheritance.hpp"
 #include "harness/box/helper/mediator.hpp"
 #include "harness/box/helper/name_service.hpp"
 #include "harness/box/helper/server.hpp"
+#include "harness/box/helper/template_processes.hpp"
 #include "harness/os/error.hpp"
 #include "harness/os/file.hpp"
 #include "harness/os/process.hpp"
@@ -12,10 +14,8 @@
 #include <csignal>
 #include <vector>
 
-#include <linux/sched.h>
 #include <sched.h>
 #include <sys/prctl.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -26,8 +26,9 @@ std::string identity_map(unsigned id) {
     return std::to_string(id) + " " + std::to_string(id) + " 1";
 }
 
-// The next child is PID 1. Root needs no user namespace, since its programs change uid. Anyone else
-// keeps their own id inside, which is not 0, so exec grants no capabilities.
+// All but the PID namespace, of which the helper and each template have their own. Root needs no user
+// namespace, since its programs change uid. Anyone else keeps their own id inside, which is not 0, so exec
+// grants no capabilities.
 void enter_namespaces(const protocol::Setup& setup) {
     if (!setup.uid) {
         const uid_t uid = ::geteuid();
@@ -37,43 +38,26 @@ void enter_namespaces(const protocol::Setup& setup) {
         os::write_setting(AT_FDCWD, "/proc/self/setgroups", "deny");
         os::write_setting(AT_FDCWD, "/proc/self/gid_map", identity_map(gid));
     }
-    os::check(::unshare(CLONE_NEWPID | CLONE_NEWNS | CLONE_NEWNET | CLONE_NEWIPC | CLONE_NEWUTS),
+    os::check(::unshare(CLONE_NEWNS | CLONE_NEWNET | CLONE_NEWIPC | CLONE_NEWUTS),
               "cannot create namespaces");
     constexpr std::string_view name = "usbox";
     os::check(::sethostname(name.data(), name.size()), "cannot set the host name");
 }
 
-// Writing cgroup.procs would stall for milliseconds on a global lock; neither of these ways does.
-pid_t fork_into_cgroup(Accounting accounting, std::span<const os::Fd> entrances) {
-    if (accounting == Accounting::cgroup2) {
-        clone_args arguments{};
-        arguments.flags = CLONE_INTO_CGROUP;
-        arguments.exit_signal = SIGCHLD;
-        arguments.cgroup = static_cast<std::uint64_t>(entrances.front().get());
-        return static_cast<pid_t>(
-            os::check(::syscall(SYS_clone3, &arguments, sizeof arguments), "cannot enter the cgroup"));
-    }
-    const pid_t pid = os::check(::fork(), "cannot start the helper");
-    if (pid == 0) {
-        for (const os::Fd& tasks : entrances) {
-            os::check(::write(tasks.get(), "0", 1), "cannot enter the cgroup");
-        }
-    }
-    return pid;
-}
-
 // Returns when the helper has died or the harness has hung up.
 void watch(const protocol::Channel& harness, const protocol::Channel& helper, Mediator& mediator,
-           NameService& names) {
+           NameService& names, TemplateProcesses& templates) {
     os::Fd listener;
     while (true) {
         std::vector<pollfd> fds{{harness.fd(), 0, 0}, {helper.fd(), POLLIN, 0}, {listener.get(), POLLIN, 0}};
         names.fill(fds);
+        templates.fill(fds);
         os::poll(fds);
         if (fds[0].revents != 0) {
             return;
         }
         names.attend();
+        templates.attend();
         if (fds[1].revents != 0) {
             auto delivery = helper.receive();
             if (!delivery) {
@@ -81,6 +65,8 @@ void watch(const protocol::Channel& harness, const protocol::Channel& helper, Me
             }
             if (const auto* furnish = std::get_if<protocol::Furnish>(&delivery->message)) {
                 mediator.learn_grants(furnish->grants);
+            } else if (const auto* request = std::get_if<protocol::StartTemplate>(&delivery->message)) {
+                templates.start(*request, std::move(delivery->descriptors));
             } else {
                 listener = std::move(delivery->descriptors.at(0));
             }
@@ -135,7 +121,8 @@ void run_box(const protocol::Channel& harness, const protocol::Setup& setup,
     if (!enter) {
         return;
     }
-    const pid_t helper = fork_into_cgroup(setup.accounting, enter->descriptors);
+    const std::uint64_t namespaces = setup.isolation == Isolation::namespaces ? CLONE_NEWPID : 0;
+    const pid_t helper = fork_into_cgroup(setup.accounting, enter->descriptors, namespaces);
     if (helper == 0) {
         keeper_end.close();
         os::check(::prctl(PR_SET_PDEATHSIG, SIGKILL), "cannot tie the helper to its keeper");
@@ -148,7 +135,8 @@ void run_box(const protocol::Channel& harness, const protocol::Setup& setup,
     board.helper = helper;
     NameService names(setup);
     Mediator mediator(helper, setup, board, names);
-    watch(harness, protocol::Channel(std::move(keeper_end)), mediator, names);
+    TemplateProcesses templates(setup, descriptors[0], enter->descriptors);
+    watch(harness, protocol::Channel(std::move(keeper_end)), mediator, names, templates);
 }
 
 } // namespace usbox::helper

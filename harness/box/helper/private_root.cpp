@@ -45,6 +45,16 @@ void change_mount(const std::string& path, unsigned flags, mount_attr change) {
               "cannot make the mounts read-only");
 }
 
+void mount_proc(const std::string& root) {
+    os::check(::mount("proc", (root + "/proc").c_str(), "proc", MS_NOSUID | MS_NODEV | MS_NOEXEC,
+                      "hidepid=ptraceable"),
+              "cannot mount /proc");
+}
+
+std::string root_of(const protocol::Setup& setup) {
+    return setup.folder + "/root";
+}
+
 } // namespace
 
 os::Fd make_scratch_folder(const std::string& path, mode_t mode) {
@@ -54,11 +64,18 @@ os::Fd make_scratch_folder(const std::string& path, mode_t mode) {
     return folder;
 }
 
-PrivateRoot::PrivateRoot(const protocol::Setup& setup) : root_(setup.folder + "/root"), uid_(setup.uid) {
+PrivateRoot::PrivateRoot(const protocol::Setup& setup) : root_(root_of(setup)), uid_(setup.uid) {
     // First, so that no later mount reaches the host.
     os::check(::mount(nullptr, "/", nullptr, MS_REC | MS_PRIVATE, nullptr), "cannot make the mounts private");
     mount_tmpfs(setup.folder);
     make_folder(root_);
+}
+
+os::Fd PrivateRoot::with_own_proc(const protocol::Setup& setup) {
+    const std::string root = root_of(setup);
+    os::check(::umount2((root + "/proc").c_str(), MNT_DETACH), "cannot unmount /proc");
+    mount_proc(root);
+    return os::open(root, O_PATH | O_DIRECTORY);
 }
 
 std::vector<os::Fd> PrivateRoot::furnish(const protocol::Furnish& request) {
@@ -94,9 +111,7 @@ void PrivateRoot::lay_foundation(std::optional<Bytes> capacity) {
     mount_scratch(capacity);
     add_devices();
     add_accounts();
-    os::check(::mount("proc", (root_ + "/proc").c_str(), "proc", MS_NOSUID | MS_NODEV | MS_NOEXEC,
-                      "hidepid=ptraceable"),
-              "cannot mount /proc");
+    mount_proc(root_);
     fd_ = os::open(root_, O_PATH | O_DIRECTORY);
 }
 

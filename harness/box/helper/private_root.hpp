@@ -15,6 +15,10 @@ public:
     // Must be in a mount namespace of its own. Covers the box's folder with a tmpfs.
     explicit PrivateRoot(const protocol::Setup& setup);
 
+    // For a template, in a copy of the helper's mount namespace: opens the tree, with the /proc of its own
+    // PID namespace.
+    static os::Fd with_own_proc(const protocol::Setup& setup);
+
     // Builds the tree, and returns its writable folders.
     std::vector<os::Fd> furnish(const protocol::Furnish& request);
     [[nodiscard]] int fd() const { return fd_.get(); }

@@ -3,62 +3,25 @@
 #include "harness/box/helper/child.hpp"
 #include "harness/box/helper/family.hpp"
 #include "harness/box/helper/filter.hpp"
+#include "harness/box/helper/inheritance.hpp"
 #include "harness/box/helper/ipc.hpp"
 #include "harness/box/helper/landlock.hpp"
 #include "harness/box/helper/private_root.hpp"
-#include "harness/os/error.hpp"
-#include "harness/os/file.hpp"
 #include "harness/os/process.hpp"
 
 #include <algorithm>
 #include <array>
 #include <csignal>
 
-#include <grp.h>
-#include <sys/personality.h>
-#include <sys/prctl.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 namespace usbox::helper {
 namespace {
 
-void cap_rlimit(int resource, rlim_t soft, rlim_t hard) {
-    rlimit limit{};
-    os::check(::getrlimit(resource, &limit), "cannot read a resource limit");
-    limit = {.rlim_cur = std::min(soft, limit.rlim_max), .rlim_max = std::min(hard, limit.rlim_max)};
-    os::check(::setrlimit(resource, &limit), "cannot set a resource limit");
-}
-
-// What is the same for every program is done once, here, and inherited.
-void prepare_inheritance(const protocol::Setup& setup) {
-    // A core dump that is piped to a handler ignores a limit of 0, but not of 1.
-    const rlim_t core = os::try_read("/proc/sys/kernel/core_pattern").value_or("").starts_with('|') ? 1 : 0;
-    cap_rlimit(RLIMIT_CORE, core, core);
-    cap_rlimit(RLIMIT_NOFILE, 1024, 4096);
-    cap_rlimit(RLIMIT_NICE, 0, 0);
-    cap_rlimit(RLIMIT_RTPRIO, 0, 0);
-    // posix_spawn leaves libc's own two signals ignored, and libc's sigaction will not touch them.
-    for (int signal = __SIGRTMIN; signal < SIGRTMIN; ++signal) {
-        const std::array<std::uint64_t, 4> default_action{};
-        os::check(::syscall(SYS_rt_sigaction, signal, &default_action, nullptr, sizeof(std::uint64_t)),
-                  "cannot reset a signal");
-    }
-    if (setup.uid) {
-        os::check(::setgroups(0, nullptr), "cannot drop the supplementary groups");
-    }
-    if (setup.isolation == Isolation::namespaces) {
-        for (int capability = 0; ::prctl(PR_CAPBSET_READ, capability) != -1; ++capability) {
-            os::check(::prctl(PR_CAPBSET_DROP, capability), "cannot drop a capability");
-        }
-    }
-    // Huge pages would make a program's memory depend on the host's mood. A kernel without them refuses this.
-    ::prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
-    // With random addresses, a program that reads memory which it never set would pass or fail by chance. The
-    // helper's own stay random. A container's seccomp profile may refuse this, which the rehearsal finds out.
-    ::personality(ADDR_NO_RANDOMIZE);
-    os::check(::prctl(PR_SET_CHILD_SUBREAPER, 1), "cannot become a subreaper");
-    os::check(::prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), "cannot give up new privileges");
+std::vector<int> numbers_of(std::span<const os::Fd> descriptors) {
+    std::vector<int> numbers(descriptors.size());
+    std::ranges::transform(descriptors, numbers.begin(), &os::Fd::get);
+    return numbers;
 }
 
 class Server {
@@ -71,7 +34,7 @@ public:
         prepare_inheritance(setup);
         if (setup.isolation == Isolation::namespaces) {
             root_.emplace(setup);
-            ipc_.emplace(setup.folder + "/queues");
+            ipc_.emplace(setup);
         }
         if (const os::Fd listener = load_filter(setup)) {
             keeper.send(protocol::Listener{}, std::array{listener.get()});
@@ -84,6 +47,8 @@ public:
                 furnish(*request);
             } else if (const auto* start = std::get_if<protocol::Start>(&delivery->message)) {
                 harness_.send(run_program(*start, std::move(delivery->descriptors)));
+            } else if (std::holds_alternative<protocol::StartTemplate>(delivery->message)) {
+                keeper_.send(delivery->message, numbers_of(delivery->descriptors));
             } // A Signal here has crossed our Ended on the wire.
         }
     }
@@ -97,8 +62,7 @@ private:
             folders.push_back(make_scratch_folder(paths_.work, S_IRWXU));
             folders.push_back(make_scratch_folder(paths_.temporary, S_IRWXU));
         }
-        std::vector<int> numbers(folders.size());
-        std::ranges::transform(folders, numbers.begin(), &os::Fd::get);
+        const std::vector<int> numbers = numbers_of(folders);
         if (setup_.isolation == Isolation::landlock) {
             grants_ = request.grants;
             writable_ = std::move(folders);
@@ -126,7 +90,7 @@ private:
                                          .board = board_});
         streams.clear();
         Family family(child.pid, root_.has_value());
-        const bool was_signalled = await(family);
+        const bool was_signalled = family.await(harness_, deaths_);
 
         protocol::Ended ended = family.summary();
         ended.exec_error = child.exec_error;
@@ -152,35 +116,6 @@ private:
             return protocol::Refusal::interruption;
         }
         return refusal;
-    }
-
-    // The rest of a run dies with its first process, except during a grace period. Returns whether the
-    // harness had it signalled.
-    bool await(Family& family) {
-        bool in_grace = false;
-        bool was_signalled = false;
-        do {
-            const bool killing = family.first_has_ended() && !in_grace;
-            if (killing) {
-                family.signal(SIGKILL);
-            }
-            std::array<pollfd, 2> fds{{{harness_.fd(), POLLIN, 0}, {deaths_.get(), POLLIN, 0}}};
-            os::poll(fds, killing ? std::optional(std::chrono::milliseconds(1)) : std::nullopt);
-            if (fds[0].revents != 0) {
-                const auto delivery = harness_.receive();
-                const int signal = delivery ? std::get<protocol::Signal>(delivery->message).number : SIGKILL;
-                family.signal(signal);
-                was_signalled = true;
-                in_grace = signal == SIGTERM;
-                if (in_grace) {
-                    family.signal(SIGCONT);
-                }
-            }
-            if (fds[1].revents != 0) {
-                os::take_signal(deaths_);
-            }
-        } while (family.reap());
-        return was_signalled;
     }
 
     const protocol::Channel& harness_;

@@ -1,0 +1,187 @@
+"""A template's work among Python's own objects. interpreter.cpp calls it, and no frame of it lies beneath a program.
+
+It is in no module, and leaves in sys.modules only what it is asked to load.
+"""
+
+# Annotations are quoted because the __future__ module would be one more import.
+# ruff: noqa: UP037
+
+import _frozen_importlib_external  # type: ignore[import]
+import _thread
+import _weakref
+import builtins
+import posix
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import CodeType
+    from typing import Any
+
+OLDEST_PYTHON = (3, 9)
+NEWEST_PYTHON = (3, 13)
+CALL_DRIVER = "usbox_call"
+
+# A program may replace any of the real ones.
+__builtins__ = dict(vars(builtins))
+
+
+def import_unseen(name: str) -> "Any":
+    was_loaded = name in sys.modules
+    module = __import__(name)
+    if not was_loaded:
+        del sys.modules[name]
+    return module
+
+
+atexit = import_unseen("atexit")
+gc = import_unseen("gc")
+collect_new_objects = gc.get_objects
+unfreeze = gc.unfreeze
+integer_type = int
+usual_hook = vars(sys)["__excepthook__"]
+# While one of these gives something, only Python's own finalisation will do.
+signs_of_unfinished_work = (sys.gettrace, sys.getprofile, atexit._ncallbacks, _thread._count)
+
+main_globals = vars(sys.modules["__main__"])
+streams = (sys.stdout, sys.stderr)
+working_folder = posix.getcwd()
+user_site = getattr(sys.modules.get("site"), "USER_SITE", None)
+# Every top-level name that was looked for on the way to the preloaded modules, found or not.
+sought_names: "set[str]" = set()
+# By path and text.
+compiled_scripts: "dict[tuple[str, bytes], CodeType]" = {}
+# Made after the fork. It is among the collector's objects unless the program has frozen them.
+witness: "list[object]" = []
+
+
+def note_sought_name(name: str, *_place: object) -> None:
+    sought_names.add(name.partition(".")[0])
+
+
+def load(name: str, call_driver: bytes) -> None:
+    if name == CALL_DRIVER:
+        path = f"{working_folder}/{CALL_DRIVER}.py"
+        compiled_scripts[path, call_driver] = compile(call_driver, path, "exec", dont_inherit=True)
+        __import__("_ast")
+        return
+    __import__(name)
+    if name == "pytest":
+        for plugin in sys.modules["_pytest.config"].default_plugins:
+            __import__(f"_pytest.{plugin}")
+
+
+def preload(names: "list[str]", call_driver: bytes) -> None:
+    """Makes the template. Raises if this interpreter will not do."""
+    if not OLDEST_PYTHON <= sys.version_info[:2] <= NEWEST_PYTHON:
+        raise NotImplementedError(sys.version)
+    listener: "Any" = type(sys)("listener")
+    listener.find_spec = note_sought_name
+    sys.meta_path.insert(0, listener)
+    for name in names:
+        load(name, call_driver)
+    sys.meta_path.remove(listener)
+    for stream in streams:
+        stream.flush()
+    # The first compilation sets up the types of the syntax tree.
+    compile("", "", "exec")
+    gc.collect()
+    gc.freeze()
+
+
+def exists(path: str) -> bool:
+    return posix.access(path, posix.F_OK)
+
+
+def would_start_otherwise(first_folder: "str | None") -> bool:
+    """Whether a fresh interpreter would have loaded one of the run's files, where the template did not."""
+    if user_site is not None and exists(user_site):
+        return True
+    if first_folder is None or not sought_names:
+        return False
+    return any(name.partition(".")[0] in sought_names for name in posix.listdir(first_folder))
+
+
+def renew_preloaded_modules() -> None:
+    """For what they do not renew by themselves after a fork."""
+    if "numpy.random" in sys.modules:
+        sys.modules["numpy.random"].seed()
+    if "threading" in sys.modules:
+        sys.modules["threading"].main_thread()._native_id = posix.getpid()
+
+
+def set_variable(name: str, value: str) -> None:
+    """os.environ is a view of posix.environ."""
+    encoding = sys.getfilesystemencoding()
+    posix.environ[name.encode(encoding, "surrogateescape")] = value.encode(encoding, "surrogateescape")
+    posix.putenv(name, value)
+
+
+def begin(command: "list[str]", arguments: "list[str]", variables: "list[str]", folder: str) -> bool:
+    """Takes on a run's command. `folder` is to be searched first for modules. False if it must start cold."""
+    global witness
+    is_isolated = sys.flags.isolated or getattr(sys.flags, "safe_path", False)
+    if would_start_otherwise(None if is_isolated else folder):
+        return False
+    if not is_isolated:
+        sys.path.insert(0, folder)
+    sys.argv = arguments
+    if hasattr(sys, "orig_argv"):
+        sys.orig_argv = command
+    for variable in variables:
+        name, _, value = variable.partition("=")
+        set_variable(name, value)
+    renew_preloaded_modules()
+    witness = []
+    return True
+
+
+def begin_script(path: str, text: bytes) -> "CodeType | None":
+    """Gives __main__ what a script finds in it. Returns the script's code, if the template has that."""
+    sys.path_importer_cache[path] = None  # type: ignore[assignment]
+    main_globals["__loader__"] = _frozen_importlib_external.SourceFileLoader("__main__", path)
+    main_globals["__file__"] = path
+    main_globals["__cached__"] = None
+    return compiled_scripts.get((path, text))
+
+
+def compile_command(text: str) -> "CodeType":
+    return compile(text + "\n", "<string>", "exec", dont_inherit=True)
+
+
+def module_runner() -> "Any":
+    return sys.modules["runpy"]._run_module_as_main
+
+
+def has_finaliser(kind: type) -> bool:
+    return kind is _weakref.ProxyType or kind is _weakref.CallableProxyType or hasattr(kind, "__del__")
+
+
+def acts_when_freed(item: "Any") -> bool:
+    """For the objects whose type does not tell."""
+    if type(item) is type(sys):
+        # An extension's objects may write files as they are freed.
+        return str(vars(item).get("__file__")).endswith(".so")
+    # The abc module's callbacks are built in, and only tidy its caches.
+    return item.__callback__ is not None and type(item.__callback__) is not type(len)
+
+
+def finish_at_once() -> bool:
+    """Flushes the streams, if that is all that anyone could see of Python's finalisation."""
+    if sys.stdout is not streams[0] or sys.stderr is not streams[1]:
+        return False
+    if getattr(sys.modules.get("threading"), "_threading_atexits", None):
+        return False
+    objects = collect_new_objects()
+    if id(witness) not in map(id, objects):
+        return False
+    kinds = set(map(type, objects))
+    if any(map(has_finaliser, kinds)):
+        return False
+    doubtful = {kind for kind in kinds if issubclass(kind, (type(sys), _weakref.ref))}
+    for item in objects:
+        if type(item) in doubtful and acts_when_freed(item):
+            return False
+    for stream in streams:
+        stream.flush()
+    return True
