@@ -154,7 +154,8 @@ void add_grade(CLI::App& grade, Request& request) {
         ->needs(gradebook);
     grade.add_flag("--gradebook-scale", command.gradebook_scale, "Scale grades to its points possible")
         ->needs(gradebook);
-    grade.add_option("--roster", command.roster, "Columns id, name, gradebook_id, group")->type_name("CSV");
+    grade.add_option("--roster", command.roster, "Columns id, name, gradebook_id, group, late_days")
+        ->type_name("CSV");
     grade
         .add_option("--overrides", command.overrides,
                     "Columns id, score, adjust, extension, submitted, files, note")
@@ -177,6 +178,13 @@ void add_grade(CLI::App& grade, Request& request) {
                     "Take the time and any extension from this")
         ->type_name("JSON")
         ->needs("--gradescope");
+    grade.add_flag("--all-on-time", command.all_on_time, "Nobody was late, whatever the download says")
+        ->excludes("--gradescope");
+    grade
+        .add_option("--export", command.export_folder, "Copy the graded files here, for JPlag, Dolos or MOSS")
+        ->type_name("DIR");
+    grade.add_option("--starter", command.starter, "What students were given, which is nobody's copy")
+        ->type_name("PATH");
     grade.add_flag("--trust-suite", command.trust_suite,
                    "Give grades even if the whole class fails a test alike");
 }

@@ -61,7 +61,7 @@ public:
         }
         const Origin& origin = class_.handins[*student.submission].origin;
         if (origin.naming == Naming::name_only) {
-            const bool has_own_terms = student.ruling || student.late_days;
+            const bool has_own_terms = student.ruling || student.marks || student.late_days;
             return student.group && has_own_terms ? "" : origin.folder;
         }
         if (origin.naming == Naming::person_or_team && !may_be_of_teams_) {

@@ -81,20 +81,23 @@ void check_no_late_days_are_missed(const Table& table, Diagnostics& diagnostics)
 }
 
 std::optional<int> read_late_days(const Table& table, const Row& row, Diagnostics& diagnostics) {
-    static const BytePattern whole_number(R"((?P<days>\d{1,3})(?:[.,]00?)?)");
+    constexpr std::uint64_t most_days = 999;
     if (!table.column("late_days")) {
         return std::nullopt;
     }
     const Cell cell = cell_called(table, row, "late_days");
-    if (auto parts = whole_number.match(cell.text)) {
-        return std::stoi(parts->at("days"));
+    if (cell.text.empty()) {
+        return 0;
     }
-    if (!cell.text.empty()) {
+    const std::optional<Points> days = parse_cell_number(cell.text);
+    const bool is_whole = days && days->numerator % days->denominator == 0;
+    if (!is_whole || days->numerator / days->denominator > most_days) {
         diagnostics.error(cell.mark,
-                          fmt::format("expected a whole number of late days, from 0 to 999, but found {}",
-                                      quote(cell.text)));
+                          fmt::format("expected a whole number of late days, from 0 to {}, but found {}",
+                                      most_days, quote(cell.text)));
+        return 0;
     }
-    return 0;
+    return static_cast<int>(days->numerator / days->denominator);
 }
 
 void check_header(const Table& table, Diagnostics& diagnostics) {

@@ -154,7 +154,7 @@ void time_by_commits(std::span<const Repository> repositories,
     }
     for (Upload& upload : uploads) {
         upload.origin.is_timed_by_commit = true;
-        upload.origin.unread_time = "it is no repository, as most of the class's are";
+        upload.origin.unread_time = "it is not a Git repository, as others' work is";
     }
     std::map<std::size_t, Timestamp> times;
     for (const Repository& repository : repositories) {

@@ -208,7 +208,7 @@ public:
         if (!students_.submissions.empty()) {
             note_due_date(platform_, students_.submissions.front().findings);
         }
-        if (!request.list) {
+        if (origins_.size() > 1 && !request.list) {
             starter_ = starter_digests(assignment_.suite, request.starter);
         }
         if (request.export_folder && !request.list) {

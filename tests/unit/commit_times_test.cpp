@@ -141,7 +141,7 @@ TEST(CommitTimes, AClockUnlikeTheClasssIsInDoubtUntilTheZoneIsKnown) {
     EXPECT_FALSE(uploads[0].origin.time_elsewhere);
     EXPECT_EQ(uploads[2].origin.time, parse_local_time("2027-01-15 17:00:00"));
     EXPECT_EQ(uploads[2].origin.time_elsewhere, uploads[0].origin.time);
-    EXPECT_THAT(uploads[3].origin.unread_time, HasSubstr("no repository"));
+    EXPECT_THAT(uploads[3].origin.unread_time, HasSubstr("not a Git repository"));
 
     uploads = std::vector<Upload>(4);
     time_by_commits(repositories, open, [](std::chrono::sys_seconds) { return 1h; }, uploads);
