@@ -38,6 +38,7 @@ void time_class(const fs::path& folder, int students) {
     const double bare = seconds_for([&] { grade_bare(folder, students); });
     Bytes peak;
     const double first = seconds_for([&] { peak = run(grader(folder)); });
+    check_all_passed(folder, students * cases);
     write(folder / "0.in", "1 2\n");
     write(folder / "0.ans", "3\n");
     const double again = seconds_for([&] { run(grader(folder, {"--reuse"})); });

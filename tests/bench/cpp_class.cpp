@@ -56,6 +56,7 @@ void time_cpp_class(const fs::path& folder, int students) {
             });
         });
         const double graded = seconds_for([&] { run(grader(folder)); });
+        check_all_passed(folder, students * cases);
         fmt::print("| {} | {:.1f} | {:.1f} | {:.2f} |\n", name, bare, graded, bare / graded);
     }
 }

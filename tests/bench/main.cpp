@@ -14,24 +14,19 @@ struct Benchmark {
     int count;
 };
 
-constexpr std::array<Benchmark, 17> benchmarks{{
-    {"cases", time_cases, 2000},
-    {"kinds", time_kinds, 2000},
-    {"growth", time_growth, 100'000},
-    {"start", time_start, 201},
-    {"scope", time_scope, 21},
-    {"class", time_class, 300},
-    {"cpp", time_cpp_class, 100},
-    {"generated", time_generated, 100},
-    {"stragglers", time_stragglers, 300},
-    {"intake", time_intake, 1000},
-    {"merge", time_merge, 20'000},
-    {"reports", time_reports, 1000},
-    {"compare", time_comparison, 9},
-    {"latency", time_enforcement, 21},
-    {"accuracy", measure_accuracy, 9},
-    {"load", run_under_load, 200},
-    {"repeat", grade_repeatedly, 20},
+constexpr std::array<Benchmark, 24> benchmarks{{
+    {"cases", time_cases, 2000},        {"kinds", time_kinds, 2000},
+    {"growth", time_growth, 100'000},   {"start", time_start, 201},
+    {"scope", time_scope, 21},          {"python", time_python_class, 100},
+    {"calls", time_calls_class, 100},   {"pytest", time_pytest_class, 100},
+    {"numpy", time_numpy_class, 100},   {"java", time_java_class, 50},
+    {"c", time_c_class, 100},           {"sleepers", time_sleepers, 30},
+    {"class", time_class, 300},         {"cpp", time_cpp_class, 100},
+    {"generated", time_generated, 100}, {"stragglers", time_stragglers, 300},
+    {"intake", time_intake, 1000},      {"merge", time_merge, 20'000},
+    {"reports", time_reports, 1000},    {"compare", time_comparison, 9},
+    {"latency", time_enforcement, 21},  {"accuracy", measure_accuracy, 9},
+    {"load", run_under_load, 200},      {"repeat", grade_repeatedly, 20},
 }};
 
 void dispatch(const Words& arguments) {

@@ -41,6 +41,14 @@ nlohmann::json results_in(const fs::path& folder) {
     return nlohmann::json::parse(os::Contents::of(folder / "out/results.json").bytes());
 }
 
+void check_all_passed(const fs::path& folder, int count) {
+    const nlohmann::json tests = results_in(folder).at("tests");
+    const auto has_passed = [](const nlohmann::json& test) { return test.at("status") == "passed"; };
+    if (std::ssize(tests) != count || !std::all_of(tests.begin(), tests.end(), has_passed)) {
+        throw std::runtime_error("a test that should pass did not");
+    }
+}
+
 std::string modes_in(const fs::path& folder) {
     const nlohmann::json modes = results_in(folder).at("environment");
     return fmt::format("{}, {}", modes.at("isolation").get<std::string>(),

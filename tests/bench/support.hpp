@@ -28,6 +28,8 @@ Bytes run(const Words& command);
 Words harness(const fs::path& folder, const Words& options = {});
 Words grader(const fs::path& folder, const Words& options = {});
 nlohmann::json results_in(const fs::path& folder);
+// Throws unless there are so many results, and each has passed.
+void check_all_passed(const fs::path& folder, int count);
 std::string modes_in(const fs::path& folder);
 
 double seconds_for(const std::function<void()>& work);
