@@ -42,8 +42,10 @@ bool add_earnings(const ShownWork& work, std::vector<SumLine>& lines) {
     }
     const bool has_parts = lines.size() > 1;
     if (work.penalty > 0) {
-        lines.push_back(
-            {fmt::format("Lateness, a share of {}", work.raw_score.value_or(0)), with_sign(-work.penalty)});
+        if (has_parts) {
+            lines.push_back({"Before lateness", fmt::format("{}", work.raw_score.value_or(0))});
+        }
+        lines.push_back({"Lateness", with_sign(-work.penalty)});
     }
     return has_parts;
 }

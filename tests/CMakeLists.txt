@@ -31,7 +31,7 @@ add_dependencies(usbox-e2e-tests usbox-harness restrict usbox-targets)
 
 # Debian's Python, which has Debian's modules.
 find_program(USBOX_PYTEST pytest-3)
-foreach(name action container_script docs feedback_page pages schema)
+foreach(name action container_script docs feedback_page marking_page pages schema)
     add_test(NAME python.${name} COMMAND ${USBOX_PYTEST} -q -rs -p no:cacheprovider
              ${CMAKE_CURRENT_SOURCE_DIR}/python/test_${name}.py)
     set_tests_properties(python.${name} PROPERTIES DISABLED $<NOT:$<BOOL:${USBOX_PYTEST}>> TIMEOUT 300

@@ -26,6 +26,22 @@ std::optional<Points> read_digits(const Cell& cell, std::string_view digits, std
     return points;
 }
 
+// Persian, Indic scripts and emoji are spelled with the two zero-width joiners, which hide nothing.
+std::string visible_prose(std::string_view text) {
+    constexpr std::string_view non_joiner = "\u200c";
+    constexpr std::string_view joiner = "\u200d";
+    std::string prose;
+    std::size_t copied = 0;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        const std::string_view next = text.substr(at, joiner.size());
+        if (next == joiner || next == non_joiner) {
+            prose.append(visible(text.substr(copied, at - copied))).append(next);
+            copied = at + next.size();
+        }
+    }
+    return prose + visible(text.substr(copied));
+}
+
 } // namespace
 
 std::string text_in(const Cell& cell) {
@@ -37,7 +53,7 @@ std::string text_in(const Cell& cell) {
             text += '\n';
         }
     }
-    return unguard_formulas(visible(text));
+    return unguard_formulas(visible_prose(text));
 }
 
 Cell line_called(const Table& table, const Row& row, std::string_view name) {

@@ -32,6 +32,9 @@ Subjects::Subjects(const Enrolment& enrolment, const Gradebook* gradebook)
     for (std::size_t index = 0; index < class_.groups.size(); ++index) {
         groups_.add_id(class_.groups[index].name, index);
         groups_.add_id("group " + class_.groups[index].name, index);
+        if (const std::optional<std::size_t> upload = class_.groups[index].submission) {
+            groups_.add_id(class_.handins[*upload].origin.id, index);
+        }
         known_ids_.push_back(class_.groups[index].name);
     }
 }
@@ -74,8 +77,9 @@ std::string Subjects::id_of(const Subject& subject) const {
     if (!subject.group) {
         return {};
     }
-    const std::string& name = class_.groups[*subject.group].name;
-    return students_.with_id(name).empty() ? name : "group " + name;
+    const Group& group = class_.groups[*subject.group];
+    const std::string& id = group.submission ? class_.handins[*group.submission].origin.id : group.name;
+    return find(id, "").group == subject.group ? id : "group " + group.name;
 }
 
 std::string Subjects::label(std::size_t student) const {

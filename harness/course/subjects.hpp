@@ -2,7 +2,8 @@
 
 // Whom a row of the overrides or the marks is about.
 // - A student can be named by any of their ids. An id that is two students' needs the name beside it.
-// - A group is named by its name, or by "group NAME" where that is also a student's id.
+// - A group is named by its name or its own upload's id, or by "group NAME" where that is also a student's
+// id.
 
 #include "harness/course/directory.hpp"
 #include "harness/course/gradebook.hpp"

@@ -15,7 +15,7 @@ struct PageBudgets {
     std::size_t summaries = 1'500'000; // The one-line messages, which share it equally.
 };
 
-// The most that a page takes, beside its names and its notes on the run.
+// The most that a page takes, beside its names, its notes on the run, and the marks and overrides.
 constexpr std::size_t page_size_bound(std::size_t students, std::size_t results) {
     return 28'000'000 + 400 * students + 100 * results;
 }

@@ -39,7 +39,7 @@ std::string student_view() {
     return fmt::format(R"(<dialog aria-labelledby=whose><div class=title><h2 id=whose></h2><nav>
 <button id=to-files>Files</button><a id=feedback>Feedback</a><button id=previous>Previous</button>
 <button id=next>Next</button><button id=close autofocus>Close</button></nav></div>
-<div class=panes><div id=results><div id=preface></div>{}</div><div id=files tabindex=0></div></div></dialog>
+<div class=panes><div id=results><div id=preface></div><div id=editor></div>{}</div><div id=files tabindex=0></div></div></dialog>
 )",
                        test_list);
 }
@@ -57,10 +57,10 @@ std::string body_of(const Report& report, std::span<const PassRate> rates) {
         return drawn_section("promises") + notes(report) +
                section("students", "Which case catches which submission", student_grid) + student_view();
     }
-    return fmt::format("{}{}<div class=pair>{}{}</div>{}{}{}", drawn_section("review"),
-                       notes(report) + audit_section(report), histogram(report), pass_rates(rates),
-                       drawn_section("clusters"), section("students", "Students", student_grid),
-                       student_view());
+    return fmt::format("{}{}{}<div class=pair>{}{}</div>{}{}{}", drawn_section("review"),
+                       drawn_section("marking"), notes(report) + audit_section(report), histogram(report),
+                       pass_rates(rates), drawn_section("clusters"),
+                       section("students", "Students", student_grid), student_view());
 }
 
 } // namespace

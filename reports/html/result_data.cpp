@@ -3,6 +3,8 @@
 #include "harness/text/strings.hpp"
 #include "reports/html/failure_data.hpp"
 #include "reports/html/sheet_data.hpp"
+#include "reports/html/table_data.hpp"
+#include "reports/review_items.hpp"
 #include "reports/wording.hpp"
 
 #include <algorithm>
@@ -74,7 +76,8 @@ public:
         for (std::size_t index = 0; index < records.size(); ++index) {
             add_sheet(index, records[index], json);
         }
-        json += fmt::format(R"(],"isShortOf":{{"sources":{},"sheets":{},"tests":{},"failures":{}}},"pool":[)",
+        json += R"(],"tables":)" + table_data(report_, pool_);
+        json += fmt::format(R"(,"isShortOf":{{"sources":{},"sheets":{},"tests":{},"failures":{}}},"pool":[)",
                             budgets_.sources.fell_short, budgets_.sheets.fell_short,
                             budgets_.tests.fell_short, budgets_.failures.fell_short);
         json.append(pool_.json()).append("]}</script>\n");
@@ -180,6 +183,8 @@ private:
         json += fmt::format(R"("score":{},"raw":{},"penalty":{},"most":{},"late":{},)",
                             number_or_null(grade.score), number_or_null(grade.raw_score), grade.penalty,
                             grade.max_score, is_late(sheet));
+        json += fmt::format(R"("name":{},"group":{},"toMark":{},)", pool_.add_name(sheet.name),
+                            pool_.add_name(sheet.group), awaits_only_marks(sheet));
         json += fmt::format(R"("findings":{},"review":{},"promise":{},"files":{},"builds":{},"rows":[)",
                             records.findings, records.review, records.promise, records.files, records.builds);
         for (const TestResult& result : sheet.tests) {

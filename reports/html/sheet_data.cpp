@@ -99,7 +99,7 @@ public:
 
     // [[place of a file in question, ...], [[purpose, header, row, needs a new header], ...]]
     Pool::Number review(const Sheet& sheet) {
-        if (report_.kind != Report::Kind::grade || sheet.grade.score) {
+        if (report_.kind != Report::Kind::grade || sheet.grade.score || awaits_only_marks(sheet)) {
             return Pool::nothing;
         }
         std::vector<std::string> rows;

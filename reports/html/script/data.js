@@ -55,6 +55,7 @@ function readSheet(sheet) {
   return {
     ...sheet,
     id: textAt(sheet.id), label: textAt(sheet.label), only: textAt(sheet.only), feedback: textAt(sheet.feedback),
+    name: textAt(sheet.name), group: textAt(sheet.group),
     findings: recordAt(sheet.findings, (items) => items.map(readFinding)) ?? [{ text: LEFT_OUT, holds: sheet.score === null }],
     review: recordAt(sheet.review, readReview),
     promise: recordAt(sheet.promise, readPromise),
@@ -69,6 +70,8 @@ const sheets = data.sheets.map(readSheet);
 for (const sheet of sheets) {
   sheet.work = sheets[sheet.work];
   sheet.tests = sheet.work.tests;
+  // An upload under a group's own name has a sheet too.
+  sheet.isGroup = sheet.id === sheet.group;
 }
 
 const clusters = data.clusters.map(([title, sheet, row, members, otherCount, others], index) => ({
@@ -78,11 +81,12 @@ const clusters = data.clusters.map(([title, sheet, row, members, otherCount, oth
 }));
 
 const isPackage = data.kind === "verify";
+const needsReview = (sheet) => sheet.score === null && !sheet.toMark;
 const wentWrong = (test) => test.status === "failed" || test.status === "error";
 // A package's example passes a case by failing it as promised.
 const isCaught = (test) => isPackage && test.verdict !== "" && test.verdict !== "ok";
 const fileAt = (sheet, place) => sheet.upload?.files.find((file) => file.place === place);
 const scoreOf = (sheet) => {
-  if (sheet.score === null) return "no score";
+  if (sheet.score === null) return sheet.toMark ? "awaits marks" : "no score";
   return sheet.most ? `${sheet.score} of ${sheet.most}` : String(sheet.score);
 };

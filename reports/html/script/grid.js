@@ -6,7 +6,8 @@ const gridKeys = ["cluster", "fails", "search", "show", "order"];
 
 const classStandings = {
   all: () => true,
-  "needs review": (sheet) => sheet.score === null,
+  "needs review": needsReview,
+  ...(manualEntries.length > 0 ? { "to mark": lacksMarks } : {}),
   late: (sheet) => sheet.late,
   "with failures": (sheet) => sheet.tests.some(wentWrong),
   "full marks": (sheet) => sheet.score !== null && sheet.score >= sheet.most,

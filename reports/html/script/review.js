@@ -22,6 +22,7 @@ function drawReview(sheet) {
       ...(reasons.length ? reasons : ["not all tests finished"]).map((reason) => make("p", {}, reason)),
       ...files.slice(0, most).map((file) => drawFile(file, false)),
       files.length > most && link(`and ${counted(files.length - most, "more file")}`, () => showStudent(sheet)),
+      sheet.review?.rows.length > 0 && make("p", {}, link("Type a ruling", () => showRulings(sheet))),
       ...drawRulings(sheet)));
 }
 
@@ -35,6 +36,6 @@ function fillSection(id, title, items, sizes, draw) {
 }
 
 function drawReviewQueue() {
-  const waiting = sheets.filter((sheet) => sheet.score === null);
+  const waiting = sheets.filter(needsReview);
   fillSection("review", `Needs review: ${waiting.length}`, waiting, { first: 3, then: 50 }, drawReview);
 }

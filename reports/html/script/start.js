@@ -30,6 +30,7 @@ function setUpClass() {
     drawPromises();
   } else {
     drawReviewQueue();
+    if (staffTables) setUpMarking();
     drawClusters();
   }
   $("rates")?.addEventListener("click", ({ target }) => {
@@ -57,8 +58,8 @@ if (isNewVisit && gridKeys.some((key) => key in address())) {
 }
 
 document.addEventListener("keydown", (event) => {
-  if (event.key === "/" && !event.target.matches("input")) {
+  if (event.key === "/" && !event.target.matches("input, textarea")) {
     event.preventDefault();
-    (document.querySelector("dialog[open] input") ?? $("student-search") ?? $("test-search")).focus();
+    (document.querySelector("dialog[open] #test-search") ?? $("student-search") ?? $("test-search")).focus();
   }
 });

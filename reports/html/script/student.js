@@ -18,8 +18,7 @@ function drawLateness(sheet) {
 function drawPreface(sheet) {
   const drawFinding = ({ text, holds }) => make("p", { className: holds ? "hint holds" : "hint" }, text);
   const parts = [
-    drawLateness(sheet), ...sheet.findings.map(drawFinding), sheet.promise && drawTerms(sheet), ...drawRulings(sheet),
-    ...drawBuildLogs(sheet),
+    drawLateness(sheet), ...sheet.findings.map(drawFinding), sheet.promise && drawTerms(sheet), ...drawBuildLogs(sheet),
   ];
   $("preface").replaceChildren(...parts.filter(Boolean));
 }
@@ -45,6 +44,7 @@ const drawWhoseView = whenChanged(["student"], (sheet) => {
   $("feedback").hidden = !sheet.feedback;
   $("feedback").href = sheet.feedback;
   drawPreface(sheet);
+  drawEditor(sheet);
   $("files").replaceChildren(...drawFiles(sheet));
   if (!dialog.open) dialog.showModal();
   for (const pane of [$("results"), $("files"), $("files").parentNode]) pane.scrollTop = 0;

@@ -1,0 +1,2 @@
+def insertion_sort(items: list[int]) -> list[int]:
+    return sorted(items)

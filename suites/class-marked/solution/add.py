@@ -1,0 +1,1 @@
+print(sum(int(term) for term in input().split("+")))

@@ -1,0 +1,2 @@
+terms = input().split("+")
+print(sum(int(term) for term in terms))

@@ -1,0 +1,2 @@
+w = input().split()
+print(int(w[0]) + int(w[2]))
