@@ -37,12 +37,13 @@ std::optional<Sheet> released_part(const Report& report, const Sheet& sheet, Rel
                .tests = work.tests};
     part.marks = sheet.marks;
     std::erase_if(part.tests, comes_later);
-    std::erase_if(part.marks, comes_later);
+    const bool hides_marks = std::erase_if(part.marks, comes_later) > 0;
     if (std::ranges::count(part.tests, Verdict::build_error, &TestResult::verdict) == 0) {
         std::erase_if(part.builds, [](const BuildResult& build) { return build.hidden; });
     }
     for (const Finding& finding : sheet.findings.all()) {
-        if (finding.kind != Finding::Kind::ruling) {
+        const bool may_name_a_hidden_mark = hides_marks && finding.kind == Finding::Kind::marks;
+        if (finding.kind != Finding::Kind::ruling && !may_name_a_hidden_mark) {
             part.findings.add(finding);
         }
     }

@@ -61,7 +61,7 @@ void GradescopeFile::write(Sheet sheet) const {
 void GradescopeFile::account_for_unfinished(Sheet& sheet) const {
     std::size_t count = 0;
     for (TestResult& result : sheet.tests) {
-        if (result.status == Status::skipped && !finished_.contains(result.test)) {
+        if (result.status == Status::skipped && !result.is_manual && !finished_.contains(result.test)) {
             result.message = "did not finish in the time allowed, so it was not judged";
             ++count;
         }

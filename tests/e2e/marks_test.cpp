@@ -132,6 +132,9 @@ TEST_F(HandMarks, OurFailureInAPenaltyIsNeitherTakenOffNorPassed) {
 TEST_F(HandMarks, WhatIsNotReleasedIsInNoSum) {
     files.write("hw.yaml", std::string(suite) + R"(- {name: design, manual: true, points: 10, release: never}
 - {name: three, args: [3], expect: {stdout: 3}, extra: true, points: 2})");
+    ASSERT_TRUE(exits(grade("class"), 3));
+    EXPECT_THAT(files.read("out/feedback/ann.txt"),
+                AllOf(HasSubstr("no score yet"), Not(HasSubstr("design"))));
     ASSERT_TRUE(exits(grade("class", {"--marks", "marks.csv"}), 0));
     EXPECT_THAT(files.read("out/feedback/ann.txt"), AllOf(HasSubstr("Score         12 of 10"),
                                                           Not(HasSubstr("Neat")), Not(HasSubstr("by hand"))));

@@ -30,6 +30,7 @@ function savingWords() {
     words.push(`Changes are not yet saved in ${unsaved.map(({ name }) => `${name}.csv`).join(" and ")}. ${where}`);
   } else if (changed.length > 0) {
     const options = tablesInUse().filter((table) => table.wasGiven || changed.includes(table)).map(({ name }) => `--${name} ${name}.csv`);
+    if (!options[0].startsWith("--marks")) options.push("--reuse");
     words.push(`Saved. For the new scores, grade again with ${options.join(" ")}`);
   }
   return words.join(" ");
