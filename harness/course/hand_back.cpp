@@ -70,6 +70,10 @@ public:
         return {};
     }
 
+    [[nodiscard]] bool goes_by_moodles_download() const {
+        return worksheet_ == nullptr && !is_brightspace_ && !may_be_of_teams_;
+    }
+
     [[nodiscard]] std::string_view why_left_out() const {
         if (worksheet_ != nullptr) {
             return "not in feedback.zip, since they are not in the worksheet";
@@ -138,6 +142,11 @@ void address_feedback(const Enrolment& enrolment, const Gradebook* gradebook,
         if (sheet.lms_folder.empty()) {
             left_out.push_back(sheet.id);
         }
+    }
+    if (addresser.goes_by_moodles_download()) {
+        report.notes.emplace_back(
+            "feedback.zip takes the download's folders for single students'; if they are "
+            "teams', grade again with Moodle's worksheet as --gradebook");
     }
     note_names("waiting for review, so not in feedback.zip", held, report.notes);
     note_names(addresser.why_left_out(), left_out, report.notes);

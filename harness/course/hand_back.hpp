@@ -3,7 +3,7 @@
 // How feedback goes back through an LMS. Nobody's may reach someone else, so whoever is in doubt is left out
 // and listed:
 // - Moodle goes by the participant's number in a folder's name, and by nothing else. That number comes from
-//   the worksheet. The download's own serves only where it cannot be a team's, for teams are numbered apart.
+//   the worksheet. The download's own serves only where nothing suggests teams, for teams are numbered apart.
 // - Brightspace goes by the download's own folder. A group's folder may be shown to the whole group, so it
 //   gets nothing that is personal.
 // - A grade that needs review does not go back.

@@ -46,6 +46,7 @@ TEST(HandBack, ATeamsFeedbackGoesToEachMembersNumberAndNotToTheTeams) {
 TEST(HandBack, WithoutTheWorksheetANumberThatMayBeATeamsIsNotUsed) {
     const std::pair<std::string, std::string> ann{"Ann Lee_1_assignsubmission_file_/main.sh", "10"};
     EXPECT_THAT(folders(grade_on_paper({ann}, {})), ElementsAre("1=Ann Lee_1_assignsubmission_file_"));
+    EXPECT_THAT(grade_on_paper({ann}, {}).said(), HasSubstr("if they are teams'"));
     for (const char* team : {"Team Rocket_2", "Owls_2", "Lab 4_2", "Default group"}) {
         const PaperGrades grades =
             grade_on_paper({ann, {fmt::format("{}_assignsubmission_file_/main.sh", team), "5"}}, {});
