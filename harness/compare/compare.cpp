@@ -1,6 +1,7 @@
 #include "harness/compare/compare.hpp"
 
 #include "harness/compare/cursor.hpp"
+#include "harness/compare/shared_digits.hpp"
 #include "harness/compare/tolerance.hpp"
 
 #include <algorithm>
@@ -71,7 +72,10 @@ std::size_t token_tail(std::string_view text) {
 
 // Runs through what the texts share a block at a time, and takes tokens apart only where they differ.
 template <typename Equal>
-Found compare_tokens(std::string_view expected, std::string_view actual, bool ignore_case, Equal equal) {
+Found compare_tokens(std::string_view expected, std::string_view actual, const Comparison& comparison,
+                     Equal equal) {
+    const bool ignore_case = comparison.ignore_case;
+    const SharedDigits digits(comparison);
     std::size_t left = 0;
     std::size_t right = 0;
     while (true) {
@@ -88,6 +92,9 @@ Found compare_tokens(std::string_view expected, std::string_view actual, bool ig
             }
         }
         const std::size_t shared = token_tail(expected.substr(start, alike));
+        if (digits.pass(expected, left - shared, left, actual, right)) {
+            continue;
+        }
         left -= shared;
         right -= shared;
         Cursor wanted(expected, left);
@@ -164,7 +171,7 @@ Found find_difference(std::string_view expected, std::string_view actual, const 
     actual = without_trailing_space(actual);
     switch (comparison.mode) {
     case CompareMode::tokens:
-        return compare_tokens(expected, actual, ignore_case, close_enough);
+        return compare_tokens(expected, actual, comparison, close_enough);
     case CompareMode::unordered:
         return compare_unordered(expected, actual, ignore_case);
     default:

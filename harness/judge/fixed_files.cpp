@@ -4,6 +4,7 @@
 #include "harness/text/clean_text.hpp"
 
 #include <cstdlib>
+#include <utility>
 
 namespace usbox {
 namespace {
@@ -98,13 +99,34 @@ void FixedFiles::pack_file(const std::string& file) {
     if (!original) {
         return;
     }
+    constexpr std::size_t small = std::size_t{8} << 10;
+    if (const std::string start = os::read_all(original, small); start.size() < small) {
+        raw_[name] = pack_text(start);
+        return;
+    }
+    write_pending();
+    const std::uint64_t size = os::append_file(original, pack_, pack_name_);
+    raw_[name] = {.offset = pack_size_, .size = size};
+    pack_size_ += size;
+}
+
+FixedFiles::Extent FixedFiles::pack_text(std::string_view text) {
+    constexpr std::size_t most_pending = std::size_t{256} << 10;
+    const Extent extent{.offset = pack_size_, .size = text.size()};
+    pending_ += text;
+    pack_size_ += text.size();
+    if (pending_.size() > most_pending) {
+        write_pending();
+    }
+    return extent;
+}
+
+void FixedFiles::write_pending() {
     if (!pack_) {
         pack_name_ = folder() / "inputs";
         pack_ = os::open(pack_name_, O_RDWR | O_CREAT | O_EXCL, 0600);
     }
-    const std::uint64_t size = os::append_file(original, pack_, pack_name_);
-    raw_[name] = {.offset = pack_size_, .size = size};
-    pack_size_ += size;
+    os::write_all(pack_.get(), std::exchange(pending_, {}));
 }
 
 void FixedFiles::pack_clean_forms(const Suite& suite, const Test& test) {
@@ -118,9 +140,7 @@ void FixedFiles::pack_clean_forms(const Suite& suite, const Test& test) {
             continue;
         }
         if (const auto clean = clean_text(bytes_of(file, InputForm::raw))) {
-            os::write_all(pack_.get(), *clean);
-            clean_[name] = {.offset = pack_size_, .size = clean->size()};
-            pack_size_ += clean->size();
+            clean_[name] = pack_text(*clean);
         }
     }
     const Bindings bindings = bindings_for(suite.folder, test.data);
@@ -154,6 +174,7 @@ void FixedFiles::copy_placed(std::span<const Placement> files, InputForm form) {
 
 void FixedFiles::map_pack() {
     if (packed_.bytes().size() != pack_size_) {
+        write_pending();
         packed_ = os::Contents(pack_);
     }
 }

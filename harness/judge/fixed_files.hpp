@@ -41,6 +41,8 @@ private:
     using Extents = std::unordered_map<WideHash, Extent, FirstWord>;
 
     void pack_file(const std::string& file);
+    Extent pack_text(std::string_view text);
+    void write_pending();
     void pack_clean_forms(const Suite& suite, const Test& test);
     void copy_placed(std::span<const Placement> files, InputForm form);
     void map_pack();
@@ -52,7 +54,8 @@ private:
     // Inputs and answers share one file, since making a file for each would slow down small cases.
     std::string pack_name_;
     os::Fd pack_;
-    std::uint64_t pack_size_ = 0;
+    std::string pending_;         // Small files are written together.
+    std::uint64_t pack_size_ = 0; // With what is pending.
     os::Contents packed_;
     Extents raw_;
     Extents clean_; // Only where that differs.
