@@ -13,7 +13,7 @@ std::string scalar(const std::string& text) {
         return text;
     }
     YAML::Emitter emitter;
-    emitter << YAML::DoubleQuoted << text;
+    emitter << YAML::EscapeNonAscii << YAML::DoubleQuoted << text;
     return emitter.c_str();
 }
 
