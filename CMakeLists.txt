@@ -61,7 +61,7 @@ usbox_library(os harness/os Threads::Threads)
 usbox_library(text harness/text usbox_os usbox_re2 utf8proc)
 usbox_library(model harness/model usbox_text gmp)
 usbox_library(digest harness/digest usbox_model sodium)
-usbox_library(compare harness/compare usbox_model)
+usbox_library(compare harness/compare usbox_model nlohmann_json::nlohmann_json)
 usbox_library(box harness/box usbox_model nettle)
 usbox_library(supervisor harness/supervisor usbox_box)
 

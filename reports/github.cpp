@@ -1,6 +1,10 @@
 #include "reports/github.hpp"
 
 #include "harness/text/strings.hpp"
+#include "reports/gate_status.hpp"
+
+#include <algorithm>
+#include <vector>
 
 #include <fmt/core.h>
 
@@ -24,35 +28,57 @@ std::string as_markdown(std::string_view text) {
     return escaped(text, "&<>|`*_[]\\~#!$@:", "&#{};");
 }
 
-template <typename Show>
-std::string for_each_failure(const Report& report, Show show) {
-    std::string text;
-    std::size_t count = 0;
+// A test that someone should look at.
+struct Remark {
+    bool is_error = true; // Or else a warning.
+    std::size_t line = 1; // In the suite.
+    std::string name;
+    std::string_view verdict;
+    std::string message;
+};
+
+// The errors come first.
+std::vector<Remark> remarks_of(const Report& report) {
+    std::vector<Remark> errors;
+    std::vector<Remark> warnings;
+    const bool is_class = report.kind == Report::Kind::grade;
     for (const Sheet& sheet : report.sheets) {
         for (const TestResult& result : sheet.tests) {
-            const bool is_ours = result.status == Status::error ||
-                                 (result.status == Status::failed && report.kind != Report::Kind::grade);
-            if (is_ours && ++count <= most_shown) {
-                text += show(
-                    result,
-                    fmt::format("{}{}{}", sheet.id, sheet.id.empty() ? "" : ": ", visible_line(result.name)),
-                    name_of(result.verdict.value_or(Verdict::harness_error)));
+            const Status status = gate_status(result);
+            const bool is_error = status == Status::error || (status == Status::failed && !is_class);
+            const bool is_warning = status == Status::passed && result.flaky && !is_class;
+            std::vector<Remark>& remarks = is_error ? errors : warnings;
+            if ((is_error || is_warning) && remarks.size() < most_shown) {
+                remarks.push_back({.is_error = is_error,
+                                   .line = std::max<std::size_t>(report.entry_lines.at(result.entry), 1),
+                                   .name = fmt::format("{}{}{}", sheet.id, sheet.id.empty() ? "" : ": ",
+                                                       visible_line(result.name)),
+                                   .verdict = gate_verdict(result),
+                                   .message = gate_message(result)});
             }
         }
     }
-    return text;
+    for (const std::string& name : report.vanished) {
+        errors.push_back({.name = name, .verdict = "vanished", .message = vanished_message});
+    }
+    errors.insert(errors.end(), warnings.begin(), warnings.end());
+    errors.resize(std::min(errors.size(), most_shown));
+    return errors;
 }
 
 } // namespace
 
 std::string github_annotations(const Report& report) {
-    return for_each_failure(
-        report, [&](const TestResult& result, const std::string& name, std::string_view verdict) {
-            const auto property = [](std::string_view text) { return escaped(text, "%:,", "%{:02X}"); };
-            return fmt::format("::error file={},line={},title={}::{}: {}\n", property(report.file),
-                               std::max<std::size_t>(report.entry_lines.at(result.entry), 1), property(name),
-                               verdict, escaped(result.summary(), "%", "%{:02X}"));
-        });
+    const auto property = [](std::string_view text) { return escaped(text, "%:,", "%{:02X}"); };
+    std::string text;
+    for (const Remark& remark : remarks_of(report)) {
+        const std::string words =
+            remark.is_error ? fmt::format("{}: {}", remark.verdict, remark.message) : remark.message;
+        text += fmt::format("::{} file={},line={},title={}::{}\n", remark.is_error ? "error" : "warning",
+                            property(report.file), remark.line, property(remark.name),
+                            escaped(words, "%", "%{:02X}"));
+    }
+    return text;
 }
 
 std::string github_summary(const Report& report) {
@@ -60,10 +86,11 @@ std::string github_summary(const Report& report) {
         fmt::format("### {}\n\n{} passed, {} failed, {} could not be judged, {} skipped.\n\n",
                     as_markdown(visible_line(report.suite)), report.count(Status::passed),
                     report.count(Status::failed), report.count(Status::error), report.count(Status::skipped));
-    const std::string rows = for_each_failure(report, [](const TestResult& result, const std::string& name,
-                                                         std::string_view verdict) {
-        return fmt::format("| {} | `{}` | {} |\n", as_markdown(name), verdict, as_markdown(result.summary()));
-    });
+    std::string rows;
+    for (const Remark& remark : remarks_of(report)) {
+        rows += fmt::format("| {} | `{}` | {} |\n", as_markdown(remark.name), remark.verdict,
+                            as_markdown(remark.message));
+    }
     text += rows.empty() ? "" : "| Test | Verdict | Message |\n|---|---|---|\n" + rows + "\n";
     for (const std::string& note : std::span(report.notes).first(std::min(report.notes.size(), most_shown))) {
         text += fmt::format("- {}\n", as_markdown(note));

@@ -73,6 +73,12 @@ Json particulars_of(const TestResult& result, const Sheet& sheet, const Report& 
     if (result.flaky) {
         test["flaky"] = true;
     }
+    if (result.waiver == Waiver::known_failure) {
+        test["known_failure"] = true;
+    }
+    if (result.change) {
+        test["change"] = name_of(*result.change);
+    }
     add_unless_empty(test, "replay", replay_command(report, sheet, result));
     if (result.is_manual) {
         test["manual"] = true;
@@ -274,6 +280,9 @@ std::string results_json(const Report& report) {
     }
     if (report.audit) {
         head["audit"] = to_json(*report.audit, report);
+    }
+    if (!report.vanished.empty()) {
+        head["vanished"] = report.vanished;
     }
     std::string text = head.dump();
     text.pop_back();

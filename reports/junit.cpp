@@ -2,6 +2,7 @@
 
 #include "harness/text/strings.hpp"
 #include "reports/audit_text.hpp"
+#include "reports/gate_status.hpp"
 #include "reports/wording.hpp"
 
 #include <algorithm>
@@ -30,26 +31,39 @@ void add_text(pugi::xml_node& parent, const char* tag, const std::string& text, 
     }
 }
 
-void add_case(pugi::xml_node& suite, const std::string& group, const TestResult& result, std::size_t limit) {
+pugi::xml_node open_case(pugi::xml_node& suite, const std::string& group, const std::string& name,
+                         Duration time) {
     pugi::xml_node node = suite.append_child("testcase");
     set(node, "classname", group);
-    set(node, "name", visible_line(result.name));
-    set_time(node, result.usage.wall);
-    if (result.status == Status::skipped) {
+    set(node, "name", name);
+    set_time(node, time);
+    return node;
+}
+
+void add_fault(pugi::xml_node& node, const char* tag, std::string_view type, const std::string& message,
+               const std::string& details) {
+    pugi::xml_node fault = node.append_child(tag);
+    set(fault, "type", std::string(type));
+    set(fault, "message", message.empty() ? std::string(type) : message);
+    fault.text().set(fmt::format("{}: {}\n{}", type, message, details).c_str());
+}
+
+void add_case(pugi::xml_node& suite, const std::string& group, const TestResult& result, std::size_t limit) {
+    pugi::xml_node node = open_case(suite, group, visible_line(result.name), result.usage.wall);
+    const Status status = gate_status(result);
+    if (status == Status::skipped) {
         pugi::xml_node skipped = node.append_child("skipped");
-        set(skipped, "message", result.message);
-    } else if (result.status != Status::passed) {
-        const std::string verdict(name_of(result.verdict.value_or(Verdict::harness_error)));
-        pugi::xml_node fault = node.append_child(result.status == Status::error ? "error" : "failure");
-        set(fault, "type", verdict);
-        set(fault, "message", result.message.empty() ? verdict : result.summary());
-        fault.text().set(fmt::format("{}: {}\n{}", verdict, result.summary(),
-                                     excerpt(counterexample_text({}, result) + diff_text(result) +
-                                                 result.staff_message + result.details,
-                                             limit))
-                             .c_str());
+        set(skipped, "message", gate_message(result));
+    } else if (status != Status::passed) {
+        add_fault(node, status == Status::error ? "error" : "failure", gate_verdict(result),
+                  gate_message(result),
+                  excerpt(counterexample_text({}, result) + diff_text(result) + result.staff_message +
+                              result.details,
+                          limit));
         add_text(node, "system-out", result.output, limit);
         add_text(node, "system-err", result.errors, limit);
+    } else if (result.flaky) {
+        add_text(node, "system-out", result.message, limit);
     }
 }
 
@@ -119,10 +133,10 @@ void print_suite(Printer& printer, const Report& report, const Sheet& sheet, std
     pugi::xml_document part;
     pugi::xml_node suite = part.append_child("testsuite");
     set(suite, "name", is_one_of_many ? group : visible_line(report.suite));
-    set(suite, "tests", std::to_string(sheet.tests.size()));
-    set(suite, "failures", std::to_string(sheet.count(Status::failed)));
+    set(suite, "tests", std::to_string(sheet.tests.size() + report.vanished.size()));
+    set(suite, "failures", std::to_string(gate_count(sheet, Status::failed) + report.vanished.size()));
     set(suite, "errors", std::to_string(sheet.count(Status::error)));
-    set(suite, "skipped", std::to_string(sheet.count(Status::skipped)));
+    set(suite, "skipped", std::to_string(gate_count(sheet, Status::skipped)));
     set_time(suite, is_one_of_many ? summed : report.elapsed);
     set(suite, "timestamp", fmt::format("{:%FT%T}", fmt::gmtime(report.started)));
     const auto flush = [&] {
@@ -134,6 +148,11 @@ void print_suite(Printer& printer, const Report& report, const Sheet& sheet, std
         flush();
         for (const TestResult& result : sheet.tests) {
             add_case(suite, group, result, limit);
+            flush();
+        }
+        for (const std::string& name : report.vanished) {
+            pugi::xml_node node = open_case(suite, group, name, {});
+            add_fault(node, "failure", "vanished", vanished_message, {});
             flush();
         }
         add_text(suite, "system-out", logs, limit);
@@ -150,11 +169,13 @@ std::string junit_xml(std::span<const Report> reports) {
     std::size_t texts = 1;
     Duration elapsed{};
     for (const Report& report : reports) {
-        failures += report.count(Status::failed);
+        tests += report.vanished.size();
+        failures += report.vanished.size();
         errors += report.count(Status::error);
         elapsed += report.elapsed;
         for (const Sheet& sheet : report.sheets) {
             tests += sheet.tests.size();
+            failures += gate_count(sheet, Status::failed);
             texts += sheet.builds.size();
             for (const TestResult& result : sheet.tests) {
                 texts += 3 -

@@ -4,6 +4,7 @@
 #include "harness/text/strings.hpp"
 #include "reports/audit_text.hpp"
 #include "reports/class_patterns.hpp"
+#include "reports/gate_status.hpp"
 #include "reports/review_items.hpp"
 #include "reports/wording.hpp"
 
@@ -67,6 +68,16 @@ auto words_of(const TestResult& result) {
 const TestResult* first_error(const Sheet& sheet) {
     const auto error = std::ranges::find(sheet.tests, Status::error, &TestResult::status);
     return error != sheet.tests.end() ? &*error : nullptr;
+}
+
+std::string heading_of(const TerminalStyle& style, const TestEvidence& result) {
+    if (result.status == Status::passed && result.waiver == Waiver::known_failure) {
+        return heading(style, Colour::yellow, "KNOWN");
+    }
+    if (result.status == Status::passed && result.flaky) {
+        return heading(style, Colour::yellow, "FLAKY");
+    }
+    return heading(style, result.status);
 }
 
 std::string line(const TerminalStyle& style, std::string_view text) {
@@ -194,16 +205,18 @@ std::string marking_text(const TerminalStyle& style, const Report& report) {
 std::string result_line(const TerminalStyle& style, const TestEvidence& result, std::size_t name_width,
                         bool with_message) {
     const bool passed = result.status == Status::passed;
+    const bool is_known_failure = result.waiver == Waiver::known_failure;
+    const bool is_plain_pass = passed && !is_known_failure && !result.flaky;
     std::string outcome;
-    if (result.verdict && (result.verdict != Verdict::ok || !passed)) {
+    if (result.verdict && !is_known_failure && (result.verdict != Verdict::ok || !passed)) {
         outcome = fmt::format("{}{}", name_of(*result.verdict), passed ? ", as expected" : "");
     }
-    if (with_message && !passed && !result.message.empty()) {
+    if (with_message && !is_plain_pass && !result.message.empty()) {
         outcome += (outcome.empty() ? "" : ": ") + result.message;
     }
     outcome += remarks_on(result);
     const std::string name = visible_line(result.name);
-    return heading(style, result.status) +
+    return heading_of(style, result) +
            wrapped(style, fmt::format("[{:7.3f}s] {}", to_seconds(result.usage.wall),
                                       outcome.empty()
                                           ? name
@@ -213,7 +226,7 @@ std::string result_line(const TerminalStyle& style, const TestEvidence& result, 
 std::string failures_text(const TerminalStyle& style, const Report& report, const Sheet& sheet) {
     std::vector<const TestResult*> failures;
     for (const TestResult& result : sheet.tests) {
-        if (result.went_wrong()) {
+        if (result.went_wrong() && !result.fails_as_before()) {
             failures.push_back(&result);
         }
     }
@@ -271,7 +284,9 @@ std::string summary_text(const TerminalStyle& style, const Report& report, std::
     if (files_updated > 0) {
         totals += fmt::format("; {} written", counted(files_updated, "expected file"));
     }
-    const bool went_well = trouble.empty() && report.complete();
+    const bool is_worse =
+        !is_class && (gate_count(report.sheets.front(), Status::failed) > 0 || !report.vanished.empty());
+    const bool went_well = trouble.empty() && report.complete() && !is_worse;
     return text + item(style, went_well ? Colour::green : Colour::red, "Summary", totals);
 }
 

@@ -69,7 +69,7 @@ void TerminalReporter::show(const BuildResult& build) {
 void TerminalReporter::show(std::span<const TestEvidence> results) {
     std::string lines;
     for (const TestEvidence& result : is_class_ ? results.first(0) : results) {
-        if (!style_.interactive || result.status != Status::passed ||
+        if (!style_.interactive || result.status != Status::passed || result.flaky ||
             (result.near_limit && result.verdict == Verdict::ok)) {
             lines += result_line(style_, result, name_width_, true);
         }

@@ -22,10 +22,32 @@ DiffLine narrowed(DiffLine line, std::size_t columns) {
     return line;
 }
 
+// " (2 known failures, 1 flaky)", or nothing.
+std::string kinds_of_pass(const Sheet& sheet) {
+    std::size_t known_failures = 0;
+    std::size_t flaky = 0;
+    for (const TestResult& result : sheet.tests) {
+        if (result.status == Status::passed && result.waiver == Waiver::known_failure) {
+            ++known_failures;
+        } else if (result.status == Status::passed && result.flaky) {
+            ++flaky;
+        }
+    }
+    std::string kinds;
+    if (known_failures > 0) {
+        kinds = counted(known_failures, "known failure");
+    }
+    if (flaky > 0) {
+        kinds += fmt::format("{}{} flaky", kinds.empty() ? "" : ", ", flaky);
+    }
+    return kinds.empty() ? "" : fmt::format(" ({})", kinds);
+}
+
 std::string tally_tests(const Report& report) {
     const Sheet& sheet = report.sheets.front();
     std::string text =
         fmt::format("{}: {} passed", counted(sheet.tests.size(), "test"), sheet.count(Status::passed));
+    text += kinds_of_pass(sheet);
     for (const auto& [status, words] : {std::pair(Status::failed, "failed"),
                                         {Status::error, "could not be judged"},
                                         {Status::skipped, "skipped"}}) {

@@ -101,9 +101,16 @@ void add_run(CLI::App& run, Request& request) {
         ->type_name("DIR");
     run.add_flag("--fail-fast", command.fail_fast, "Start no more tests after one fails");
     run.add_flag("--update-expected", command.update_expected,
-                 "Write expected files from the programs' output")
+                 "Write expected texts and files from the programs' output")
         ->excludes("--reuse");
     add_selection(run, command);
+    add_list(run, "--tag", "NAME", "Run only tests with this tag, and what they need", command.tags);
+    add_list(run, "--exclude", "GLOB", "Leave these tests out", command.excluded);
+    add_list(run, "--exclude-tag", "NAME", "Leave out tests with this tag", command.excluded_tags);
+    run.get_option("--replay")->excludes("--tag", "--exclude", "--exclude-tag");
+    run.add_option("--coverage", command.coverage, "Write coverage counts back to this build folder")
+        ->type_name("DIR")
+        ->excludes("--reuse");
     run.add_option("--repeat", command.repeat, "Run each test N times, and name the flaky ones")
         ->check(CLI::Range(1U, 1'000'000U).description(""))
         ->type_name("N")
@@ -203,6 +210,8 @@ void add_merge(CLI::App& merge, Request& request) {
     merge.add_option("DIR", command.folders, "One for each shard")->required()->type_name("");
     merge.add_option("--out", command.out, "Folder for the reports")->required()->type_name("DIR");
     merge.add_option("--junit", command.junit, "Write the JUnit XML here too")->type_name("FILE");
+    merge.add_option("--baseline", command.baseline, "Fail only on what is worse than in these results")
+        ->type_name("JSON");
 }
 
 void add_pack(CLI::App& pack, Request& request) {

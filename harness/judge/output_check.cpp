@@ -1,7 +1,9 @@
 #include "harness/judge/output_check.hpp"
 
-#include "harness/compare/diff.hpp"
+#include "harness/compare/json_text.hpp"
+#include "harness/compare/mismatch.hpp"
 #include "harness/compare/near_miss.hpp"
+#include "harness/compare/replacements.hpp"
 #include "harness/digest/digest.hpp"
 #include "harness/text/search.hpp"
 #include "harness/text/strings.hpp"
@@ -33,8 +35,10 @@ InputForm answer_form(const Entry& entry, const Step& step) {
 }
 
 std::optional<StepVerdict> OutputCheck::find_fault(Execution& execution, const Executor& executor) const {
-    const Text errors{.name = "stderr", .bytes = execution.errors.bytes()};
-    const Text output{.name = "stdout", .bytes = execution.output.bytes(), .elsewhere = errors.bytes};
+    UsualPaths paths(executor);
+    const Text errors{.name = "stderr", .bytes = paths.put_in(execution.errors.bytes()), .is_errors = true};
+    const Text output{
+        .name = "stdout", .bytes = paths.put_in(execution.output.bytes()), .elsewhere = errors.bytes};
     if (auto fault = check_stdout(output)) {
         return fault;
     }
@@ -43,7 +47,7 @@ std::optional<StepVerdict> OutputCheck::find_fault(Execution& execution, const E
             return fault;
         }
     }
-    return check_files(executor);
+    return check_files(executor, paths);
 }
 
 std::optional<StepVerdict> OutputCheck::check_stdout(const Text& output) const {
@@ -63,11 +67,11 @@ std::optional<StepVerdict> OutputCheck::check_stdout(const Text& output) const {
     return check(*step_.expect.output, output);
 }
 
-std::optional<StepVerdict> OutputCheck::check_files(const Executor& executor) const {
+std::optional<StepVerdict> OutputCheck::check_files(const Executor& executor, UsualPaths& paths) const {
     for (const auto& [written_name, expected] : step_.expect.files) {
         const std::string name = std::filesystem::path(written_name.fill(bindings_)).lexically_normal();
         const WrittenFile file = executor.read_file(Side::program, name);
-        const Text actual{.name = visible_line(name), .bytes = file.contents.bytes()};
+        const Text actual{.name = visible_line(name), .bytes = paths.put_in(file.contents.bytes())};
         if (file.state == WrittenFile::State::missing) {
             return wrong(actual, "was not written");
         }
@@ -83,7 +87,7 @@ std::optional<StepVerdict> OutputCheck::check_files(const Executor& executor) co
 
 std::optional<StepVerdict> OutputCheck::check(const TextExpectation& expected, const Text& actual) const {
     if (expected.whole) {
-        if (auto fault = check_whole(*expected.whole, actual)) {
+        if (auto fault = check_whole(expected, actual)) {
             return fault;
         }
     }
@@ -107,33 +111,71 @@ std::optional<StepVerdict> OutputCheck::check(const TextExpectation& expected, c
     return std::nullopt;
 }
 
-bool OutputCheck::may_be_rewritten(const Source& source) const {
-    const std::string file = file_of(source, data_, bindings_);
-    if (file.empty() || std::holds_alternative<CaseInput>(source)) {
-        return false;
+// Without its text. Nothing if the expected text cannot be rewritten.
+std::optional<Proposal> OutputCheck::proposal_for(const TextExpectation& expected,
+                                                  std::string_view actual) const {
+    const Source& source = expected.whole.value();
+    if (const auto* text = std::get_if<Template>(&source)) {
+        // In the text of a test that has cases, ${stem} and its like are filled in.
+        const bool has_slots = !text->is_fixed() || (data_ && contains(actual, "${"));
+        if (!expected.written_at || has_slots || checker_) {
+            return std::nullopt;
+        }
+        return Proposal{.in_suite = TextInSuite{.mark = *expected.written_at, .text = text->fill()}};
     }
+    const std::string file = file_of(source, data_, bindings_);
     std::error_code missing;
-    return !std::filesystem::equivalent(file, file_of(step_.input, data_, bindings_), missing);
+    const bool is_the_input =
+        std::holds_alternative<CaseInput>(source) ||
+        std::filesystem::equivalent(file, file_of(step_.input, data_, bindings_), missing);
+    if (file.empty() || is_the_input) {
+        return std::nullopt;
+    }
+    return Proposal{.file = file};
 }
 
-std::optional<StepVerdict> OutputCheck::check_whole(const Source& source, const Text& actual) const {
+std::optional<StepVerdict> OutputCheck::propose(Proposal proposal, const Text& actual) const {
+    proposal.text = actual.bytes;
+    proposal.comparison = comparison_for(actual, actual.bytes);
+    // Only a text with which nothing can be compared fails to match itself.
+    if (const auto mismatch = find_mismatch(proposal.text, proposal.text, proposal.comparison)) {
+        return wrong(actual, mismatch->message);
+    }
+    proposals_->push_back(std::move(proposal));
+    return std::nullopt;
+}
+
+std::optional<StepVerdict> OutputCheck::check_whole(const TextExpectation& expected,
+                                                    const Text& actual) const {
+    const Source& source = expected.whole.value();
     if (std::holds_alternative<CaseErrors>(source) && file_of(source, data_, bindings_).empty()) {
         return std::nullopt;
     }
-    if (proposals_ != nullptr && may_be_rewritten(source)) {
-        proposals_->push_back({.file = file_of(source, data_, bindings_),
-                               .text = std::string(actual.bytes),
-                               .comparison = step_.comparison});
-        return std::nullopt;
+    Text steady = actual;
+    std::string replaced;
+    if (const auto& replacements = step_.comparison.replacements) {
+        replaced = replacements->applied_to(actual.bytes);
+        steady.bytes = replaced;
     }
-    const SourceText expected(source, data_, bindings_, plan_.fixed, answer_form(plan_.entry, step_));
-    auto fault = compare(expected.bytes(), actual);
+    if (auto proposal = proposals_ != nullptr ? proposal_for(expected, steady.bytes) : std::nullopt) {
+        return propose(std::move(*proposal), steady);
+    }
+    const SourceText wanted(source, data_, bindings_, plan_.fixed, answer_form(plan_.entry, step_));
     const bool compares_as_text = !checker_ && step_.comparison.mode != CompareMode::exact;
-    if (fault && compares_as_text && starts_as_utf16(expected.bytes())) {
+    if (compares_as_text && starts_as_utf16(wanted.bytes()) && wanted.bytes() != steady.bytes) {
         throw std::runtime_error(fmt::format("{} is saved as UTF-16; save it as UTF-8, or use compare: exact",
                                              file_of(source, data_, bindings_)));
     }
-    return fault;
+    return compare(wanted.bytes(), steady);
+}
+
+// A program that prints JSON seldom words its errors so.
+Comparison OutputCheck::comparison_for(const Text& actual, std::string_view expected) const {
+    Comparison comparison = step_.comparison;
+    if (comparison.mode == CompareMode::json && actual.is_errors && read_json(expected).fault) {
+        comparison.mode = CompareMode::lines;
+    }
+    return comparison;
 }
 
 std::optional<StepVerdict> OutputCheck::compare(std::string_view expected, const Text& actual) const {
@@ -143,18 +185,22 @@ std::optional<StepVerdict> OutputCheck::compare(std::string_view expected, const
         }
         return std::nullopt;
     }
-    const Comparison& comparison = step_.comparison;
-    const auto difference = find_difference(expected, actual.bytes, comparison);
-    if (!difference) {
+    const Comparison comparison = comparison_for(actual, expected);
+    std::optional<Mismatch> mismatch = find_mismatch(expected, actual.bytes, comparison);
+    if (!mismatch) {
         return std::nullopt;
     }
+    if (mismatch->blames_expected) {
+        throw std::runtime_error(fmt::format("the expected {} {}", actual.name, mismatch->message));
+    }
     const bool is_right_elsewhere =
-        !trim(actual.elsewhere).empty() && !find_difference(expected, actual.elsewhere, comparison);
-    const std::string hint = is_right_elsewhere ? std::string(on_the_wrong_stream)
-                                                : near_miss(*difference, expected, actual.bytes, comparison);
-    StepVerdict fault = wrong(actual, describe(*difference, expected, actual.bytes, comparison), hint);
-    fault.explanation.diff = diff_around(*difference, expected, actual.bytes, comparison);
-    fault.explanation.diff->subject = actual.name;
+        !trim(actual.elsewhere).empty() && !find_mismatch(expected, actual.elsewhere, comparison);
+    StepVerdict fault =
+        wrong(actual, mismatch->message, is_right_elsewhere ? on_the_wrong_stream : mismatch->hint);
+    fault.explanation.diff = std::move(mismatch->diff);
+    if (fault.explanation.diff) {
+        fault.explanation.diff->subject = actual.name;
+    }
     return fault;
 }
 

@@ -2,12 +2,19 @@
 
 #include "harness/judge/executor.hpp"
 #include "harness/judge/plan.hpp"
+#include "harness/judge/usual_paths.hpp"
 
 namespace usbox {
 
-// What a program printed, which --update-expected may write to an expected file.
+struct TextInSuite {
+    Mark mark;
+    std::string text;
+};
+
+// What a program printed, which --update-expected may put in the place of an expected text.
 struct Proposal {
     std::string file;
+    std::optional<TextInSuite> in_suite; // In place of the file.
     std::string text;
     Comparison comparison;
 };
@@ -24,8 +31,8 @@ public:
     using Checker =
         std::function<std::optional<std::string>(std::string_view expected, std::string_view actual)>;
 
-    // With `proposals`, a text that an expected file would be compared with is added there instead, unless
-    // that file is the input too.
+    // With `proposals`, a text that would be compared with a whole one is added there instead, if that one
+    // can be rewritten.
     OutputCheck(const Plan& plan, const Step& step, const std::optional<Case>& data, const Bindings& bindings,
                 std::vector<Proposal>* proposals, Checker checker)
         : plan_(plan), step_(step), data_(data), bindings_(bindings), proposals_(proposals),
@@ -40,14 +47,19 @@ private:
         std::string name;
         std::string_view bytes;
         std::string_view elsewhere; // Where the program may have printed it instead.
+        bool is_errors = false;
     };
 
     [[nodiscard]] std::optional<StepVerdict> check_stdout(const Text& output) const;
-    [[nodiscard]] std::optional<StepVerdict> check_files(const Executor& executor) const;
+    [[nodiscard]] std::optional<StepVerdict> check_files(const Executor& executor, UsualPaths& paths) const;
     [[nodiscard]] std::optional<StepVerdict> check(const TextExpectation& expected, const Text& actual) const;
-    [[nodiscard]] std::optional<StepVerdict> check_whole(const Source& source, const Text& actual) const;
+    [[nodiscard]] std::optional<StepVerdict> check_whole(const TextExpectation& expected,
+                                                         const Text& actual) const;
     [[nodiscard]] std::optional<StepVerdict> compare(std::string_view expected, const Text& actual) const;
-    [[nodiscard]] bool may_be_rewritten(const Source& source) const;
+    [[nodiscard]] std::optional<StepVerdict> propose(Proposal proposal, const Text& actual) const;
+    [[nodiscard]] std::optional<Proposal> proposal_for(const TextExpectation& expected,
+                                                       std::string_view actual) const;
+    [[nodiscard]] Comparison comparison_for(const Text& actual, std::string_view expected) const;
     static StepVerdict wrong(const Text& actual, std::string_view fault, std::string_view hint = {});
 
     const Plan& plan_;

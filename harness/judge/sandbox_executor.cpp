@@ -1,6 +1,7 @@
 #include "harness/judge/sandbox_executor.hpp"
 
 #include "harness/build/sanitizer.hpp"
+#include "harness/judge/coverage.hpp"
 #include "harness/os/directory.hpp"
 #include "harness/os/error.hpp"
 
@@ -37,6 +38,17 @@ void SandboxExecutor::in_fresh_folder(const Stage& stage, std::span<const Placem
         has_a_judge_ = false;
         work();
     });
+    if (coverage_ != nullptr) {
+        coverage_->collect(program_.box().scratch().temporary());
+    }
+}
+
+Command SandboxExecutor::command_of_program(const Invocation& invocation) const {
+    Command command = command_for(invocation, program_);
+    if (coverage_ != nullptr) {
+        Coverage::direct_counts(command.environment, program_.box().paths().temporary);
+    }
+    return command;
 }
 
 void SandboxExecutor::prepare_judge(const Stage& stage, std::span<const Placement> files,
@@ -55,7 +67,8 @@ const std::filesystem::path& SandboxExecutor::spool_folder() const {
 
 void SandboxExecutor::run(Side side, const Participant& participant, std::string_view input) {
     Worker& own = side == Side::program ? program_ : judge_;
-    const Command command = command_for(participant.invocation, own);
+    const Command command = side == Side::program ? command_of_program(participant.invocation)
+                                                  : command_for(participant.invocation, own);
     try {
         own.execute(command, participant.invocation.limits, input, participant.execution, participant.log);
     } catch (const ExecFailure& failure) {
@@ -67,7 +80,7 @@ void SandboxExecutor::run(Side side, const Participant& participant, std::string
 }
 
 void SandboxExecutor::run_on_terminal(const Participant& program, const TerminalUse& use) {
-    Command command = command_for(program.invocation, program_);
+    Command command = command_of_program(program.invocation);
     command.has_terminal = true;
     const Job job = program_.job(command, program.invocation.limits, program.execution, program.log);
     program.execution.outcome = program_.supervisor().run_on_terminal(job, use);
@@ -84,7 +97,7 @@ void SandboxExecutor::raise_faults_of_program(const Outcome& outcome, const Comm
 
 bool SandboxExecutor::converse(const Participant& program, const Participant& interactor,
                                const std::function<bool(const Exit&)>& goes_on) {
-    const Command program_command = command_for(program.invocation, program_);
+    const Command program_command = command_of_program(program.invocation);
     const Command interactor_command = command_for(interactor.invocation, judge_);
     const Exchange exchange = program_.supervisor().converse(
         program_.job(program_command, program.invocation.limits, program.execution, program.log),

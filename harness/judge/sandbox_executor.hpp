@@ -4,6 +4,8 @@
 
 namespace usbox {
 
+class Coverage;
+
 // Runs each side in a box of its own.
 class SandboxExecutor final : public Executor {
 public:
@@ -34,17 +36,22 @@ public:
     // From now on `listener`, unless it is null, hears of each tested program that waits.
     void report_waits_to(WaitListener* listener) { program_.supervisor().report_waits_to(listener); }
 
+    // From now on `coverage`, unless it is null, gets the counts that the tested programs leave.
+    void send_counts_to(Coverage* coverage) { coverage_ = coverage; }
+
     // As the last run left it.
     [[nodiscard]] const os::Fd& working_folder(Side side) const {
         return worker(side).box().scratch().work();
     }
 
 private:
+    [[nodiscard]] Command command_of_program(const Invocation& invocation) const;
     void raise_faults_of_program(const Outcome& outcome, const Command& command);
     [[nodiscard]] const Worker& worker(Side side) const { return side == Side::program ? program_ : judge_; }
 
     Worker judge_;
     Worker program_;
+    Coverage* coverage_ = nullptr;
     bool has_a_judge_ = false; // In the test at hand.
 };
 

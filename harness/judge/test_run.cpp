@@ -192,7 +192,7 @@ private:
 
     void write_expected_files() {
         for (const Proposal& proposal : proposals_) {
-            if (auto conflict = updater_->accept(proposal)) {
+            if (auto conflict = updater_->accept(proposal, test_)) {
                 record({.verdict = Verdict::wrong_answer, .message = std::move(*conflict)}, entry_.verdicts,
                        false, result_);
             }

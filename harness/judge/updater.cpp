@@ -1,24 +1,29 @@
 #include "harness/judge/updater.hpp"
 
+#include "harness/compare/mismatch.hpp"
 #include "harness/text/strings.hpp"
 
 #include <fmt/core.h>
 
 namespace usbox {
 
-std::optional<std::string> Updater::accept(const Proposal& proposal) {
+std::optional<std::string> Updater::accept(const Proposal& proposal, const Test& test) {
+    if (proposal.in_suite) {
+        edits_->add(proposal, test);
+        return std::nullopt;
+    }
     const std::scoped_lock lock(mutex_);
     // Through any link, so that the link stays one.
     const std::filesystem::path file = std::filesystem::weakly_canonical(proposal.file);
     const bool existed = std::filesystem::exists(file);
     const os::Contents old = existed ? os::Contents::of(file) : os::Contents();
-    const auto difference = find_difference(old.bytes(), proposal.text, proposal.comparison);
+    const auto mismatch = find_mismatch(old.bytes(), proposal.text, proposal.comparison);
     const bool is_first = settled_.insert(file).second;
-    if (difference && !is_first) {
+    if (mismatch && !is_first) {
         return fmt::format("another test wrote {} differently; {}", visible_line(file.native()),
-                           describe(*difference, old.bytes(), proposal.text, proposal.comparison));
+                           mismatch->message);
     }
-    if (difference || !existed) {
+    if (mismatch || !existed) {
         std::filesystem::create_directories(file.parent_path());
         os::replace_file(file, proposal.text);
         events_(ExpectedUpdated{.file = file.native(), .created = !existed});

@@ -29,6 +29,10 @@ bool is_about_a_run(const yaml::Member& member) {
     return !expects_only_a_build_error;
 }
 
+bool is_mode(const Node& node, CompareMode mode) {
+    return ascii_lower(node.text) == name_of(mode);
+}
+
 // NOLINTBEGIN(bugprone-return-const-ref-from-parameter): the tree owns every node, so none is a temporary
 const Node& without(yaml::Tree& tree, const Node& map, Words keys) {
     if (!has_any(&map, keys)) {
@@ -72,7 +76,8 @@ const Node& yield_ending(yaml::Tree& tree, const Node& base, const Node& top) {
     return base;
 }
 
-// A checker and a built-in comparison exclude each other, as do a tolerance and any mode but tokens.
+// A checker and a built-in comparison exclude each other, as do a tolerance and any mode but tokens
+// and json.
 const Node& yield_comparison(yaml::Tree& tree, const Node& base, const Node& top) {
     const Node* inherited = base.find("compare");
     const Node* compare = top.find("compare");
@@ -85,10 +90,12 @@ const Node& yield_comparison(yaml::Tree& tree, const Node& base, const Node& top
         return without(tree, base, name_list("compare"));
     }
     const Node* mode = compare->find("mode");
-    if (mode != nullptr && ascii_lower(mode->text) != name_of(CompareMode::tokens)) {
+    if (mode != nullptr && !is_mode(*mode, CompareMode::tokens) && !is_mode(*mode, CompareMode::json)) {
         return without_inner(tree, base, "compare", tolerance_keys);
     }
-    if (has_any(compare, tolerance_keys)) {
+    const Node* inherited_mode = inherited->is_map() ? inherited->find("mode") : inherited;
+    const bool inherits_json = inherited_mode != nullptr && is_mode(*inherited_mode, CompareMode::json);
+    if (has_any(compare, tolerance_keys) && !inherits_json) {
         return without_inner(tree, base, "compare", name_list("mode"));
     }
     // `compare: exact` is short for `compare: { mode: exact }`, and merges as that.

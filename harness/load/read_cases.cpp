@@ -21,7 +21,6 @@ enum class Answers : std::uint8_t {
     unused,
     all_or_none, // The test expects something else of each case, which may be enough.
     required,
-    to_be_written,
 };
 
 // Reports the matches that are answers, and removes them so that they cause no other error.
@@ -93,7 +92,7 @@ std::string place_of_answer(const Case& data, const Case* answered) {
 // Reports the cases that lack the answer that they need, once for each glob, unless those are about to be
 // written.
 void name_missing_answers(Reader& reader, std::span<const CaseMatch> matches, Answers answers,
-                          std::span<Case> cases) {
+                          bool are_to_be_written, std::span<Case> cases) {
     const auto answered = std::ranges::find_if(cases, [](const Case& data) { return !data.answer.empty(); });
     const bool has_any = answered != cases.end();
     if (answers == Answers::unused || (answers == Answers::all_or_none && !has_any)) {
@@ -106,7 +105,7 @@ void name_missing_answers(Reader& reader, std::span<const CaseMatch> matches, An
             unanswered[matches[index].origin].push_back(matches[index]);
         }
     }
-    if (answers == Answers::to_be_written) {
+    if (are_to_be_written) {
         return;
     }
     for (const auto& [glob, lacking] : unanswered) {
@@ -143,7 +142,7 @@ const Node* own_value(const Node& own, const Node& test, Which which, std::strin
     return own.find(key);
 }
 
-Answers answers_for(const Step& last, const Node* own_expect, bool answers_may_be_missing) {
+Answers answers_for(const Step& last, const Node* own_expect, bool are_to_be_written) {
     const auto says = [&](std::string_view key) {
         return own_expect != nullptr && own_expect->find(key) != nullptr;
     };
@@ -155,8 +154,9 @@ Answers answers_for(const Step& last, const Node* own_expect, bool answers_may_b
     if (!last.expect.files.empty() || last.interactor) {
         return Answers::all_or_none;
     }
-    if (answers_may_be_missing) {
-        return Answers::to_be_written;
+    // A checker is given the answer, and an exit code's file is recorded together with it.
+    if (are_to_be_written && (last.checker || last.expect.exit_code_file)) {
+        return Answers::required;
     }
     const bool expects_more = says("exit_code") || says("signal") || says("stderr") || says("verdict");
     if (last.checker || (expects_more && !expects_wrong_answer)) {
@@ -235,7 +235,7 @@ std::vector<Test> read_cases(Reader& reader, Files& files, const Node& own, cons
     }
     std::vector<Case> cases =
         find_cases(reader, files, matches, implied_files(last, own_stdin, own_expect, answers));
-    name_missing_answers(reader, matches, answers, cases);
+    name_missing_answers(reader, matches, answers, answers_may_be_missing, cases);
     expect_implied(cases, last.expect);
 
     const std::vector<std::string> stems = case_names(reader, globs, matches);

@@ -1,6 +1,7 @@
 #include "harness/load/read_expectation.hpp"
 
 #include "harness/load/files.hpp"
+#include "harness/load/read_replacements.hpp"
 #include "harness/suite/exit_code.hpp"
 
 #include <algorithm>
@@ -31,7 +32,7 @@ Source read_file(Reader& reader, const Node& node, Slots slots, std::vector<Name
 
 TextExpectation read_text(Reader& reader, const Node& node, Slots slots, std::vector<NamedFile>& files) {
     if (!node.is_map()) {
-        return {.whole = reader.prose(node, slots)};
+        return {.whole = reader.prose(node, slots), .written_at = node.mark};
     }
     reader.check_keys(node, name_list("file", "contains", "not_contains", "regex"));
     if (node.members.empty()) {
@@ -104,6 +105,10 @@ void read_expected_ending(Reader& reader, const Node& node, Slots slots, std::ve
     } else if (code->members.empty()) {
         reader.error(*code, "expected an exit code, or { file: PATH }");
     }
+}
+
+bool has_numbers(CompareMode mode) {
+    return mode == CompareMode::tokens || mode == CompareMode::json;
 }
 
 } // namespace
@@ -210,7 +215,7 @@ Comparison read_comparison(Reader& reader, const Node* node) {
     const Node* mode = node;
     if (node->is_map()) {
         reader.check_keys(*node, name_list("mode", "ignore_case", "exact_spaces", "checker", "tolerance",
-                                           "absolute_tolerance", "relative_tolerance"));
+                                           "absolute_tolerance", "relative_tolerance", "replace"));
         mode = node->find("mode");
     }
     if (const Node* ignore_case = node->find("ignore_case")) {
@@ -219,6 +224,7 @@ Comparison read_comparison(Reader& reader, const Node* node) {
     if (const Node* exact_spaces = node->find("exact_spaces")) {
         comparison.exact_spaces = reader.flag(*exact_spaces);
     }
+    comparison.replacements = read_replacements(reader, node->find("replace"));
     const auto tolerance = [&](std::string_view key) -> std::optional<double> {
         const Node* value = node->find(key) != nullptr ? node->find(key) : node->find("tolerance");
         return value != nullptr ? std::optional(reader.number(*value, 1e300)) : std::nullopt;
@@ -230,8 +236,8 @@ Comparison read_comparison(Reader& reader, const Node* node) {
     if (mode != nullptr) {
         const std::size_t errors = reader.error_count();
         comparison.mode = reader.choice<CompareMode>(*mode, "compare mode");
-        if (tolerant && comparison.mode != CompareMode::tokens && errors == reader.error_count()) {
-            reader.error(*mode, "a tolerance works only in tokens mode");
+        if (tolerant && !has_numbers(comparison.mode) && errors == reader.error_count()) {
+            reader.error(*mode, "a tolerance works only in tokens or json mode");
         }
     }
     return comparison;

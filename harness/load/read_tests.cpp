@@ -4,6 +4,7 @@
 #include "harness/load/read_calls.hpp"
 #include "harness/load/read_cases.hpp"
 #include "harness/load/read_counting.hpp"
+#include "harness/load/read_gates.hpp"
 #include "harness/load/read_generator.hpp"
 #include "harness/load/read_needs.hpp"
 #include "harness/load/read_scoring.hpp"
@@ -17,11 +18,11 @@
 namespace usbox {
 namespace {
 
-constexpr auto test_keys =
-    name_list("name", "binary", "program", "run", "args", "env", "stdin", "files", "cases", "limits",
-              "compare", "expect", "mounts", "network", "uses", "steps", "report", "points", "manual",
-              "extra", "penalty", "scoring", "needs", "hidden", "release", "only_in", "interactor", "raw",
-              "terminal", "dialogue", "description", "hint", "calls", "generate");
+constexpr auto test_keys = name_list(
+    "name", "binary", "program", "run", "args", "env", "stdin", "files", "cases", "limits", "compare",
+    "expect", "mounts", "network", "uses", "steps", "report", "points", "manual", "extra", "penalty",
+    "scoring", "needs", "hidden", "release", "only_in", "interactor", "raw", "terminal", "dialogue",
+    "description", "hint", "calls", "generate", "tags", "skip", "known_failure", "retries");
 constexpr std::size_t max_tests = 1'000'000;
 
 class TestReader {
@@ -50,6 +51,7 @@ public:
             read_generator(reader_, own, test, suite_, entry);
         }
         entry.test_count = tests.size();
+        entry.gates = read_gates(reader_, own, test, suite_, entry, tests);
         for (std::size_t index = 0; index < tests.size(); ++index) {
             check_files(tests[index], named, index == 0);
             add_test(std::move(tests[index]), own, entry.is_secret());

@@ -28,7 +28,8 @@ public:
               const std::scoped_lock lock(events_mutex_);
               events(event);
           }),
-          updater_(events_), cache_(suite, resources.fixed, resources.host.modes(), options),
+          updater_(events_, options.suite_edits),
+          cache_(suite, resources.fixed, resources.host.modes(), options),
           workers_(count_workers(suite, submissions.size(), options.workers, resources.host)),
           machine_(workers_, rules_for_waiting()), context_{.resources = resources,
                                                             .suite = suite,

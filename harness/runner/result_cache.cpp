@@ -39,7 +39,9 @@ std::optional<std::vector<TestEvidence>> ResultCache::find(const Slot& slot, con
 
 void ResultCache::put(const Slot& slot, const std::vector<TestEvidence>& results) const {
     const bool was_judged = std::ranges::count(results, Status::error, &TestEvidence::status) == 0;
-    if (was_judged && !slot.key.empty()) {
+    // Waivers are applied anew in each run, so a result that one has changed must not be stored.
+    const auto is_waived = [](const TestEvidence& result) { return result.waiver != Waiver::none; };
+    if (was_judged && std::ranges::none_of(results, is_waived) && !slot.key.empty()) {
         options_.store->put(slot.submission, slot.test, slot.key, results);
     }
 }

@@ -2,6 +2,7 @@
 
 #include "harness/compare/replacements.hpp"
 #include "harness/digest/digest.hpp"
+#include "harness/suite/gates.hpp"
 #include "harness/suite/generator.hpp"
 
 #include <algorithm>
@@ -98,7 +99,7 @@ private:
         all(mode, ignore_case, exact_spaces, absolute, relative, whole_tokens_only);
         add(replacements ? replacements->rules() : std::vector<Replacement>());
     }
-    void add(const Replacement& rule) { all(rule.pattern, rule.with); }
+    void add(const Replacement& rule) { all(rule.pattern.source(), rule.with); }
     void add(const TextExpectation& text) {
         const auto& [whole, contains, not_contains, patterns, written_at] = text;
         all(whole, contains, not_contains, patterns);
@@ -257,6 +258,7 @@ std::string ResultKeys::for_plan(const Plan& plan) {
             describer.all(rules_version, modes_.isolation, modes_.accounting, modes_.has_fixed_addresses,
                           modes_.startup, modes_.startup, entry.verdicts, entry.input_form,
                           fixed_.copies_of(entry.files, entry.input_form));
+            describer.all(entry.gates ? entry.gates->retries : 0);
             return describer.finish();
         });
     try {

@@ -2,8 +2,10 @@
 
 #include "harness/runner/build_task.hpp"
 #include "harness/runner/diagnoser.hpp"
+#include "harness/runner/gating.hpp"
 #include "harness/runner/skipping.hpp"
 #include "harness/runner/test_task.hpp"
+#include "harness/suite/gates.hpp"
 #include "harness/text/strings.hpp"
 
 #include <algorithm>
@@ -68,11 +70,12 @@ std::span<const TestEvidence> SubmissionRun::test(std::size_t index) {
     if (timed_out_) {
         results = {
             {.name = test.name, .counts = false, .message = "not run: another test had run out of time"}};
-    } else if (entry.plan) {
+    } else if (entry.plan && reason_for_skip(suite_.entries[test.entry], test.name) == nullptr) {
         results = find_or_run(index);
     } else {
         results = skip(test, entry.skipped);
     }
+    apply_waivers(suite_.entries[test.entry], submission_.role, results);
 
     if (options_.stops_at_time_limit && is_time_limit(results.front().verdict)) {
         timed_out_ = true;

@@ -2,8 +2,10 @@
 
 #include "harness/launch/tree_copy.hpp"
 #include "harness/runner/fairness.hpp"
+#include "harness/runner/gating.hpp"
 #include "harness/runner/generated_run.hpp"
 #include "harness/runner/reported_mistakes.hpp"
+#include "harness/suite/gates.hpp"
 
 #include <algorithm>
 
@@ -49,14 +51,24 @@ void keep_working_folder(const Plan& plan, std::span<const TestEvidence> results
     }
 }
 
+bool has_known_failure(const Entry& entry, const Test& test) {
+    if (entry.report) {
+        return entry.gates && !entry.gates->known_failures.empty();
+    }
+    return reason_for_known_failure(entry, test.name) != nullptr;
+}
+
 } // namespace
 
 std::vector<TestEvidence> run_test_task(const BatchContext& batch, const Submission& submission,
                                         const Plan& plan, const Test& test) {
     const RunOptions& options = batch.options;
-    Updater* updater = options.update_expected ? &batch.updater : nullptr;
+    // What a known failure prints is wrong, and must not become what is expected.
+    const bool updates = options.update_expected && !has_known_failure(plan.entry, test);
+    Updater* updater = updates ? &batch.updater : nullptr;
     const auto loan = batch.resources.executors.borrow();
     SandboxExecutor& executor = *loan;
+    executor.send_counts_to(options.coverage);
     std::vector<TestEvidence> results;
     batch.logged(submission.origin.id, test.name, [&](EventLog& log) {
         const auto fairly = [&](const EventLog& own_log, const std::function<Trial()>& trial) {
@@ -65,12 +77,15 @@ std::vector<TestEvidence> run_test_task(const BatchContext& batch, const Submiss
                 return trial();
             });
         };
-        results = run_repeatedly(options.repeat, [&]() -> std::vector<TestEvidence> {
+        const auto run = [&]() -> std::vector<TestEvidence> {
             if (plan.entry.generator) {
                 return {run_generated(plan, test, executor, fairly, log)};
             }
             return fairly(log, [&] { return run_test(plan, test, executor, updater, log); });
-        });
+        };
+        // Retries would hide what --repeat is there to find.
+        results = options.repeat > 1 ? run_repeatedly(options.repeat, run)
+                                     : run_with_retries(plan.entry, submission.role, run);
         log_verdicts(log, results);
     });
     if (plan.entry.generator) {

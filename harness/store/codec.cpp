@@ -57,7 +57,7 @@ void members(Is<TestEvidence> auto& v, auto& visit) {
     visit("near_limit", v.near_limit); visit("reused", v.reused); visit("flaky", v.flaky); visit("hidden", v.hidden);
     visit("shared", v.shared); visit("counts", v.counts); visit("message", v.message); visit("staff_message", v.staff_message);
     visit("details", v.details); visit("output", v.output); visit("errors", v.errors);
-    visit("allowance", v.allowance); visit("explanation", v.explanation);
+    visit("allowance", v.allowance); visit("explanation", v.explanation); visit("waiver", v.waiver);
 }
 void members(Is<BuildResult> auto& v, auto& visit) {
     visit("program", v.program); visit("verdict", v.verdict); visit("cached", v.cached); visit("hidden", v.hidden);

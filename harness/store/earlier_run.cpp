@@ -15,12 +15,16 @@ using Json = nlohmann::json;
 void take_test(const Json& test, EarlierRun& run) {
     const Json& submission = test.at("submission");
     const Json& points = test.at("points");
+    const Json verdict = test.value("verdict", Json());
     run.results[submission.is_null() ? "" : submission.get<std::string>()][test.at("name")] = {
         .status = from_name<Status>(test.at("status").get<std::string>()).value(),
         .points = points.is_null() ? 0 : points.get<double>(),
         .max_points = test.at("max_points").get<double>(),
         .cpu = std::chrono::round<Duration>(std::chrono::duration<double>(test.at("cpu_s").get<double>())),
-        .memory = {test.at("memory_bytes").get<std::uint64_t>()}};
+        .memory = {test.at("memory_bytes").get<std::uint64_t>()},
+        .verdict = verdict.is_null() ? Verdict::ok : from_name<Verdict>(verdict.get<std::string>()).value(),
+        .was_signalled = !test.value("signal", Json()).is_null(),
+        .is_known_failure = test.value("known_failure", false)};
 }
 
 } // namespace

@@ -16,6 +16,9 @@ struct EarlierRun {
         double max_points = 0;
         Duration cpu{};
         Bytes memory;
+        Verdict verdict = Verdict::ok; // Also if it has none.
+        bool was_signalled = false;
+        bool is_known_failure = false;
     };
     using Results = std::map<std::string, Result>; // By visible name.
 

@@ -1,6 +1,7 @@
 #include "harness/workflow/baseline.hpp"
 
 #include "harness/text/strings.hpp"
+#include "harness/workflow/changes.hpp"
 
 #include <algorithm>
 
@@ -14,39 +15,12 @@ constexpr std::chrono::milliseconds least_cpu(10);
 constexpr Bytes least_memory = mebibytes(1);
 constexpr int reruns = 3;
 
-struct Changes {
-    std::vector<std::string> worse;
-    std::vector<std::string> fixed;
-    std::size_t known_failures = 0;
-};
-
-bool earns_less(const TestResult& result, const EarlierRun::Result& before) {
-    if (!result.credit || before.max_points <= 0) {
-        return false;
+EarlierRun::Results read_baseline(const std::string& file, const std::string& suite) {
+    EarlierRun earlier = EarlierRun::read(file);
+    if (!earlier.scores.empty() || earlier.suite != visible_line(suite)) {
+        throw UsageError(fmt::format("--baseline: {} is not from a run of the suite {}", file, quote(suite)));
     }
-    // Points are stored to two decimals.
-    constexpr double rounding = 0.005;
-    const double earned_before = before.points * (rounded(result.max_points) / before.max_points);
-    return rounded(result.points) + rounding < earned_before;
-}
-
-// `before` is null for a new test.
-void add_change(const TestResult& result, const EarlierRun::Result* before, bool is_complete,
-                Changes& changes) {
-    const std::string name = visible_line(result.name);
-    const bool passed_before = before != nullptr && before->status == Status::passed;
-    const bool failed_before = before != nullptr && before->status == Status::failed;
-    if (result.status == Status::failed && failed_before) {
-        ++changes.known_failures;
-    } else if (result.status == Status::failed) {
-        changes.worse.push_back(name + (before != nullptr ? " now fails" : " is new, and fails"));
-    } else if (result.status == Status::skipped && passed_before && is_complete) {
-        changes.worse.push_back(name + " passed, and is now skipped");
-    } else if (result.status == Status::passed && failed_before) {
-        changes.fixed.push_back(name);
-    } else if (passed_before && earns_less(result, *before)) {
-        changes.worse.push_back(name + " earns less");
-    }
+    return std::move(earlier.results[""]);
 }
 
 // What they need has passed already.
@@ -75,20 +49,34 @@ BaselineGate::BaselineGate(EarlierRun::Results baseline, const Suite& whole, Gro
     }
 }
 
-BaselineGate BaselineGate::read(const RunRequest& request, const Suite& whole) {
-    EarlierRun earlier = EarlierRun::read(request.baseline.value());
-    if (!earlier.scores.empty() || earlier.suite != visible_line(whole.name)) {
-        throw UsageError(fmt::format("--baseline: {} is not from a run of the suite {}", *request.baseline,
-                                     quote(whole.name)));
+BaselineGate::BaselineGate(EarlierRun::Results baseline, const RunRecord& whole)
+    : baseline_(std::move(baseline)) {
+    const Evidence& evidence = whole.evidence.at(0);
+    knows_every_test_ = !whole.heading.partial && evidence.complete;
+    for (const TestEvidence& result : evidence.tests) {
+        tests_.insert(visible_line(whole.heading.entries.at(result.entry)));
     }
-    return {
-        std::move(earlier.results[""]), whole, {.cpu = request.cpu_growth, .memory = request.memory_growth}};
+}
+
+BaselineGate BaselineGate::read(const RunRequest& request, const Suite& whole) {
+    return {read_baseline(request.baseline.value(), whole.name),
+            whole,
+            {.cpu = request.cpu_growth, .memory = request.memory_growth}};
+}
+
+BaselineGate BaselineGate::read(const std::string& file, const RunRecord& whole) {
+    if (whole.heading.kind != Report::Kind::run) {
+        throw UsageError("--baseline is for the shards of run, not of grade");
+    }
+    return {read_baseline(file, whole.heading.suite), whole};
 }
 
 std::optional<std::string> BaselineGate::growth_of(const TestEvidence& result) const {
     const auto found = baseline_.find(visible_line(result.name));
-    const bool passed_before = found != baseline_.end() && found->second.status == Status::passed;
-    if (!passed_before || result.status != Status::passed || result.verdict != Verdict::ok) {
+    const bool passed_before =
+        found != baseline_.end() && found->second.status == Status::passed && !found->second.is_known_failure;
+    if (!passed_before || result.status != Status::passed || result.verdict != Verdict::ok ||
+        result.waiver != Waiver::none) {
         return std::nullopt;
     }
     const EarlierRun::Result& before = found->second;
@@ -134,39 +122,54 @@ bool BaselineGate::has_vanished(const std::string& name, const std::set<std::str
     const auto entry = std::ranges::find_if(
         reports_, [&](const std::string& candidate) { return (name + "/").starts_with(candidate + "/"); });
     if (entry == reports_.end()) {
-        return !tests_.contains(name);
+        return knows_every_test_ && !tests_.contains(name);
     }
     // A result under the entry's own name stood for a report that was missing, and is no case.
     return *entry != name && selected.contains(*entry) && is_complete;
 }
 
-bool BaselineGate::note_changes(const Suite& suite, Report& report) const {
-    const Sheet& sheet = report.sheets.front();
-    Changes changes;
+bool BaselineGate::note_changes(std::span<const Test> selected, Report& report) const {
+    Sheet& sheet = report.sheets.front();
+    std::vector<std::string> worse;
+    std::vector<std::string> fixed;
     EarlierRun::Results unmet = baseline_;
-    for (const TestResult& result : sheet.tests) {
-        const auto before = unmet.extract(visible_line(result.name));
-        add_change(result, before.empty() ? nullptr : &before.mapped(), sheet.complete, changes);
+    for (TestResult& result : sheet.tests) {
+        const std::string name = visible_line(result.name);
+        const auto before = unmet.extract(name);
+        const TestChange change =
+            change_of(result, before.empty() ? nullptr : &before.mapped(), sheet.complete);
+        result.change = change.change;
+        if (!change.harm.empty()) {
+            worse.push_back(fmt::format("worse: {} {}", name, change.harm));
+        } else if (change.change == Change::fixed) {
+            fixed.push_back("fixed: " + name);
+        }
     }
-    std::set<std::string> selected;
-    for (const Test& test : suite.tests) {
-        selected.insert(visible_line(test.name));
+    std::set<std::string> selected_names;
+    for (const Test& test : selected) {
+        selected_names.insert(visible_line(test.name));
     }
     for (const auto& [name, result] : unmet) {
-        if (has_vanished(name, selected, sheet.complete)) {
-            changes.worse.push_back(visible_line(name) + " has vanished");
+        if (has_vanished(name, selected_names, sheet.complete)) {
+            report.vanished.push_back(visible_line(name));
+            worse.push_back(fmt::format("worse: {} has vanished", report.vanished.back()));
         }
     }
 
-    for (const std::string& change : changes.worse) {
-        report.notes.push_back("worse: " + change);
-    }
-    for (const std::string& name : changes.fixed) {
-        report.notes.push_back("fixed: " + name);
-    }
+    report.notes.insert(report.notes.end(), worse.begin(), worse.end());
+    report.notes.insert(report.notes.end(), fixed.begin(), fixed.end());
     report.notes.push_back(fmt::format("against the baseline: {} worse, {} fixed, {} failing as before",
-                                       changes.worse.size(), changes.fixed.size(), changes.known_failures));
-    return !changes.worse.empty();
+                                       worse.size(), fixed.size(),
+                                       std::ranges::count_if(sheet.tests, &TestResult::fails_as_before)));
+    return !worse.empty();
+}
+
+Conclusion BaselineGate::settle(std::span<const Test> selected, Report& report) const {
+    const bool is_worse = note_changes(selected, report);
+    if (conclusion_of(report) == Conclusion::not_judged) {
+        return Conclusion::not_judged;
+    }
+    return is_worse ? Conclusion::failed : Conclusion::passed;
 }
 
 } // namespace usbox

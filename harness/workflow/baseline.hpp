@@ -1,9 +1,10 @@
 #pragma once
 
 #include "harness/store/earlier_run.hpp"
-#include "harness/workflow/requests.hpp"
+#include "harness/workflow/pipeline.hpp"
 
 #include <functional>
+#include <span>
 
 namespace usbox {
 
@@ -18,17 +19,24 @@ class BaselineGate {
 public:
     // `whole` is the suite before any of its tests were left out.
     BaselineGate(EarlierRun::Results baseline, const Suite& whole, GrowthThresholds thresholds);
-    // Throws InputError or UsageError.
+    // These throw InputError or UsageError.
     static BaselineGate read(const RunRequest& request, const Suite& whole);
+    // For the joined shards of a run.
+    static BaselineGate read(const std::string& file, const RunRecord& whole);
 
     // Fails each test whose CPU time or memory is past its threshold, and stays there each time that
     // `run_alone` runs a suite of just such tests.
     void confirm_growth(const Suite& suite, Evidence& evidence,
                         const std::function<Evidence(const Suite&)>& run_alone) const;
-    // Adds the changes to the report's notes. True if something got worse.
-    bool note_changes(const Suite& suite, Report& report) const;
+    // Marks each result's change, and adds the changes to the report's notes. True if something got worse.
+    // `selected` are the tests that were to run. A merged run has none, and takes all to have been.
+    bool note_changes(std::span<const Test> selected, Report& report) const;
+    // The same, for the conclusion of a run that is under this gate.
+    Conclusion settle(std::span<const Test> selected, Report& report) const;
 
 private:
+    BaselineGate(EarlierRun::Results baseline, const RunRecord& whole);
+
     [[nodiscard]] std::optional<std::string> growth_of(const TestEvidence& result) const;
     // Whether a result that only the baseline has should have been in a run of the `selected` tests.
     [[nodiscard]] bool has_vanished(const std::string& name, const std::set<std::string>& selected,
@@ -38,6 +46,7 @@ private:
     GrowthThresholds thresholds_;
     std::set<std::string> tests_;   // Of the whole suite.
     std::set<std::string> reports_; // Its entries whose cases are named only by running them.
+    bool knows_every_test_ = true;  // False for merged shards of only some tests.
 };
 
 } // namespace usbox

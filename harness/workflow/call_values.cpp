@@ -3,6 +3,7 @@
 #include "harness/build/c_tokens.hpp"
 #include "harness/compare/call_reply.hpp"
 #include "harness/compare/value.hpp"
+#include "harness/suite/gates.hpp"
 #include "harness/text/strings.hpp"
 
 #include <algorithm>
@@ -230,7 +231,7 @@ std::optional<Suite> with_call_values(const Suite& suite, SuiteRunner& runner, c
 
 void require_call_values(const Suite& suite) {
     for (const Test& test : suite.tests) {
-        if (!test.call) {
+        if (!test.call || reason_for_skip(suite.entries[test.entry], test.name) != nullptr) {
             continue;
         }
         if (const std::string& fault = suite.entries[test.entry].calls[*test.call].fault; !fault.empty()) {

@@ -2,6 +2,7 @@
 
 #include "harness/runner/reported_mistakes.hpp"
 #include "harness/runner/skipping.hpp"
+#include "harness/suite/gates.hpp"
 #include "harness/text/clean_text.hpp"
 #include "harness/text/strings.hpp"
 #include "harness/workflow/generated_calls.hpp"
@@ -226,7 +227,7 @@ std::optional<Suite> with_generated_inputs(const Suite& suite, SuiteRunner& runn
 
 void require_generated_inputs(const Suite& suite) {
     for (const Entry& entry : suite.entries) {
-        if (!is_faulty(entry)) {
+        if (!is_faulty(entry) || reason_for_skip(entry, entry.name) != nullptr) {
             continue;
         }
         const TestEvidence& fault = *entry.generator->fault;

@@ -50,6 +50,7 @@ Suite with_inputs(const Suite& suite, const Entry& entry, const Generator& gener
                   std::string_view stage) {
     Suite running = without_tests(suite);
     Entry& plain = running.entries.emplace_back(entry);
+    plain.gates.reset();
     plain.name = fmt::format("{}/{}", entry.name, stage);
     plain.generator.reset();
     plain.gates.reset();

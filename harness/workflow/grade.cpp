@@ -11,6 +11,7 @@
 #include "harness/runner/skipping.hpp"
 #include "harness/score/sheet.hpp"
 #include "harness/store/codec.hpp"
+#include "harness/suite/gates.hpp"
 #include "harness/suite/secret_files.hpp"
 #include "harness/suite/selection.hpp"
 #include "harness/text/diagnostics.hpp"
@@ -19,6 +20,7 @@
 #include "harness/workflow/class_intake.hpp"
 #include "harness/workflow/class_listing.hpp"
 #include "harness/workflow/export_folder.hpp"
+#include "harness/workflow/gate_notes.hpp"
 #include "harness/workflow/graded_files.hpp"
 #include "harness/workflow/gradescope_file.hpp"
 #include "harness/workflow/gradescope_submission.hpp"
@@ -185,7 +187,10 @@ void check_late_policy(const GradeRequest& request, const Terms& terms, const En
 Sheet unrun_sheet(const Suite& suite, Isolation mode) {
     ResultsByTest results(suite.tests.size());
     for (std::size_t index = 0; index < results.size(); ++index) {
-        if (auto skipped = reason_to_skip(suite, suite.entries[suite.tests[index].entry], {.mode = mode})) {
+        const Test& test = suite.tests[index];
+        if (reason_for_skip(suite.entries[test.entry], test.name) != nullptr) {
+            results[index] = {{.name = test.name, .counts = false}};
+        } else if (auto skipped = reason_to_skip(suite, suite.entries[test.entry], {.mode = mode})) {
             results[index] = {std::move(*skipped)};
         }
     }
@@ -250,6 +255,7 @@ public:
         }
         export_has_failed_ = export_ && !export_->write(evidence, export_notes_);
         RunRecord record = record_of(runner, std::move(evidence));
+        note_gates(calibration_.suite, record);
         Report& heading = record.heading;
         heading.audit = std::move(audit);
         std::ranges::copy(students_.notes, std::back_inserter(heading.notes));

@@ -2,6 +2,7 @@
 
 #include "harness/course/settlement.hpp"
 #include "harness/text/strings.hpp"
+#include "harness/workflow/baseline.hpp"
 #include "harness/workflow/pipeline.hpp"
 #include "harness/workflow/shards.hpp"
 
@@ -27,7 +28,11 @@ Shard read_shard(const std::string& folder) {
 
 class MergeWorkflow final : public Workflow {
 public:
-    MergeWorkflow(fs::path folder, Shard whole) : folder_(std::move(folder)), whole_(std::move(whole)) {}
+    MergeWorkflow(const MergeRequest& request, Shard whole) : folder_(request.out), whole_(std::move(whole)) {
+        if (request.baseline) {
+            gate_ = BaselineGate::read(*request.baseline, whole_.record);
+        }
+    }
 
     [[nodiscard]] fs::path output_folder() const override { return folder_; }
 
@@ -38,7 +43,7 @@ public:
         if (report.kind == Report::Kind::grade) {
             settled.gradebook = Settlement(whole_.terms, whole_.submissions, report.suite).settle(report);
         }
-        settled.conclusion = conclusion_of(report);
+        settled.conclusion = gate_ ? gate_->settle({}, report) : conclusion_of(report);
         // A shard that was interrupted has not passed.
         if (settled.conclusion == Conclusion::passed && !report.complete()) {
             settled.conclusion = Conclusion::not_judged;
@@ -49,6 +54,7 @@ public:
 private:
     fs::path folder_;
     Shard whole_;
+    std::optional<BaselineGate> gate_;
 };
 
 } // namespace
@@ -64,7 +70,7 @@ Pipeline prepare(const MergeRequest& request, Observer& /*observer*/) {
     }
     Pipeline pipeline{.junit = request.junit};
     pipeline.workflows.push_back(
-        std::make_unique<MergeWorkflow>(request.out, join_shards(std::move(shards), request.folders)));
+        std::make_unique<MergeWorkflow>(request, join_shards(std::move(shards), request.folders)));
     return pipeline;
 }
 

@@ -1,6 +1,8 @@
 // The run command: each suite on its own reference.
 
+#include "harness/judge/coverage.hpp"
 #include "harness/load/load.hpp"
+#include "harness/suite/gates.hpp"
 #include "harness/suite/selection.hpp"
 #include "harness/text/strings.hpp"
 #include "harness/workflow/baseline.hpp"
@@ -8,6 +10,7 @@
 #include "harness/workflow/secrets.hpp"
 #include "harness/workflow/shards.hpp"
 #include "harness/workflow/suite_runner.hpp"
+#include "harness/workflow/suite_update.hpp"
 #include "harness/workflow/yardsticks.hpp"
 
 #include <algorithm>
@@ -66,13 +69,39 @@ std::string list_tests(std::span<const Suite> suites) {
     return text;
 }
 
+// A misspelt tag would silently run too little. One that is excluded may be meant for another suite.
+void check_tags(const RunRequest& request, std::span<const Suite> suites) {
+    std::set<std::string_view> known;
+    for (const Suite& suite : suites) {
+        known.merge(tags_of(suite));
+    }
+    const std::vector<std::string_view> choices(known.begin(), known.end());
+    for (const std::string& tag : request.tags) {
+        if (!known.contains(tag)) {
+            throw UsageError(fmt::format("--tag: no test has the tag {}{}", quote(tag),
+                                         choices.empty() ? "" : advice(tag, choices)));
+        }
+    }
+}
+
+// Null without --coverage.
+std::unique_ptr<Coverage> coverage_for(const RunRequest& request) {
+    if (!request.coverage) {
+        return nullptr;
+    }
+    if (std::error_code missing; !std::filesystem::is_directory(*request.coverage, missing)) {
+        throw UsageError(fmt::format("--coverage: {} is not a folder", quote(*request.coverage)));
+    }
+    return std::make_unique<Coverage>(*request.coverage);
+}
+
 class RunWorkflow final : public Workflow {
 public:
     // It runs `suites[index]`, and keeps the secrets of all.
     RunWorkflow(const RunRequest& request, std::shared_ptr<const std::vector<Suite>> suites,
                 std::size_t index, std::optional<BaselineGate> gate, std::optional<Shard> shard)
         : request_(request), suites_(std::move(suites)), index_(index), gate_(std::move(gate)),
-          shard_(std::move(shard)) {}
+          shard_(std::move(shard)), coverage_(coverage_for(request)) {}
 
     [[nodiscard]] std::filesystem::path output_folder() const override {
         return output_folder_for(request_, suite(), request_.suites.size());
@@ -91,7 +120,14 @@ public:
         options.fail_fast = request_.fail_fast;
         options.update_expected = request_.update_expected;
         options.repeat = request_.repeat;
+        SuiteEdits edits;
+        options.suite_edits = &edits;
+        options.coverage = coverage_.get();
         std::vector<Evidence> evidence = runner.run(settled, {&tested, 1}, options);
+        if (request_.update_expected) {
+            update_suite_file(settled, edits, evidence.front(),
+                              [&](const Event& event) { context.observer.on_event(event); });
+        }
         if (gate_) {
             gate_->confirm_growth(settled, evidence.front(), [&](const Suite& suspects) {
                 return runner.run_quietly(suspects, {&tested, 1}, {.workers = 1}).front();
@@ -100,6 +136,9 @@ public:
         RunRecord record = runner.record(Report::Kind::run, std::move(evidence), &settled);
         if (auto note = measured ? note_on_missing_yardsticks(*measured) : std::nullopt) {
             record.heading.notes.push_back(std::move(*note));
+        }
+        if (coverage_) {
+            std::ranges::move(coverage_->finish(), std::back_inserter(record.heading.notes));
         }
         std::vector<std::string> words{"run", std::filesystem::proximate(suite().file)};
         if (request_.submission) {
@@ -112,15 +151,7 @@ public:
     [[nodiscard]] std::optional<Shard> shard() const override { return shard_; }
 
     Settled settle(Report& report) override {
-        const Conclusion own = conclusion_of(report);
-        if (!gate_) {
-            return {own};
-        }
-        const bool is_worse = gate_->note_changes(suite(), report);
-        if (own == Conclusion::not_judged) {
-            return {own};
-        }
-        return {is_worse ? Conclusion::failed : Conclusion::passed};
+        return {gate_ ? gate_->settle(suite().tests, report) : conclusion_of(report)};
     }
 
 private:
@@ -131,6 +162,7 @@ private:
     std::size_t index_;
     std::optional<BaselineGate> gate_;
     std::optional<Shard> shard_;
+    std::unique_ptr<Coverage> coverage_;
 };
 
 } // namespace
@@ -139,6 +171,7 @@ Pipeline prepare(const RunRequest& request, Observer& observer) {
     const auto suites = std::make_shared<std::vector<Suite>>(load_suites(request));
     check_names(*suites);
     check_variables(request, *suites);
+    check_tags(request, *suites);
     std::optional<BaselineGate> gate;
     if (request.baseline) {
         if (suites->size() > 1) {
@@ -147,10 +180,15 @@ Pipeline prepare(const RunRequest& request, Observer& observer) {
         gate = BaselineGate::read(request, suites->front());
     }
 
+    const std::vector<std::string> filters = test_filters(request);
+    const Selection selection{.filters = filters,
+                              .tags = request.tags,
+                              .excluded = request.excluded,
+                              .excluded_tags = request.excluded_tags};
     Pipeline pipeline{.modes = request.modes, .junit = request.junit};
     for (std::size_t index = 0; index < suites->size(); ++index) {
         Suite& suite = (*suites)[index];
-        suite = select_tests(std::move(suite), test_filters(request));
+        suite = select_tests(std::move(suite), selection);
         if (suite.candidate && std::ranges::all_of(suite.programs, takes_nothing)) {
             throw UsageError(
                 fmt::format("--submission: no program of {} has a submission key", quote(suite.name)));

@@ -37,7 +37,8 @@ Report heading_for(const SuiteRequest& request, const Suite& suite) {
                    .file = visible_line(fs::proximate(suite.file).native()),
                    .scored = suite.scored,
                    .started = std::chrono::system_clock::now()};
-    heading.partial = !test_filters(request).empty();
+    heading.partial = !test_filters(request).empty() || !request.tags.empty() || !request.excluded.empty() ||
+                      !request.excluded_tags.empty();
     for (const Entry& entry : suite.entries) {
         heading.entries.push_back(entry.name);
         heading.entry_lines.push_back(entry.line);

@@ -58,8 +58,8 @@ Duration wall_limit_of(const Entry& entry) {
 }
 
 bool is_a_measurement(const TestEvidence& result) {
-    return result.status == Status::passed && !is_time_limit(result.verdict) &&
-           result.allowance.wall > Duration{};
+    return result.status == Status::passed && result.waiver == Waiver::none &&
+           !is_time_limit(result.verdict) && result.allowance.wall > Duration{};
 }
 
 // By the test's place.

@@ -36,6 +36,7 @@ const std::map<std::string, std::string> places{
     {"text_checks", "tests: [{expect: {stdout: @}}]"},
     {"verdict", "tests: [{expect: {verdict: @}}]"},
     {"comparison", "tests: [{compare: @}]"},
+    {"replacement", "tests: [{compare: {replace: @}}]"},
     {"mode", "tests: [{compare: @}]"},
     {"checker", "tests: [{compare: {checker: p, <<: @}}]"},
     {"interactor", "tests: [{interactor: @}]"},

@@ -66,7 +66,7 @@ TEST_F(Loading, EachKindOfMistakeIsNamed) {
              {"args: [${x}]", "put quotes around"},
              {"binary: cat", "only one of"},
              {"compare: token", "did you mean \"tokens\"?"},
-             {"compare: {mode: exact, tolerance: 1}", "only in tokens mode"},
+             {"compare: {mode: exact, tolerance: 1}", "only in tokens or json mode"},
              {"compare: {tolerance: -1}", "a number from 0"},
              {"expect: {verdict: harness_error}", "cannot be expected"},
              {"expect: {exit_code: 256}", "0 to 255"},

@@ -120,7 +120,7 @@ TEST_F(Workflows, ABaselineForgivesOnlyWhatFailedBefore) {
                              {"gone", {Status::passed}}},
                             suite, {});
     Report report{.sheets = {make_sheet(suite.rubric, evidence_for(suite, {"known", "broken", "new"}))}};
-    EXPECT_TRUE(gate.note_changes(suite, report));
+    EXPECT_TRUE(gate.note_changes(suite.tests, report));
     EXPECT_THAT(report.notes, ElementsAre("worse: broken now fails", "worse: new is new, and fails",
                                           "worse: gone has vanished", "fixed: mended",
                                           "against the baseline: 3 worse, 1 fixed, 1 failing as before"));

@@ -1,0 +1,100 @@
+#include "harness/workflow/changes.hpp"
+
+#include <cstdint>
+#include <optional>
+#include <variant>
+
+#include <fmt/core.h>
+
+namespace usbox {
+namespace {
+
+enum class Failure : std::uint8_t { wrong_answer, wrong_exit_code, crash, broken_limit, build_error };
+
+Failure failure_of(Verdict verdict, bool was_signalled) {
+    switch (verdict) {
+    case Verdict::ok:
+    case Verdict::wrong_answer:
+        return Failure::wrong_answer;
+    case Verdict::runtime_error:
+        return was_signalled ? Failure::crash : Failure::wrong_exit_code;
+    case Verdict::sanitizer_error:
+        return Failure::crash;
+    case Verdict::build_error:
+        return Failure::build_error;
+    default:
+        return Failure::broken_limit;
+    }
+}
+
+// What a test did, whatever the suite makes of it.
+enum class State : std::uint8_t { passes, fails, passes_unexpectedly, not_run };
+
+State state_of(Status status, bool is_known_failure) {
+    if (status == Status::passed) {
+        return is_known_failure ? State::fails : State::passes;
+    }
+    if (status == Status::failed) {
+        return is_known_failure ? State::passes_unexpectedly : State::fails;
+    }
+    return State::not_run;
+}
+
+bool earns_less(const TestResult& result, const EarlierRun::Result& before) {
+    if (!result.credit || before.max_points <= 0) {
+        return false;
+    }
+    // Points are stored to two decimals.
+    constexpr double rounding = 0.005;
+    const double earned_before = before.points * (rounded(result.max_points) / before.max_points);
+    return rounded(result.points) + rounding < earned_before;
+}
+
+TestChange worse(std::string harm) {
+    return {.change = Change::worse, .harm = std::move(harm)};
+}
+
+TestChange change_of_failure(const TestResult& result, const EarlierRun::Result& before) {
+    const Verdict verdict = result.verdict.value_or(Verdict::ok);
+    const bool is_signalled = result.exit && std::holds_alternative<Signalled>(*result.exit);
+    if (failure_of(verdict, is_signalled) <= failure_of(before.verdict, before.was_signalled)) {
+        return {};
+    }
+    if (verdict == before.verdict) {
+        return worse("now dies of a signal, where it had a wrong exit code");
+    }
+    return worse(
+        fmt::format("now fails with {}, where it had {}", name_of(verdict), name_of(before.verdict)));
+}
+
+} // namespace
+
+TestChange change_of(const TestResult& result, const EarlierRun::Result* before, bool is_complete) {
+    if (before == nullptr) {
+        return {.change = Change::added, .harm = result.status == Status::failed ? "is new, and fails" : ""};
+    }
+    const State now = state_of(result.status, result.waiver == Waiver::known_failure);
+    const State then = state_of(before->status, before->is_known_failure);
+    if (now == State::passes_unexpectedly) {
+        return worse("passes, but is still a known failure");
+    }
+    if (now == State::fails) {
+        if (then == State::fails) {
+            return change_of_failure(result, *before);
+        }
+        const bool is_news = result.status == Status::failed || then != State::not_run;
+        return is_news ? worse("now fails") : TestChange{};
+    }
+    if (now == State::passes && then == State::fails) {
+        return {.change = Change::fixed};
+    }
+    if (then != State::passes) {
+        return {};
+    }
+    if (result.status == Status::skipped && is_complete && result.waiver != Waiver::excluded) {
+        return worse("passed, and is now skipped");
+    }
+    return earns_less(result, *before) ? worse("earns less") : TestChange{};
+}
+
+} // namespace usbox
