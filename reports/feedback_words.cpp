@@ -160,8 +160,8 @@ std::string about_check(const ShownTest& test) {
     if (said.empty()) {
         return "your work did not pass this check";
     }
-    std::string first = "this check found: " + headline(os::take_field(said, '\n'));
-    return said.empty() ? first : first + " (and more)";
+    const std::string first = "this check found: " + headline(os::take_field(said, '\n'));
+    return first + (said.empty() ? "" : " (and more)");
 }
 
 std::string about_failure(const ShownTest& test) {

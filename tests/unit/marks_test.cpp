@@ -74,10 +74,10 @@ TEST_F(Marking, EachFaultIsRefusedWithItsPlace) {
              {"id,design\nann,-1", "expected a mark such as 7.5, but found \"-1\""},
              {"id,design\nann,4/5", "expected a mark such as 7.5"},
              {"id,design\nann,2,5", "this cell has no column"},
-             {"id,desing\nann,1", "unknown column \"desing\"; did you mean \"design\"?"},
-             {"id,design\nanne,1", "has the id \"anne\"; did you mean \"ann\"?"},
+             {"id,desing\nann,1", R"(unknown column "desing"; did you mean "design"?)"},
+             {"id,design\nanne,1", R"(has the id "anne"; did you mean "ann"?)"},
              {"id,design\nann,1\nAnn,2", "marks.csv:3:1: error: the id \"Ann\" is repeated"},
-             {"id,name,design\nann,Bob B,1", "is \"Ann A\"'s, not \"Bob B\"'s"},
+             {"id,name,design\nann,Bob B,1", R"(is "Ann A"'s, not "Bob B"'s)"},
              {"id,design\n,1", "this row has no id"},
              {"name,design\nAnn A,1", "there is no id column"},
              {"id,design comment\nann,caf\xe9", "not in UTF-8"}}) {
