@@ -83,6 +83,7 @@ void TemplateProcesses::become_template(protocol::Start start, std::vector<os::F
         load_filter(setup_);
 
         start.environment.emplace_back(layout::preload_setting);
+        start.environment.emplace_back(layout::binding_setting);
         const std::string work = protocol::scratch_paths(setup_.isolation, setup_.folder).work;
         protocol::Board unread{};
         exec_template({.start = start,

@@ -11,6 +11,7 @@
 #include "harness/box/helper/capabilities.hpp"
 #include "harness/box/helper/family.hpp"
 #include "harness/box/helper/ipc.hpp"
+#include "harness/box/template/heap.hpp"
 #include "harness/box/template/interpreter.hpp"
 #include "harness/box/template/layout.hpp"
 #include "harness/box/template/process_image.hpp"
@@ -141,9 +142,12 @@ void serve(std::span<char*> arguments) {
     const Duration spent_on_confinement = os::thread_cpu();
     os::check(helper::set_capabilities({.permitted = helper::template_capability_bit}),
               "cannot put the capability away");
-    ::unsetenv("LD_PRELOAD"); // NOLINT(concurrency-mt-unsafe): there is one thread
+    for (const char* name : {"LD_PRELOAD", "LD_BIND_NOW"}) {
+        ::unsetenv(name); // NOLINT(concurrency-mt-unsafe): there is one thread
+    }
 
     Interpreter interpreter(arguments);
+    plug_holes_in_heaps();
     protocol::HeadStart head_start = measure_head_start();
     head_start.cpu -= spent_on_confinement;
     check_for_shared_state();

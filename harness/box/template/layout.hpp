@@ -18,6 +18,8 @@ inline constexpr int library_fd = 6;
 inline constexpr int queues_fd = 7;
 
 inline constexpr const char* preload_setting = "LD_PRELOAD=/proc/self/fd/6";
+// Or each fork would look the same symbols up again.
+inline constexpr const char* binding_setting = "LD_BIND_NOW=1";
 
 // The variables that may differ from one run to the next. Python reads none of them as it starts.
 inline constexpr std::string_view own_variable_prefix = "USBOX_";

@@ -53,6 +53,7 @@ void PyErr_Restore(PyObject* type, PyObject* value, PyObject* traceback);
 void PyErr_Clear();
 void PyErr_Print();
 
+void* PyObject_Malloc(std::size_t size);
 void Py_DecRef(PyObject* object);
 PyObject* PyObject_CallFunction(PyObject* function, const char* format, ...);
 PyObject* PyObject_CallMethod(PyObject* object, const char* name, const char* format, ...);

@@ -49,8 +49,8 @@ working_folder = posix.getcwd()
 user_site = getattr(sys.modules.get("site"), "USER_SITE", None)
 # Every top-level name that was looked for on the way to the preloaded modules, found or not.
 sought_names: "set[str]" = set()
-# By path and text.
-compiled_scripts: "dict[tuple[str, bytes], CodeType]" = {}
+# Of the script that the template has begun, if any, by its path and text.
+rest_of_script: "dict[tuple[str, bytes], CodeType]" = {}
 # Made after the fork. It is among the collector's objects unless the program has frozen them.
 witness: "list[object]" = []
 
@@ -59,11 +59,18 @@ def note_sought_name(name: str, *_place: object) -> None:
     sought_names.add(name.partition(".")[0])
 
 
+def load_call_driver(text: bytes) -> None:
+    """Runs all of it but the last statement, which makes the call. The others only define."""
+    syntax = __import__("_ast")
+    path = f"{working_folder}/{CALL_DRIVER}.py"
+    *definitions, last = compile(text, path, "exec", syntax.PyCF_ONLY_AST).body  # type: ignore[attr-defined]
+    exec(compile(syntax.Module(definitions, []), path, "exec"), main_globals)  # noqa: S102
+    rest_of_script[path, text] = compile(syntax.Module([last], []), path, "exec")
+
+
 def load(name: str, call_driver: bytes) -> None:
     if name == CALL_DRIVER:
-        path = f"{working_folder}/{CALL_DRIVER}.py"
-        compiled_scripts[path, call_driver] = compile(call_driver, path, "exec", dont_inherit=True)
-        __import__("_ast")
+        load_call_driver(call_driver)
         return
     __import__(name)
     if name == "pytest":
@@ -137,12 +144,12 @@ def begin(command: "list[str]", arguments: "list[str]", variables: "list[str]", 
 
 
 def begin_script(path: str, text: bytes) -> "CodeType | None":
-    """Gives __main__ what a script finds in it. Returns the script's code, if the template has that."""
+    """Gives __main__ what a script finds in it. Returns what is left to run, if the template has begun it."""
     sys.path_importer_cache[path] = None  # type: ignore[assignment]
     main_globals["__loader__"] = _frozen_importlib_external.SourceFileLoader("__main__", path)
     main_globals["__file__"] = path
     main_globals["__cached__"] = None
-    return compiled_scripts.get((path, text))
+    return rest_of_script[path, text] if rest_of_script else None
 
 
 def compile_command(text: str) -> "CodeType":
