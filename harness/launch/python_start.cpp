@@ -198,7 +198,7 @@ std::shared_ptr<const WarmStart> python_start_of(const Command& command, std::sp
     const auto read_head = [&](const std::string& name) {
         const auto file =
             std::ranges::find(files, std::filesystem::path(name).lexically_normal(), &Placement::name);
-        if (file == files.end() || file->kind == Placement::Kind::folder) {
+        if (file == files.end() || file->kind != Placement::Kind::copy) {
             return std::string();
         }
         return os::read_all(os::open(file->source, O_RDONLY | O_NONBLOCK), head_size);

@@ -14,7 +14,19 @@
 namespace usbox::bench {
 namespace {
 
-// Kinds of run, each with its share of a thousand.
+// Has the same program run in a process that was forked from a template of Python, where there are any.
+std::string write_relay(const fs::path& folder) {
+    fs::create_directory(folder / "relay");
+    write(folder / "relay/relay.py", "import os, signal, sys\n"
+                                     "signal.signal(signal.SIGXFSZ, signal.SIG_DFL)\n"
+                                     "os.execv(sys.argv[1], sys.argv[1:])\n");
+    fs::copy_file(built("act"), folder / "relay/act");
+    return fmt::format(
+        "run: [python3, '{0}/relay.py', '{0}/act'], mounts: [relay], env: {{PYTHONHASHSEED: '0'}}",
+        (folder / "relay").native());
+}
+
+// Kinds of run, each with its share of a thousand. The last fifth go through Python.
 void write_mixture(const fs::path& folder, int count) {
     const std::vector<std::pair<const char*, double>> kinds{
         {"args: [print, 7], expect: {stdout: '7'}", 640},
@@ -28,14 +40,22 @@ void write_mixture(const fs::path& folder, int count) {
         {"args: [file, 2], limits: {disk: 1MiB}, expect: {verdict: disk_limit}", 6},
         {"args: [fork, 8, sleep, 5000], limits: {processes: 4}, expect: {verdict: process_limit}", 6},
         {"args: [burn, 5000], limits: {cpu: 5ms, wall: 10s}, expect: {verdict: cpu_limit}", 6},
-        {"args: [sleep, 5000], limits: {wall: 5ms}, expect: {verdict: wall_limit}", 6}};
+        {"args: [sleep, 5000], limits: {wall: 5ms}, expect: {verdict: wall_limit}", 6},
+        // Limits so low as those have Python start cold.
+        {"args: [heap, 96], limits: {memory: 48MiB}, expect: {verdict: memory_limit}", 0.5},
+        {"args: [burn, 5000], limits: {cpu: 80ms, wall: 10s}, expect: {verdict: cpu_limit}", 0.5},
+        {"args: [sleep, 5000], limits: {wall: 80ms}, expect: {verdict: wall_limit}", 0.5}};
     std::vector<double> weights(kinds.size());
     std::ranges::transform(kinds, weights.begin(), [](const auto& kind) { return kind.second; });
     std::discrete_distribution<std::size_t> choose(weights.begin(), weights.end());
     std::mt19937 random(1); // NOLINT(cert-msc*): the same mixture every time
-    std::string suite = fmt::format("defaults: {{binary: '{}'}}\ntests:\n", built("act"));
+    std::string suite =
+        fmt::format("x-direct: &direct {{binary: '{}'}}\nx-relayed: &relayed {{{}}}\ntests:\n", built("act"),
+                    write_relay(folder));
+    const bool has_python = fs::exists("/usr/bin/python3");
     for (int index = 0; index < count; ++index) {
-        suite += fmt::format("- {{name: t{}, {}}}\n", index, kinds[choose(random)].first);
+        const char* launch = has_python && index >= count - count / 5 ? "relayed" : "direct";
+        suite += fmt::format("- {{name: t{}, <<: *{}, {}}}\n", index, launch, kinds[choose(random)].first);
     }
     write(folder / "suite.yaml", suite);
 }

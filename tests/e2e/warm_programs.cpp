@@ -26,7 +26,11 @@ import os
 print(sorted(os.environ.items()), os.getcwd(), os.listdir('/tmp'), flush=True)
 os.system('env | sort'))",
          "env: {PYTHONHASHSEED: '0', USBOX_NOTE: 'é=1'}"},
-        {"hashes", "print(hash('a'), {'one', 'two', 'three', 'four'})"},
+        {"hashes", "print(hash('a'), {'one', 'two', 'three', 'four'}, {(None, n) for n in range(9)})"},
+        {"own_hash", "class A:\n    def __hash__(self): return 3\nprint(hash(A()), len({A, int}))"},
+        {.name = "address_hash",
+         .source = "class A(Exception): pass\nprint({A(n) for n in range(30)})",
+         .is_decided_cold = true},
         {"streams", R"(
 import sys
 for s in sys.stdin, sys.stdout, sys.stderr:
@@ -78,8 +82,7 @@ std::span<const WarmProgram> programs_about_ending() {
          "def f(): pass\nf.file = open(1, 'w', closefd=False)\nf.file.write('kept')\nexit('why')"},
         {"hook", "import sys\nsys.excepthook = lambda *a: (print(a[0]), sys.exit(9))\n1 / 0"},
         {"at_exit", "import atexit\natexit.register(lambda: print('bye', '__file__' in globals()))"},
-        {"at_exit_after_exit",
-         "import atexit\natexit.register(lambda: print('__file__' in globals()))\nexit(2)"},
+        {"at_exit_after_exit", "import atexit\natexit.register(print, 'bye')\nexit(2)"},
         {"unclosed", "def f(): pass\nfile = open('/dev/stdout', 'w')\nfile.write('never closed')"},
         {"unclosed_in_a_module",
          "import os\nos.file = open('/dev/stdout', 'w')\nos.file.write('never closed')"},

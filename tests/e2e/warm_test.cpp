@@ -1,8 +1,10 @@
 // A Python program that is forked from a template must do just what it does when it starts cold.
+// To try another Python than the system's, set USBOX_TEST_PYTHON to the folder that has its bin.
 
 #include "tests/e2e/harness.hpp"
 #include "tests/e2e/warm_programs.hpp"
 
+#include <cstdlib>
 #include <set>
 #include <sstream>
 
@@ -20,6 +22,10 @@ protected:
     void SetUp() override {
         InEachSetting::SetUp();
         SKIP_WITHOUT(python);
+        const std::string name = std::filesystem::canonical(python).filename();
+        if (!std::set<std::string>{"python3.10", "python3.11", "python3.12", "python3.13"}.contains(name)) {
+            GTEST_SKIP() << name << " has no templates";
+        }
     }
 
     void add(const std::string& name, const std::string& source, const std::string& keys = "") {
@@ -36,8 +42,11 @@ protected:
 
     // Each test fails, so that its output is kept.
     Finished run_all(const Words& options = {}) {
-        return run("defaults: {env: {PYTHONHASHSEED: '0'}, expect: {stdout: never}}\ntests:\n" + tests_,
-                   Words{"-j1", "--logs"} + options);
+        const char* prefix = std::getenv("USBOX_TEST_PYTHON"); // NOLINT(concurrency-mt-unsafe)
+        const std::string defaults = fmt::format(
+            "defaults: {{env: {{PYTHONHASHSEED: '0'}}, expect: {{stdout: never}}, mounts: [{}]}}\n",
+            prefix != nullptr ? prefix : "");
+        return run(defaults + "tests:\n" + tests_, Words{"-j1", "--logs"} + options);
     }
 
     // Whether the attempt that counted did.
@@ -151,6 +160,24 @@ TEST_P(WarmOnce, AProgramsOwnFileShadowsAPreloadedModule) {
     EXPECT_EQ(warm["indirect"].output, "my own\n");
 }
 
+TEST_P(WarmOnce, CallsGiveWhatTheyDoCold) {
+    files.write("own/main.py",
+                "import re\nclass Oops(Exception): pass\n"
+                "def f(n):\n    print(n, __name__)\n    if n > 3:\n        raise Oops(re)\n    return n\n");
+    const std::string suite =
+        "programs: {p: {source: own/main.py}}\ntests:\n- {name: t, program: p, calls: [{call: f(1), returns: '0'},"
+        " {call: f(2), returns: '0'}, {call: f(3), returns: '0'}, {call: f(4), returns: '0'},"
+        " {name: last, call: g(), returns: '0'}]}\n";
+    const Finished cold = run(suite, {"-j1", "--cold"});
+    const Finished warm = run(suite, {"-j1", "--logs"});
+    ASSERT_EQ(warm.rows.size(), 5) << warm.err;
+    for (const Row& row : warm.rows) {
+        expect_alike(row, cold[row.name]);
+        EXPECT_EQ(row.message, cold[row.name].message);
+    }
+    EXPECT_TRUE(started_warm("t/last"));
+}
+
 TEST_P(WarmOnce, APreloadedModuleIsOnlyForThoseWhoImportIt) {
     add_thrice("importing", "import fractions");
     add_thrice("other", "import sys\nprint('fractions' in sys.modules)");
@@ -202,9 +229,9 @@ TEST_P(WarmOnce, WhatATemplateCannotStandForStartsCold) {
 
 TEST_P(Warm, LimitsHoldAndOnlyADoubtfulRunIsRepeatedCold) {
     add_thrice("opening", "");
-    add("loop", "for _ in range(10 ** 9): pass", "limits: {cpu: 1s, wall: 60s}");
-    add("hungry", "import time\nheld = b'x' * (160 << 20)\ntime.sleep(5)", "limits: {memory: 128MiB}");
-    add("near", "held = b'x' * (100 << 20)", "limits: {memory: 128MiB}");
+    add("loop", "for _ in range(10 ** 9): pass", "limits: {cpu: 400ms, wall: 60s}");
+    add("hungry", "import time\nheld = b'x' * (80 << 20)\ntime.sleep(5)", "limits: {memory: 64MiB}");
+    add("near", "held = b'x' * (44 << 20)", "limits: {memory: 64MiB}");
     add_thrice("reopening", "");
     add("alone", "print(1)", "limits: {processes: 1}");
     add("crowd", "import os, time\nos.fork()\ntime.sleep(5)", "limits: {processes: 1}");

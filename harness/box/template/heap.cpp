@@ -13,7 +13,8 @@ using Allocate = void*(std::size_t);
 constexpr std::size_t size_step = 16;
 constexpr int most_blocks = 20'000;
 
-// Allocates blocks that take `stride` bytes each, until a long row of them is adjacent and has come to its end.
+// Allocates blocks that take `stride` bytes each, until a long row of them is adjacent and has come to its
+// end.
 void plug_holes(Allocate* allocate, std::size_t size, std::size_t stride) {
     constexpr std::size_t long_row = std::size_t{12} << 10;
     // One of Python's pools, which is best begun afresh since its first page is written for every block.

@@ -1,5 +1,6 @@
 #include "harness/box/template/interpreter.hpp"
 
+#include "harness/box/template/address_hashes.hpp"
 #include "harness/box/template/layout.hpp"
 #include "harness/os/error.hpp"
 #include "harness/os/file.hpp"
@@ -75,7 +76,7 @@ void flush_streams() {
     }
 }
 
-// Of the SystemExit that is being raised. Empty unless it has a number or nothing for its code.
+// Of the SystemExit that is being raised. Empty unless it has a small number or nothing for its code.
 std::optional<int> plain_exit_code(PyObject* integer_type) {
     Raised raised;
     PyErr_NormalizeException(&raised.type, &raised.value, &raised.traceback);
@@ -85,6 +86,9 @@ std::optional<int> plain_exit_code(PyObject* integer_type) {
         number = 0;
     } else if (code != nullptr && PyObject_IsInstance(code, integer_type) == 1) {
         number = static_cast<int>(PyLong_AsLong(code));
+    }
+    if (PyErr_Occurred() != nullptr) {
+        number.reset();
     }
     Py_DecRef(code);
     PyErr_Clear();
@@ -110,6 +114,7 @@ Interpreter::Interpreter(std::span<char*> arguments) : working_folder_(std::file
     main_globals_ = must(own("main_globals"));
     must(PyObject_CallFunction(own("preload"), "NN", list_of(std::span(words).subspan(option_count_ + 2)),
                                bytes_of(usbox_call_py)));
+    trap_address_hashes(working_folder_);
     // Once is enough, since the template never runs Python again.
     PyOS_BeforeFork();
 }

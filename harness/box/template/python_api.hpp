@@ -27,8 +27,10 @@ struct PyStatus {
 };
 
 inline constexpr int Py_file_input = 257;
+inline constexpr int Py_tp_hash = 59;
 
 extern PyObject _Py_NoneStruct;
+extern PyObject PyBaseObject_Type;
 extern PyObject* PyExc_KeyboardInterrupt;
 extern PyObject* PyExc_SystemExit;
 
@@ -59,6 +61,10 @@ PyObject* PyObject_CallFunction(PyObject* function, const char* format, ...);
 PyObject* PyObject_CallMethod(PyObject* object, const char* name, const char* format, ...);
 PyObject* PyObject_CallObject(PyObject* function, PyObject* arguments);
 PyObject* PyObject_GetAttrString(PyObject* object, const char* name);
+PyObject* PyObject_Type(PyObject* object);
+void* PyType_GetSlot(PyObject* type, int slot);
+PyObject* PyImport_GetModule(PyObject* name);
+const char* PyUnicode_AsUTF8(PyObject* text);
 int PyObject_IsTrue(PyObject* object);
 int PyObject_IsInstance(PyObject* object, PyObject* type);
 PyObject* PyBytes_FromStringAndSize(const char* bytes, ssize_t size);

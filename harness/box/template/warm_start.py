@@ -18,12 +18,12 @@ if TYPE_CHECKING:
     from types import CodeType
     from typing import Any
 
-OLDEST_PYTHON = (3, 9)
+OLDEST_PYTHON = (3, 10)
 NEWEST_PYTHON = (3, 13)
 CALL_DRIVER = "usbox_call"
 
 # A program may replace any of the real ones.
-__builtins__ = dict(vars(builtins))
+globals()["__builtins__"] = dict(vars(builtins))
 
 
 def import_unseen(name: str) -> "Any":
@@ -63,7 +63,7 @@ def load_call_driver(text: bytes) -> None:
     """Runs all of it but the last statement, which makes the call. The others only define."""
     syntax = __import__("_ast")
     path = f"{working_folder}/{CALL_DRIVER}.py"
-    *definitions, last = compile(text, path, "exec", syntax.PyCF_ONLY_AST).body  # type: ignore[attr-defined]
+    *definitions, last = compile(text, path, "exec", syntax.PyCF_ONLY_AST).body
     exec(compile(syntax.Module(definitions, []), path, "exec"), main_globals)  # noqa: S102
     rest_of_script[path, text] = compile(syntax.Module([last], []), path, "exec")
 
@@ -78,9 +78,16 @@ def load(name: str, call_driver: bytes) -> None:
             __import__(f"_pytest.{plugin}")
 
 
+def hashes_none_as_when_cold() -> bool:
+    """Before 3.12, None is hashed by its address, and the template's library moves those of other libraries."""
+    with open("/proc/self/maps", "rb") as mappings:
+        return sys.version_info >= (3, 12) or b"/libpython3" not in mappings.read()
+
+
 def preload(names: "list[str]", call_driver: bytes) -> None:
     """Makes the template. Raises if this interpreter will not do."""
-    if not OLDEST_PYTHON <= sys.version_info[:2] <= NEWEST_PYTHON:
+    is_known = OLDEST_PYTHON <= sys.version_info[:2] <= NEWEST_PYTHON
+    if not is_known or not hashes_none_as_when_cold():
         raise NotImplementedError(sys.version)
     listener: "Any" = type(sys)("listener")
     listener.find_spec = note_sought_name
@@ -133,8 +140,7 @@ def begin(command: "list[str]", arguments: "list[str]", variables: "list[str]", 
     if not is_isolated:
         sys.path.insert(0, folder)
     sys.argv = arguments
-    if hasattr(sys, "orig_argv"):
-        sys.orig_argv = command
+    sys.orig_argv = command
     for variable in variables:
         name, _, value = variable.partition("=")
         set_variable(name, value)
@@ -145,7 +151,7 @@ def begin(command: "list[str]", arguments: "list[str]", variables: "list[str]", 
 
 def begin_script(path: str, text: bytes) -> "CodeType | None":
     """Gives __main__ what a script finds in it. Returns what is left to run, if the template has begun it."""
-    sys.path_importer_cache[path] = None  # type: ignore[assignment]
+    sys.path_importer_cache[path] = None
     main_globals["__loader__"] = _frozen_importlib_external.SourceFileLoader("__main__", path)
     main_globals["__file__"] = path
     main_globals["__cached__"] = None
@@ -153,7 +159,8 @@ def begin_script(path: str, text: bytes) -> "CodeType | None":
 
 
 def compile_command(text: str) -> "CodeType":
-    return compile(text + "\n", "<string>", "exec", dont_inherit=True)
+    code: "CodeType" = compile(text + "\n", "<string>", "exec")
+    return code
 
 
 def module_runner() -> "Any":
