@@ -123,7 +123,7 @@ std::optional<std::vector<TestEvidence>> SubmissionRun::find_shared(std::size_t 
     }
     auto shared = twins_results_->find(index, slot.key);
     if (shared) {
-        batch_.logged(submission_.origin.id, suite_.tests[index].name, [&](const EventLog& log) {
+        batch_.logged(submission_.origin.id, suite_.tests[index].name, [&](EventLog& log) {
             log.write(Component::sandbox, [&] {
                 return fmt::format("not run: the result of {}, whose files are the same, stands for it",
                                    quote(twins_results_->owner()));

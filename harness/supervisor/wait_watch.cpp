@@ -14,6 +14,11 @@ WaitReport report_on(std::initializer_list<Run*> runs, const Activity& activity)
         const Sample& sample = run->last_sample();
         report.memory = report.memory + sample.memory + sample.disk.value_or(Bytes{}) + run->box().inputs();
         report.tasks.count += sample.tasks.count;
+        // A sample leaves out the template that the run was forked from, which its box holds too.
+        if (const auto head_start = run->box().head_start()) {
+            report.memory = report.memory + head_start->private_memory;
+            ++report.tasks.count;
+        }
         report.uid = std::max(report.uid, run->box().uid());
     }
     return report;

@@ -4,11 +4,22 @@
 
 #include <csignal>
 
+#include <sys/resource.h>
+
 namespace usbox::testing {
 namespace {
 
 class Waiting : public HarnessTest {
 protected:
+    void SetUp() override {
+        rlimit descriptors{};
+        ::getrlimit(RLIMIT_NOFILE, &descriptors);
+        if (descriptors.rlim_max < 2048) {
+            GTEST_SKIP() << "needs a hard limit of 2,048 descriptors";
+        }
+        HarnessTest::SetUp();
+    }
+
     static std::string suite_of(int count, const std::string& defaults) {
         std::string yaml = fmt::format("defaults: {{limits: {{wall: 100s}}, {}}}\ntests:\n", defaults);
         for (int index = 0; index < count; ++index) {
@@ -99,6 +110,11 @@ TEST_F(IdenticalWork, IsStoredForEachSoThatEitherMayChange) {
     EXPECT_EQ(scores(second), "ann=10 bob=4 cy=4");
     EXPECT_EQ(second.at("/tests/5/reused"), "true");
     EXPECT_EQ(second.rows.at(5).output, first.rows.at(1).output);
+}
+
+TEST_F(IdenticalWork, IsRunForEachWhenCold) {
+    const Finished finished = grade("class", {"--cold", "--trust-suite"});
+    EXPECT_NE(finished.rows.at(5).output, finished.rows.at(1).output);
 }
 
 } // namespace

@@ -221,7 +221,7 @@ TEST_F(OneWorker, PollersThatTogetherUseACpuTakeTheWorker) {
         turn.on_look({.cost = {CpuShare::whole / 2}});
     }
     std::atomic<bool> has_calmed = false;
-    std::jthread other([&] {
+    const std::jthread other([&] {
         const Machine::Turn turn(machine);
         EXPECT_TRUE(has_calmed);
     });
