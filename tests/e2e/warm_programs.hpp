@@ -6,8 +6,8 @@ namespace usbox::testing {
 
 // A Python program that looks at one thing which a fork might not have as a fresh interpreter does.
 struct WarmProgram {
-    const char* name;
-    const char* source;
+    const char* name = "";
+    const char* source = "";
     const char* keys = ""; // More keys for its test.
     bool is_decided_cold = false;
 };

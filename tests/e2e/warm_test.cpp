@@ -165,7 +165,8 @@ TEST_P(WarmOnce, CallsGiveWhatTheyDoCold) {
                 "import re\nclass Oops(Exception): pass\n"
                 "def f(n):\n    print(n, __name__)\n    if n > 3:\n        raise Oops(re)\n    return n\n");
     const std::string suite =
-        "programs: {p: {source: own/main.py}}\ntests:\n- {name: t, program: p, calls: [{call: f(1), returns: '0'},"
+        "programs: {p: {source: own/main.py}}\ntests:\n- {name: t, program: p, calls: [{call: f(1), returns: "
+        "'0'},"
         " {call: f(2), returns: '0'}, {call: f(3), returns: '0'}, {call: f(4), returns: '0'},"
         " {name: last, call: g(), returns: '0'}]}\n";
     const Finished cold = run(suite, {"-j1", "--cold"});
@@ -176,6 +177,18 @@ TEST_P(WarmOnce, CallsGiveWhatTheyDoCold) {
         EXPECT_EQ(row.message, cold[row.name].message);
     }
     EXPECT_TRUE(started_warm("t/last"));
+}
+
+TEST_P(WarmOnce, AProgramAndItsInteractorAreBothForked) {
+    files.write("echo.py", "import sys\nprint(input(), sys.stdin.seekable())\n");
+    files.write("referee.py", "print('hello', flush=True)\nexit(42 if input() == 'hello False' else 43)\n");
+    const Finished finished =
+        run("programs: {echo: {source: echo.py}, referee: {source: referee.py}}\n"
+            "defaults: {program: echo, interactor: {program: referee, protocol: kattis}}\n"
+            "tests: [{name: a}, {name: b}, {name: c}]\n",
+            {"-j1", "--logs"});
+    EXPECT_TRUE(exits(finished, 0));
+    EXPECT_THAT(files.read("out/logs/c.log"), AllOf(HasSubstr(forked), Not(HasSubstr("spawned"))));
 }
 
 TEST_P(WarmOnce, APreloadedModuleIsOnlyForThoseWhoImportIt) {

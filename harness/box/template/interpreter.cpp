@@ -38,6 +38,7 @@ PyObject* must(PyObject* result) {
 }
 
 PyObject* bytes_of(std::string_view text) {
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the size goes with it
     return must(PyBytes_FromStringAndSize(text.data(), std::ssize(text)));
 }
 
@@ -178,10 +179,10 @@ void Interpreter::adopt_script(const protocol::Start& start, std::span<const std
 }
 
 void Interpreter::run() {
-    PyObject* result = evaluate();
-    const bool was_interrupted = result == nullptr && PyErr_Occurred() == PyExc_KeyboardInterrupt;
-    const bool has_exited = result == nullptr && PyErr_ExceptionMatches(PyExc_SystemExit) != 0;
-    int exit_code = result != nullptr ? 0 : report_exception();
+    const bool has_raised = evaluate() == nullptr;
+    const bool was_interrupted = has_raised && PyErr_Occurred() == PyExc_KeyboardInterrupt;
+    const bool has_exited = has_raised && PyErr_ExceptionMatches(PyExc_SystemExit) != 0;
+    int exit_code = has_raised ? report_exception() : 0;
     if (!script_.empty() && !has_exited) {
         for (const char* name : {"__file__", "__cached__"}) {
             PyDict_DelItemString(main_globals_, name);

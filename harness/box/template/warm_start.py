@@ -41,7 +41,12 @@ unfreeze = gc.unfreeze
 integer_type = int
 usual_hook = vars(sys)["__excepthook__"]
 # While one of these gives something, only Python's own finalisation will do.
-signs_of_unfinished_work = (sys.gettrace, sys.getprofile, atexit._ncallbacks, _thread._count)
+signs_of_unfinished_work = (
+    sys.gettrace,
+    sys.getprofile,
+    atexit._ncallbacks,
+    _thread._count,
+)
 
 main_globals = vars(sys.modules["__main__"])
 streams = (sys.stdout, sys.stderr)
@@ -113,7 +118,9 @@ def would_start_otherwise(first_folder: "str | None") -> bool:
         return True
     if first_folder is None or not sought_names:
         return False
-    return any(name.partition(".")[0] in sought_names for name in posix.listdir(first_folder))
+    return any(
+        name.partition(".")[0] in sought_names for name in posix.listdir(first_folder)
+    )
 
 
 def renew_preloaded_modules() -> None:
@@ -127,11 +134,15 @@ def renew_preloaded_modules() -> None:
 def set_variable(name: str, value: str) -> None:
     """os.environ is a view of posix.environ."""
     encoding = sys.getfilesystemencoding()
-    posix.environ[name.encode(encoding, "surrogateescape")] = value.encode(encoding, "surrogateescape")
+    posix.environ[name.encode(encoding, "surrogateescape")] = value.encode(
+        encoding, "surrogateescape"
+    )
     posix.putenv(name, value)
 
 
-def begin(command: "list[str]", arguments: "list[str]", variables: "list[str]", folder: str) -> bool:
+def begin(
+    command: "list[str]", arguments: "list[str]", variables: "list[str]", folder: str
+) -> bool:
     """Takes on a run's command. `folder` is to be searched first for modules. False if it must start cold."""
     global witness
     is_isolated = sys.flags.isolated or getattr(sys.flags, "safe_path", False)
@@ -152,7 +163,9 @@ def begin(command: "list[str]", arguments: "list[str]", variables: "list[str]", 
 def begin_script(path: str, text: bytes) -> "CodeType | None":
     """Gives __main__ what a script finds in it. Returns what is left to run, if the template has begun it."""
     sys.path_importer_cache[path] = None
-    main_globals["__loader__"] = _frozen_importlib_external.SourceFileLoader("__main__", path)
+    main_globals["__loader__"] = _frozen_importlib_external.SourceFileLoader(
+        "__main__", path
+    )
     main_globals["__file__"] = path
     main_globals["__cached__"] = None
     return rest_of_script[path, text] if rest_of_script else None
@@ -168,7 +181,11 @@ def module_runner() -> "Any":
 
 
 def has_finaliser(kind: type) -> bool:
-    return kind is _weakref.ProxyType or kind is _weakref.CallableProxyType or hasattr(kind, "__del__")
+    return (
+        kind is _weakref.ProxyType
+        or kind is _weakref.CallableProxyType
+        or hasattr(kind, "__del__")
+    )
 
 
 def acts_when_freed(item: "Any") -> bool:
