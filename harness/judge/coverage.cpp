@@ -141,10 +141,10 @@ void Coverage::take_profile(const os::Fd& file) {
     ++profiles_;
 }
 
-void Coverage::leave_out(const std::string& name, std::string_view reason) {
+void Coverage::leave_out(const std::string& name, const std::string& reason) {
     constexpr std::size_t most_named = 1000;
     const std::scoped_lock lock(mutex_);
-    if (std::set<std::string>& names = left_out_[std::string(reason)]; names.size() < most_named) {
+    if (std::set<std::string>& names = left_out_[reason]; names.size() < most_named) {
         names.insert(quote(name));
     }
 }

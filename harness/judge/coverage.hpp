@@ -35,7 +35,7 @@ private:
     void collect_folder(const os::Fd& folder, const std::filesystem::path& path, int depth);
     void take_counts(const os::Fd& file, const std::filesystem::path& path);
     void take_profile(const os::Fd& file);
-    void leave_out(const std::string& name, std::string_view reason);
+    void leave_out(const std::string& name, const std::string& reason);
 
     std::filesystem::path folder_;
     std::mutex mutex_;

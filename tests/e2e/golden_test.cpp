@@ -90,7 +90,7 @@ TEST_F(Golden, AFrameworksCasesHaveGatesOfTheirOwn) {
 }
 
 TEST_F(Golden, ATestThatPassesOnARetryIsFlakyAndHasPassed) {
-    // Some of these fail at first, and none fails every time, but for one run in 2^40.
+    // Some of these fail at first, and none fails every time, but for one run in 2^39.
     for (int index = 0; index < 40; ++index) {
         files.write(fmt::format("t/{}.in", index), "");
     }
