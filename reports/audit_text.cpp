@@ -48,9 +48,10 @@ std::string audit_text(const TerminalStyle& style, const Report& report) {
          std::span(audit.inputs).first(std::min(audit.inputs.size(), most_listed))) {
         const auto named =
             std::ranges::find_if(input.files, [](const auto& file) { return !file.first.ends_with(".ans"); });
-        text += item(style, Colour::cyan, "",
-                     fmt::format("suggested/{} catches {}: {}", visible_line(named->first),
-                                 input.catches.size(), clipped(headline(input.input), input_shown)));
+        text +=
+            item(style, Colour::cyan, "",
+                 fmt::format("suggested/{} catches {}: {}", visible_line(named->first), input.catches.size(),
+                             input.length == 0 ? "(empty)" : clipped(headline(input.input), input_shown)));
     }
     if (audit.inputs.size() > most_listed) {
         text += item(style, Colour::cyan, "", fmt::format("and {} more", audit.inputs.size() - most_listed));

@@ -208,13 +208,13 @@ Feedback feedback_on_all_of(const Report& report, const Sheet& sheet) {
 } // namespace
 
 Feedback feedback_for(const Report& report, const Sheet& sheet, Release stage) {
-    const std::optional<Sheet> part = released_part(report, sheet, stage);
+    const std::optional<ReleasedPart> part = released_part(report, sheet, stage);
     if (!part) {
         return feedback_on_all_of(report, sheet);
     }
-    Feedback feedback = feedback_on_all_of(report, *part);
+    Feedback feedback = feedback_on_all_of(report, part->sheet);
     feedback.is_partial = true;
-    if (feedback.has_score) {
+    if (feedback.has_score && !part->has_the_grade) {
         feedback.score += ". This is not your grade, as it leaves out the results that are not released.";
     }
     return feedback;

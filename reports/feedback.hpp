@@ -51,7 +51,7 @@ struct SumLine {
 struct Feedback {
     std::string title;
     bool has_score = false;
-    bool is_partial = false;  // Some results are not released, so nothing may tell the grade.
+    bool is_partial = false;  // Some results are not released.
     std::string score;        // As a sentence.
     std::string tally;        // "3 of 5 tests passed."
     std::string fix_first;    // Empty if there is nothing that the student could fix.

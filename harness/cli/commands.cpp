@@ -82,6 +82,7 @@ ExitCode pack_for_students(const PackRequest& request) {
     for (const std::string& line : summary.left_out) {
         print(line + "\n");
     }
+    print(summary.caveat);
     return ExitCode::success;
 }
 

@@ -1,5 +1,6 @@
 #include "harness/load/excerpt_suite.hpp"
 
+#include "harness/load/inherit.hpp"
 #include "harness/load/load.hpp"
 #include "harness/load/yaml_text.hpp"
 
@@ -91,8 +92,8 @@ bool mentions(const Node& node, std::string_view text) {
 
 class Excerpt {
 public:
-    Excerpt(const Suite& suite, const std::set<std::size_t>& entries, const Node& root)
-        : suite_(suite), entries_(entries), root_(root), tests_(suite.entries.size()) {
+    Excerpt(const Suite& suite, const std::set<std::size_t>& entries, yaml::Tree& tree, const Node& root)
+        : suite_(suite), entries_(entries), tree_(tree), root_(root), tests_(suite.entries.size()) {
         for (const Test& test : suite.tests) {
             tests_[test.entry].push_back(&test);
         }
@@ -228,33 +229,42 @@ private:
         if (std::ranges::none_of(entries_, inherits_stdin)) {
             Nodes::remove(defaults, "stdin");
         }
-        Node& used = inherited(defaults, tests.items);
+        std::vector<const Node*> merged;
+        for (const Node* test : tests.items) {
+            merged.push_back(&inherit_defaults(tree_, defaults, *test));
+        }
+        Node& used = inherited(defaults, merged);
         // Programs take these too.
         if (const Node* mounts = default_for("mounts")) {
             nodes_.set(used, "mounts", mounts);
         }
+        // Its being there keeps the other defaults from a test that only builds.
+        const auto only_builds = [&](std::size_t entry) { return suite_.entries[entry].steps.empty(); };
+        if (default_for("program") != nullptr && used.find("program") == nullptr &&
+            std::ranges::any_of(entries_, only_builds)) {
+            nodes_.set(used, "program", nodes_.text("none"));
+        }
         return used;
     }
 
-    // The members of `base` that show through at least one of `tops`.
-    Node& inherited(const Node& base, std::span<const Node* const> tops) {
+    // The members of `base` that at least one of `merged` has inherited. Inheriting shares nodes.
+    Node& inherited(const Node& base, std::span<const Node* const> merged) {
         Node& kept = nodes_.map();
         for (const yaml::Member& member : base.members) {
-            std::vector<const Node*> maps;
-            bool is_taken_whole = false;
-            for (const Node* top : tops) {
-                const Node* own = top->find(member.key->text);
-                is_taken_whole = is_taken_whole || own == nullptr;
-                if (own != nullptr && own->is_map()) {
-                    maps.push_back(own);
+            std::vector<const Node*> values;
+            for (const Node* map : merged) {
+                if (const Node* value = map->find(member.key->text)) {
+                    values.push_back(value);
                 }
             }
             // `compare: exact` merges with a map, as its mode.
-            const bool is_merged_mode = member.key->text == "compare" && !maps.empty();
-            if (is_taken_whole || is_merged_mode) {
+            const auto is_the_same = [&](const Node* value) {
+                return value == member.value || value->find("mode") == member.value;
+            };
+            if (std::ranges::any_of(values, is_the_same)) {
                 kept.members.push_back(member);
-            } else if (member.value->is_map() && !maps.empty()) {
-                kept.members.push_back({.key = member.key, .value = &inherited(*member.value, maps)});
+            } else if (const Node& part = inherited(*member.value, values); !part.members.empty()) {
+                kept.members.push_back({.key = member.key, .value = &part});
             }
         }
         return kept;
@@ -275,6 +285,7 @@ private:
 
     const Suite& suite_;
     const std::set<std::size_t>& entries_;
+    yaml::Tree& tree_;
     const Node& root_;
     std::vector<std::vector<const Test*>> tests_; // By entry.
     Nodes nodes_;
@@ -287,7 +298,7 @@ std::string excerpt_of_suite(const Suite& suite, const std::set<std::size_t>& en
     Diagnostics diagnostics(suite.file, source);
     yaml::Tree tree;
     const Node& root = tree.parse(source, diagnostics);
-    return yaml::to_text(Excerpt(suite, entries, root).whole());
+    return yaml::to_text(Excerpt(suite, entries, tree, root).whole());
 }
 
 } // namespace usbox

@@ -1,5 +1,6 @@
 #include "harness/load/load.hpp"
 
+#include "harness/load/hidden_cases.hpp"
 #include "harness/load/hidden_files.hpp"
 #include "harness/load/read_deadline.hpp"
 #include "harness/load/read_generator.hpp"
@@ -107,6 +108,7 @@ Suite load_suite(const fs::path& file, const LoadOptions& options) {
     suite.secrets = files.finish();
     if (reader.error_count() == 0) {
         check_hidden_files(reader, root, suite);
+        check_hidden_cases(reader, root, suite);
         check_generators_are_secret(reader, root, suite);
         mark_secret_files(suite);
     }

@@ -99,7 +99,7 @@ bool Reader::flag(const Node& node) {
 double Reader::number(const Node& node, double most) {
     const auto value = parse_decimal(node.text);
     if (!value || *value < 0 || *value > most) {
-        wrong_type(node, fmt::format("a number from 0 to {:g}", most));
+        wrong_type(node, fmt::format("a number from 0 to {:.10g}", most));
         return 1;
     }
     return *value;

@@ -1,11 +1,8 @@
 #include "harness/runner/generated_run.hpp"
 
-#include "harness/judge/call_check.hpp"
 #include "harness/model/exact.hpp"
 #include "harness/runner/reported_mistakes.hpp"
-#include "harness/runner/time_reserve.hpp"
 #include "harness/suite/generator.hpp"
-#include "harness/text/strings.hpp"
 
 #include <algorithm>
 
@@ -13,16 +10,6 @@
 
 namespace usbox {
 namespace {
-
-double time_multiplier_of(const Plan& plan) {
-    double multiplier = 1;
-    for (const Build* build : plan.builds) {
-        if (const Language* language = build->recipe.language) {
-            multiplier = std::max(multiplier, language->time_multiplier);
-        }
-    }
-    return multiplier;
-}
 
 Exact share_of(const Credit& credit, const Entry& entry) {
     const bool has_points = entry.points && entry.points->numerator > 0;
@@ -59,14 +46,11 @@ public:
     GeneratedRun(const Plan& plan, const Test& test, Executor& executor, const FairRun& fairly,
                  bool is_logged)
         : plan_(plan), generator_(*plan.entry.generator), test_(test), executor_(executor), fairly_(fairly),
-          is_logged_(is_logged), reserve_(time_multiplier_of(plan)) {}
+          is_logged_(is_logged) {}
 
     TestEvidence until_a_failure() {
         TestEvidence whole;
         for (std::size_t place = 0; place < generator_.inputs.size(); ++place) {
-            if (const std::optional<Limit> limit = reserve_.overdrawn()) {
-                return too_slow(std::move(whole), *limit, place);
-            }
             TestEvidence run = run_input(place);
             if (run.status != Status::passed) {
                 blame({place}, run);
@@ -83,7 +67,7 @@ public:
 
     TestEvidence survey() {
         std::vector<std::size_t> failed;
-        for (std::size_t place = 0; place < generator_.inputs.size() && !reserve_.overdrawn(); ++place) {
+        for (std::size_t place = 0; place < generator_.inputs.size(); ++place) {
             TestEvidence run = run_input(place);
             if (run.status == Status::error) {
                 return run;
@@ -118,16 +102,8 @@ private:
             return fmt::format("input {} of {}: seed {}, size {}", place + 1, generator_.inputs.size(),
                                input.draw.seed, input.draw.size);
         });
-        std::vector<TestEvidence> results = fairly_(log, [&] {
-            Trial trial = run_test(plan_, test, executor_, nullptr, log);
-            // Load must not be what empties the reserve.
-            const TestEvidence& run = trial.results.front();
-            if (run.status == Status::passed && reserve_.after(run, input.reference).overdrawn()) {
-                trial.is_doubtful = true;
-            }
-            return trial;
-        });
-        reserve_ = reserve_.after(results.front(), input.reference);
+        std::vector<TestEvidence> results =
+            fairly_(log, [&] { return run_test(plan_, test, executor_, nullptr, log); });
         return std::move(results.front());
     }
 
@@ -138,31 +114,12 @@ private:
         });
     }
 
-    // No one input fails, so the last that ran stands for them all.
-    [[nodiscard]] TestEvidence too_slow(TestEvidence whole, Limit limit, std::size_t inputs_run) const {
-        const GeneratedInput& last = generator_.inputs[inputs_run - 1];
-        Explanation why{.hint = "each answer so far was right and within the limit, but far too slow",
-                        .question = Question{.input = excerpt(last.texts->input, question_size)},
-                        .counterexample = Counterexample{.draw = last.draw}};
-        if (generator_.gives == Gives::call) {
-            why.question = question_of(plan_.entry.calls[inputs_run - 1], "");
-        }
-        whole.status = Status::failed;
-        whole.verdict = verdict_for(limit);
-        whole.credit.reset();
-        whole.message = fmt::format("ran out of time for all {} together, after {} of them",
-                                    counted(generator_.inputs.size(), "input"), inputs_run);
-        whole.explanation = std::make_shared<Explanation>(std::move(why));
-        return whole;
-    }
-
     const Plan& plan_;
     const Generator& generator_;
     const Test& test_;
     Executor& executor_;
     const FairRun& fairly_;
     bool is_logged_;
-    TimeReserve reserve_;
     std::string events_;
 };
 

@@ -19,7 +19,6 @@ constexpr auto names_of(Gives /*tag*/) {
 struct GeneratedInput {
     Draw draw;
     std::shared_ptr<const CaseTexts> texts; // A call's has no answer, since Entry::calls has that.
-    Usage reference;                        // What the reference took for it. Zero without one.
 };
 
 struct Generator {

@@ -2,6 +2,7 @@
 
 #include "harness/os/file.hpp"
 #include "harness/os/split.hpp"
+#include "harness/suite/generator.hpp"
 #include "harness/suite/secret_files.hpp"
 #include "harness/suite/sent_lines.hpp"
 #include "harness/text/strings.hpp"
@@ -78,7 +79,7 @@ void add_test(const Suite& suite, const Test& test, EntryFiles& own) {
             own.data.insert(fs::path(file).lexically_normal());
         }
     }
-    own.has_own_input = own.has_own_input || test.call || entry.generator || has_own_input(suite, test);
+    own.has_own_input = own.has_own_input || test.call || has_own_input(suite, test);
 }
 
 std::vector<EntryFiles> files_by_entry(const Suite& suite) {
@@ -88,6 +89,7 @@ std::vector<EntryFiles> files_by_entry(const Suite& suite) {
     }
     for (std::size_t index = 0; index < all.size(); ++index) {
         const Entry& entry = suite.entries[index];
+        all[index].has_own_input = all[index].has_own_input || entry.generator;
         add_sources(entry.files, all[index].files);
         for (const std::size_t program : entry.all_programs()) {
             add_sources(suite.programs[program].sources, all[index].files);
@@ -117,12 +119,46 @@ Paths solution_of(const Suite& suite) {
     return solution;
 }
 
+// The reference's folder, unless that is the suite's too.
+std::optional<fs::path> folder_of_reference(const Suite& suite) {
+    for (const Materials& materials : suite.reference.programs) {
+        for (const Placement& file : materials.files) {
+            const std::string& source = file.source.native();
+            if (file.kind == Placement::Kind::folder || !source.ends_with(file.name.native())) {
+                continue;
+            }
+            const fs::path folder =
+                fs::canonical(source.substr(0, source.size() - file.name.native().size()));
+            return folder == suite.folder ? std::nullopt : std::optional(folder);
+        }
+    }
+    return std::nullopt;
+}
+
+// What the suite builds each submission with.
+Paths supplied_files_of(const Suite& suite) {
+    Paths files;
+    for (const Program& program : suite.programs) {
+        if (!program.wanted.empty()) {
+            add_sources(program.files, files);
+            add_sources(program.sources, files);
+        }
+    }
+    return files;
+}
+
 class Chooser {
 public:
     Chooser(const Suite& suite, const Paths& shared)
-        : suite_(suite), shared_(shared), by_entry_(files_by_entry(suite)) {
-        for (const fs::path& file : solution_of(suite)) {
-            solution_[fs::weakly_canonical(file)] = os::try_read(file).value_or("");
+        : suite_(suite), shared_(shared), by_entry_(files_by_entry(suite)),
+          reference_folder_(folder_of_reference(suite)), supplied_(supplied_files_of(suite)) {
+        keep_back(solution_of(suite), "the reference's");
+        for (const Entry& entry : suite.entries) {
+            if (entry.generator) {
+                Paths sources;
+                add_sources(suite.programs[entry.generator->program].sources, sources);
+                keep_back(sources, "a generator's");
+            }
         }
         find_code_with_secrets();
     }
@@ -142,10 +178,28 @@ public:
             open.data.merge(Paths(by_entry_[index].data));
             open.files.merge(Paths(by_entry_[index].files));
         }
+        for (const std::size_t index : open.entries) {
+            const Entry& entry = suite_.entries[index];
+            if (!std::ranges::includes(open.entries, std::set(entry.needs.begin(), entry.needs.end()))) {
+                open.conditional.push_back(quote(entry.name));
+            }
+        }
         return open;
     }
 
 private:
+    struct KeptBack {
+        std::string_view whose;
+        std::string text;
+    };
+
+    void keep_back(const Paths& files, std::string_view whose) {
+        for (const fs::path& file : files) {
+            kept_back_[fs::weakly_canonical(file)] = {.whose = whose,
+                                                      .text = os::try_read(file).value_or("")};
+        }
+    }
+
     [[nodiscard]] bool keeps_secrets(const Entry& entry) const {
         return hides_anything(entry) || may_hide_a_case(suite_, entry);
     }
@@ -197,22 +251,37 @@ private:
     [[nodiscard]] std::string objection_to(const fs::path& file) const {
         const std::string name = file.lexically_proximate(suite_.folder);
         const fs::path real = fs::weakly_canonical(file);
-        if (solution_.contains(real)) {
-            return fmt::format("it needs {}, which is the reference's", quote(name));
+        if (const auto kept = kept_back_.find(real); kept != kept_back_.end()) {
+            return fmt::format("it needs {}, which is {}", quote(name), kept->second.whose);
         }
-        if (shared_.contains(real) || !is_code(file, suite_.languages)) {
+        if (shared_.contains(real)) {
             return {};
         }
-        const std::string remedy = fmt::format("if students may read it, add --share {}", shell_word(name));
+        const std::string doubt = doubt_about(file, real);
+        if (doubt.empty()) {
+            return {};
+        }
+        return fmt::format("it needs {}, which {}; if students may read it, add --share {}", quote(name),
+                           doubt, visible_line(shell_word(name)));
+    }
+
+    [[nodiscard]] std::string doubt_about(const fs::path& file, const fs::path& real) const {
         if (const auto secret = code_with_secrets_.find(file); secret != code_with_secrets_.end()) {
-            return fmt::format("it needs {}, which may hold the data of {} too; {}", quote(name),
-                               quote(secret->second), visible_line(remedy));
+            return fmt::format("may hold the data of {} too", quote(secret->second));
+        }
+        const bool is_beside_reference =
+            reference_folder_ && real.native().starts_with((*reference_folder_ / "").native());
+        if (is_beside_reference && !supplied_.contains(file)) {
+            return "lies in the reference's folder";
+        }
+        constexpr std::uintmax_t largest_source = std::uintmax_t{1} << 20;
+        if (std::error_code missing; fs::file_size(file, missing) > largest_source) {
+            return {};
         }
         const std::string text = os::try_read(file).value_or("");
-        for (const auto& [path, model] : solution_) {
-            if (text == model || has_most_lines_of(text, model)) {
-                return fmt::format("it needs {}, which is much like the reference's {}; {}", quote(name),
-                                   quote(path.filename().native()), visible_line(remedy));
+        for (const auto& [path, kept] : kept_back_) {
+            if (!text.empty() && (text == kept.text || has_most_lines_of(text, kept.text))) {
+                return fmt::format("is much like {} {}", kept.whose, quote(path.filename().native()));
             }
         }
         return {};
@@ -221,7 +290,9 @@ private:
     const Suite& suite_;
     const Paths& shared_;
     std::vector<EntryFiles> by_entry_;
-    std::map<fs::path, std::string> solution_;          // With each file's text.
+    std::optional<fs::path> reference_folder_;
+    Paths supplied_;
+    std::map<fs::path, KeptBack> kept_back_;
     std::map<fs::path, std::string> code_with_secrets_; // With the name of an entry that uses it.
     std::map<fs::path, std::string> objections_;
 };

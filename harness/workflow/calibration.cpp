@@ -136,6 +136,13 @@ Calibration calibrate(const Suite& given, SuiteRunner& runner) {
         throw FaultySuite("the reference does not get full marks, so nobody was graded",
                           reference.count(Status::error) == 0, reference);
     }
+    if (const auto names = tests_without_yardstick(suite, places_judged(reference.tests))) {
+        throw FaultySuite(
+            fmt::format("nobody was graded, as the reference could not be measured for the limits "
+                        "of {}; it must pass every time, and within its limits",
+                        *names),
+            true);
+    }
     check_names_are_steady(suite, reference, runner);
     return {.suite = with_reported_cases(suite, reference)};
 }

@@ -141,9 +141,6 @@ private:
                                    : "the reference fails",
                            *place, std::move(check.tests[*place]));
         }
-        for (std::size_t place = 0; place < generator_.inputs.size(); ++place) {
-            generator_.inputs[place].reference = check.tests[place].usage;
-        }
         return true;
     }
 

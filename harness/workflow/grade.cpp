@@ -263,8 +263,7 @@ public:
         if (assignment_.package) {
             std::ranges::copy(assignment_.package->notes, std::back_inserter(heading.notes));
         }
-        heading.released =
-            request_.release.value_or(stage_reached(terms_, settlement_.overrides(), local_now()));
+        heading.released = release_stage();
         if (auto note = note_on_release(heading)) {
             heading.notes.push_back(std::move(*note));
         }
@@ -308,6 +307,16 @@ private:
     // An audit speaks of every fixed test and of a whole class, and only staff read it.
     [[nodiscard]] bool is_audited() const {
         return !request_.gradescope && !request_.only && !request_.single && test_filters(request_).empty();
+    }
+
+    [[nodiscard]] Release release_stage() const {
+        const auto is_timed = [](const Entry& entry) { return entry.release == Release::after_due; };
+        if (request_.release || std::ranges::none_of(assignment_.suite.entries, is_timed)) {
+            return request_.release.value_or(Release::now);
+        }
+        const auto now = std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
+        return stage_reached(terms_, settlement_.enrolment(), settlement_.overrides(),
+                             earliest_local_time(now, host_time_zone));
     }
 
     // Of the one submission that Gradescope hands over.

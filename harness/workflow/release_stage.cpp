@@ -4,13 +4,13 @@
 #include "harness/text/strings.hpp"
 
 #include <algorithm>
-#include <ctime>
 
 #include <fmt/core.h>
 
 namespace usbox {
 
-Release stage_reached(const Terms& terms, std::span<const Override> overrides, LocalTime now) {
+Release stage_reached(const Terms& terms, const Enrolment& enrolment, std::span<const Override> overrides,
+                      LocalTime now) {
     if (!terms.due) {
         return Release::now;
     }
@@ -18,15 +18,17 @@ Release stage_reached(const Terms& terms, std::span<const Override> overrides, L
     for (const Override& ruling : overrides) {
         last = std::max(last, ruling.due.value_or(last));
     }
-    last += terms.late.value_or(LatePolicy{}).grace;
+    int late_days = 0;
+    for (const Student& student : enrolment.students) {
+        late_days = std::max(late_days, student.late_days.value_or(0));
+    }
+    last += std::chrono::days(late_days) + terms.late.value_or(LatePolicy{}).grace;
     return now > last ? Release::after_due : Release::now;
 }
 
-LocalTime local_now() {
-    const std::time_t now = std::time(nullptr);
-    std::tm local{};
-    ::localtime_r(&now, &local);
-    return LocalTime(std::chrono::seconds(now + local.tm_gmtoff));
+LocalTime earliest_local_time(std::chrono::sys_seconds moment, const TimeZone& zone) {
+    constexpr std::chrono::hours westernmost(-12);
+    return LocalTime(moment.time_since_epoch() + zone(moment).value_or(westernmost));
 }
 
 std::optional<std::string> note_on_release(const Report& report) {

@@ -134,11 +134,11 @@ public:
             });
         }
         RunRecord record = runner.record(Report::Kind::run, std::move(evidence), &settled);
-        if (auto note = measured ? note_on_missing_yardsticks(*measured) : std::nullopt) {
-            record.heading.notes.push_back(std::move(*note));
-        }
-        if (coverage_) {
-            std::ranges::move(coverage_->finish(), std::back_inserter(record.heading.notes));
+        const std::set<std::size_t> judged =
+            measured ? places_judged(record.evidence.front().tests) : std::set<std::size_t>();
+        if (const auto names = tests_without_yardstick(settled, judged)) {
+            record.heading.notes.push_back(
+                "the default limits stand in for multiples of the reference's, which did not pass " + *names);
         }
         std::vector<std::string> words{"run", std::filesystem::proximate(suite().file)};
         if (request_.submission) {

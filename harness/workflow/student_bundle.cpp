@@ -38,10 +38,13 @@ Time limits were set for the grading machine, and yours may be slower.
 )";
 
 bool learns_from_the_reference(const Entry& entry) {
-    return !entry.calls.empty() || entry.report || entry.has_relative_limits();
+    return !entry.generator && (!entry.calls.empty() || entry.report || entry.has_relative_limits());
 }
 
 Suite calibrated(Suite suite, const fs::path& scratch, Observer& observer, const std::stop_token& interrupt) {
+    // No generated test is handed out.
+    std::erase_if(suite.tests,
+                  [&](const Test& test) { return suite.entries[test.entry].generator != nullptr; });
     if (!suite.has_reference || std::ranges::none_of(suite.entries, learns_from_the_reference)) {
         return suite;
     }
@@ -134,12 +137,22 @@ std::size_t check_bundle(const Suite& suite, const OpenEntries& open, const fs::
     return names.size();
 }
 
-std::string zip_of(const Suite& suite, const fs::path& folder) {
+// Empty if there is none.
+std::string caveat_of(const OpenEntries& open) {
+    if (open.conditional.empty()) {
+        return {};
+    }
+    return fmt::format("In grading, these count only if tests pass that are not in the bundle: {}\n",
+                       fmt::join(open.conditional, ", "));
+}
+
+std::string zip_of(const Suite& suite, const std::string& caveat, const fs::path& folder) {
     const std::string top = "open-tests/";
     constexpr mode_t program = S_IFREG | 0755;
     constexpr mode_t data = S_IFREG | 0644;
     Zip zip;
     zip.add(top + "README.txt", fmt::format(readme, visible_line(suite.name)), data);
+    zip.add(top + "caveat.txt", caveat, data);
     zip.add(top + "run-tests", student_run_sh, program);
     std::string executables;
     const auto add_program = [&](const std::string& name, const fs::path& file) {
@@ -184,13 +197,14 @@ BundleSummary write_student_bundle(const BundleRequest& request, Observer& obser
     }
     const fs::path folder = scratch.path() / "suite";
     lay_out(suite, open, folder);
-    BundleSummary summary{.tests = check_bundle(suite, open, folder), .left_out = open.left_out};
+    BundleSummary summary{
+        .tests = check_bundle(suite, open, folder), .left_out = open.left_out, .caveat = caveat_of(open)};
     for (const fs::path& file : open.files) {
         if (const std::optional<fs::path> name = packed_name(suite, file)) {
             summary.files.push_back(visible_line(name->native()));
         }
     }
-    os::replace_file(request.zip, zip_of(suite, folder));
+    os::replace_file(request.zip, zip_of(suite, summary.caveat, folder));
     return summary;
 }
 

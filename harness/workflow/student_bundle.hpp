@@ -20,6 +20,7 @@ struct BundleSummary {
     std::size_t tests = 0;
     std::vector<std::string> files;    // That it holds beside the tests' inputs and answers.
     std::vector<std::string> left_out; // Why, for each open entry that it lacks.
+    std::string caveat;                // A line on how its feedback differs from that of grading, or nothing.
 };
 
 // Runs the reference first, if the tests have anything to learn from it. Throws InputError, UsageError and

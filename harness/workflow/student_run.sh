@@ -37,7 +37,7 @@ harness grade "$here/suite/suite.yaml" "$scratch/work" --single --trust-suite --
 if [ ! -e "$scratch/out/junit.xml" ]; then
     exit 3
 fi
-cat "$scratch"/out/feedback/*.txt
+cat "$scratch"/out/feedback/*.txt "$here/caveat.txt"
 if grep -q '<error' "$scratch/out/junit.xml"; then
     printf '\nSome tests could not be run on this computer:\n'
     sed -n 's/.*<error [^>]*message="\([^"]*\)".*/    \1/p' "$scratch/out/junit.xml" | sort -u

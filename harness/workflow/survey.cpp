@@ -19,16 +19,22 @@ void add_failures(const std::string& id, const TestEvidence& result, Failures& f
     }
 }
 
+// Extra credit, a penalty and another program's tests are not meant to catch what `generated` does.
+bool is_a_fixed_test(const Entry& entry, const Entry& generated) {
+    const bool shares_a_program =
+        std::ranges::find_first_of(entry.programs, generated.programs) != entry.programs.end();
+    return !entry.generator && entry.counting == Counting::regular && shares_a_program;
+}
+
 // Null unless the submission passes every fixed test, and fails an input of this one.
 const TestEvidence* missed_failure(const Suite& suite, const Evidence& evidence, const Test& test) {
     const TestEvidence* failure = nullptr;
     for (const TestEvidence& result : evidence.tests) {
-        if (result.went_wrong() && !suite.entries[result.entry].generator) {
+        if (result.went_wrong() && is_a_fixed_test(suite.entries[result.entry], suite.entries[test.entry])) {
             return nullptr;
         }
         const std::optional<Counterexample>& found = result.why().counterexample;
-        if (result.entry == test.entry && result.status == Status::failed && found &&
-            !found->places.empty()) {
+        if (result.entry == test.entry && result.status == Status::failed && found) {
             failure = &result;
         }
     }

@@ -65,20 +65,37 @@ bool is_a_measurement(const TestEvidence& result) {
 // By the test's place.
 using Measurements = std::map<std::size_t, std::vector<Usage>>;
 
+// Returns the places of the tests whose result was a stored failure, which the host may have caused.
+std::set<std::size_t> measure_once(const Suite& suite, const Submission& reference, const RunOptions& options,
+                                   SuiteRunner& runner, Measurements& measurements) {
+    std::set<std::size_t> stale;
+    const std::vector<Evidence> evidence = runner.run_quietly(suite, {&reference, 1}, options);
+    for (const TestEvidence& result : evidence.front().tests) {
+        if (is_a_measurement(result)) {
+            measurements[result.test].push_back(
+                yardstick_of(result, wall_limit_of(suite.entries[result.entry])));
+        } else if (result.reused) {
+            stale.insert(result.test);
+        }
+    }
+    return stale;
+}
+
 Measurements measure(Suite suite, SuiteRunner& runner) {
-    RunOptions options{.workers = runner.options().workers, .reuse = true, .store = &runner.lasting_store()};
+    const RunOptions afresh{.workers = runner.options().workers, .store = &runner.lasting_store()};
+    RunOptions reusing = afresh;
+    reusing.reuse = true;
     const std::string processor = processor_model();
     Submission reference = suite.reference;
     Measurements measurements;
     for (int round = 1; round <= rounds && !suite.tests.empty(); ++round) {
         // No submission's id has a line break.
         reference.origin.id = fmt::format("\nyardstick {} on {}", round, processor);
-        const std::vector<Evidence> evidence = runner.run_quietly(suite, {&reference, 1}, options);
-        for (const TestEvidence& result : evidence.front().tests) {
-            if (is_a_measurement(result)) {
-                measurements[result.test].push_back(
-                    yardstick_of(result, wall_limit_of(suite.entries[result.entry])));
-            }
+        const std::set<std::size_t> stale = measure_once(suite, reference, reusing, runner, measurements);
+        if (!stale.empty()) {
+            Suite again = suite;
+            std::erase_if(again.tests, [&](const Test& test) { return !stale.contains(test.place); });
+            measure_once(again, reference, afresh, runner, measurements);
         }
         std::erase_if(suite.tests, [&](const Test& test) {
             const auto taken = measurements.find(test.place);
@@ -120,18 +137,15 @@ std::optional<Suite> with_yardsticks(const Suite& suite, SuiteRunner& runner) {
     return measured;
 }
 
-std::optional<std::string> note_on_missing_yardsticks(const Suite& suite) {
+std::optional<std::string> tests_without_yardstick(const Suite& suite, const std::set<std::size_t>& places) {
     std::vector<std::string> names;
     for (const Test& test : suite.tests) {
-        if (suite.entries[test.entry].has_relative_limits() && !test.yardstick) {
+        if (suite.entries[test.entry].has_relative_limits() && !test.yardstick &&
+            places.contains(test.place)) {
             names.push_back(quote(test.name));
         }
     }
-    if (names.empty()) {
-        return std::nullopt;
-    }
-    return fmt::format("the default limits stand in for multiples of the reference's, which did not pass {}",
-                       first_few(names));
+    return names.empty() ? std::nullopt : std::optional(first_few(names));
 }
 
 } // namespace usbox

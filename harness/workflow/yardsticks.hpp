@@ -19,7 +19,19 @@ Usage yardstick_of(const TestEvidence& result, Duration unstretched);
 // Of each figure by itself. There must be at least one.
 Usage median_of(std::span<const Usage> measurements);
 
-// For staff: the tests that keep the default limits, because the reference does not pass them.
-std::optional<std::string> note_on_missing_yardsticks(const Suite& suite);
+// Names those of the tests at `places` that have relative limits, but that the reference did not pass when it
+// was measured. They keep the default limits.
+std::optional<std::string> tests_without_yardstick(const Suite& suite, const std::set<std::size_t>& places);
+
+// Of the tests that gave a verdict.
+std::set<std::size_t> places_judged(const auto& results) {
+    std::set<std::size_t> places;
+    for (const TestEvidence& result : results) {
+        if (result.verdict) {
+            places.insert(result.test);
+        }
+    }
+    return places;
+}
 
 } // namespace usbox

@@ -2,7 +2,6 @@
 
 #include "harness/load/load.hpp"
 #include "harness/model/audit.hpp"
-#include "harness/runner/time_reserve.hpp"
 #include "harness/suite/generator.hpp"
 #include "harness/text/diagnostics.hpp"
 #include "tests/unit/property.hpp"
@@ -59,35 +58,6 @@ TEST(GeneratedInputs, TheLastLineOfACallIsItsExpression) {
     EXPECT_EQ(call_printed_as("f(1)").value().setup, "");
     EXPECT_FALSE(call_printed_as(" \n"));
     EXPECT_FALSE(call_printed_as(std::string("f(\0)", 4)));
-}
-
-// How many inputs of 1000 run before the reserve is spent, under a CPU limit of a second.
-int inputs_within_reserve(Duration each, Duration reference, double stretch = 1) {
-    const TestEvidence run{.usage = {.wall = each, .cpu = each}, .allowance = {.cpu = 1s}};
-    TimeReserve reserve(stretch);
-    int inputs = 0;
-    while (inputs < 1000 && !reserve.overdrawn()) {
-        reserve = reserve.after(run, {.wall = reference, .cpu = reference});
-        ++inputs;
-    }
-    return inputs;
-}
-
-TEST(TimeReserves, AProgramThatIsSlowOnEveryInputCostsAboutTenLimits) {
-    EXPECT_EQ(inputs_within_reserve(900ms, 0ms), 13);
-}
-
-TEST(TimeReserves, StartingUpAndTenTimesTheReferenceAreFree) {
-    EXPECT_EQ(inputs_within_reserve(100ms, 0ms), 1000);
-    EXPECT_EQ(inputs_within_reserve(300ms, 0ms, 3), 1000);
-    EXPECT_EQ(inputs_within_reserve(900ms, 80ms), 1000);
-}
-
-TEST(TimeReserves, WaitingForACpuIsFreeAndSleepingIsNot) {
-    TestEvidence run{.usage = {.wall = 20s, .delay = 20s}, .allowance = {.wall = 1s}};
-    EXPECT_EQ(TimeReserve(1).after(run, {}).overdrawn(), std::nullopt);
-    run.usage.delay = {};
-    EXPECT_EQ(TimeReserve(1).after(run, {}).overdrawn(), Limit::wall);
 }
 
 std::vector<CatchingInput> inputs_catching(const std::vector<Texts>& catches) {

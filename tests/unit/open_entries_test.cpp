@@ -60,6 +60,42 @@ TEST_F(OpenEntriesOf, ASuiteLackTheReferenceAndItsBuggyVariants) {
     EXPECT_THAT(open.left_out, ElementsAre(HasSubstr("is the reference's"), HasSubstr("much like")));
 }
 
+TEST_F(OpenEntriesOf, ASuiteLackWhatLiesBesideTheReferenceAndItsBackups) {
+    files.write("solution/oracle.py", "pass");
+    files.write("hw.py.bak", solution);
+    const OpenEntries open =
+        choose("- {name: a, files: [solution/oracle.py]}\n- {name: b, files: [hw.py.bak]}\n"
+               "- {name: c, needs: [a]}");
+    EXPECT_THAT(open.left_out, ElementsAre(HasSubstr("reference's folder"), HasSubstr("much like")));
+    EXPECT_THAT(open.conditional, ElementsAre(HasSubstr("c")));
+}
+
+TEST_F(OpenEntriesOf, ASuiteLackAGeneratorThatACheckersGlobTakesIn) {
+    files.write("judge/check.py", "pass");
+    files.write("judge/gen.py", "print(1)");
+    files.write("s.yaml", R"(reference: solution
+programs: {p: {submission: [hw.py]}, gen: {source: judge/gen.py}, check: {source: judge/*.py, main: check.py}}
+tests:
+- {name: open, program: p, compare: {checker: check, protocol: kattis}}
+- {name: random, program: p, generate: {program: gen}, hidden: true}
+)");
+    EXPECT_THAT(choose_open_entries(load_suite(files / "s.yaml"), {}).left_out,
+                ElementsAre(HasSubstr("is a generator's")));
+}
+
+TEST_F(OpenEntriesOf, ASuiteMayNotTakeInEveryHiddenCase) {
+    for (const std::string stem : {"cases/1", "cases/secret/2"}) {
+        files.write(stem + ".in", "1 2");
+        files.write(stem + ".ans", "3");
+    }
+    const auto with = [](const std::string& open, const std::string& hidden) {
+        return "- {name: a, cases: '" + open + "'}\n- {name: b, hidden: true, cases: '" + hidden + "'}";
+    };
+    EXPECT_THAT([&] { choose(with("cases/**/*.in", "cases/secret/*.in")); },
+                ::testing::ThrowsMessage<InputError>(HasSubstr("every case of")));
+    EXPECT_THAT(choose(with("cases/*.in", "cases/**/*.in")).entries, ElementsAre(0, 1));
+}
+
 // Each way that a suite can say something holds SECRET exactly where only secret entries use it.
 std::string any_entry(const Workspace& files, std::size_t number, bool is_secret) {
     const std::string word = fmt::format("{}{}", is_secret ? "SECRET" : "open", number);
@@ -95,8 +131,10 @@ TEST(OpenBundle, HoldsNoByteOfASecretEntryOrOfTheReference) {
             programs += fmt::format("  {0}: {{source: [{0}.py]}}\n", word);
             tests += any_entry(files, number, secrecies[number]);
         }
-        files.write("s.yaml", "reference: solution\nx-note: SECRET\n" + variables + programs +
-                                  "defaults: {env: {KEY: SECRET}, hint: SECRET}\n" + tests);
+        files.write("s.yaml",
+                    "reference: solution\nx-note: SECRET\n" + variables + programs +
+                        "defaults: {env: {KEY: SECRET}, hint: SECRET, steps: [{run: echo SECRET}]}\n" +
+                        tests);
         const Suite suite = load_suite(files / "s.yaml");
         const OpenEntries open = choose_open_entries(suite, {});
         RC_ASSERT(std::ssize(open.entries) == std::ranges::count(secrecies, false));

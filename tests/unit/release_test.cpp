@@ -16,16 +16,30 @@ const LocalTime due = parse_local_time("2027-01-15 23:59").value();
 
 TEST(ReleaseStage, IsAfterDueOnceNobodyCanBeOnTime) {
     const Terms terms{.due = due, .late = LatePolicy{.grace = 10min}};
-    EXPECT_EQ(stage_reached(terms, {}, due + 10min), Release::now);
-    EXPECT_EQ(stage_reached(terms, {}, due + 11min), Release::after_due);
+    EXPECT_EQ(stage_reached(terms, {}, {}, due + 10min), Release::now);
+    EXPECT_EQ(stage_reached(terms, {}, {}, due + 11min), Release::after_due);
 
     const std::vector<Override> extensions{{.due = due + 48h}, {}};
-    EXPECT_EQ(stage_reached(terms, extensions, due + 47h), Release::now);
-    EXPECT_EQ(stage_reached(terms, extensions, due + 49h), Release::after_due);
+    EXPECT_EQ(stage_reached(terms, {}, extensions, due + 47h), Release::now);
+    EXPECT_EQ(stage_reached(terms, {}, extensions, due + 49h), Release::after_due);
+}
+
+TEST(ReleaseStage, WaitsForTheMostLateDaysThatAnyoneHas) {
+    const Enrolment enrolment{.students = {{.late_days = 1}, {.late_days = 3}, {}}};
+    EXPECT_EQ(stage_reached({.due = due}, enrolment, {}, due + 71h), Release::now);
+    EXPECT_EQ(stage_reached({.due = due}, enrolment, {}, due + 73h), Release::after_due);
+}
+
+TEST(ReleaseStage, WaitsForTheWholeWorldIfTheZoneIsNotKnown) {
+    const std::chrono::sys_seconds moment(due.time_since_epoch());
+    EXPECT_EQ(earliest_local_time(moment, [](auto) { return std::optional<std::chrono::seconds>(); }),
+              due - 12h);
+    EXPECT_EQ(earliest_local_time(moment, [](auto) { return std::optional<std::chrono::seconds>(2h); }),
+              due + 2h);
 }
 
 TEST(ReleaseStage, NeverComesByItselfWithoutADueDate) {
-    EXPECT_EQ(stage_reached({}, {}, due), Release::now);
+    EXPECT_EQ(stage_reached({}, {}, {}, due), Release::now);
 }
 
 // One entry for each release, each with a test that is worth a power of two.
@@ -57,6 +71,28 @@ TEST(ReleasedFeedback, SumsOnlyWhatIsReleased) {
     EXPECT_THAT(text, AllOf(HasSubstr("2 of 3"), HasSubstr("not your grade"), HasSubstr("second"),
                             Not(HasSubstr("third")), Not(HasSubstr("fourth"))));
     EXPECT_THAT(note_on_release(report).value(), AllOf(HasSubstr("third"), Not(HasSubstr("fourth"))));
+}
+
+TEST(ReleasedFeedback, KeepsTheGradeIfWhatIsLeftOutIsWorthNothing) {
+    Report report = report_with_each_release();
+    report.released = Release::after_published;
+    Sheet sheet = sheet_for(report, 0b0111);
+    sheet.tests.back().max_points = {};
+    sheet.grade = {.score = 3.5, .raw_score = 7, .penalty = 3.5, .max_score = 7};
+    EXPECT_THAT(feedback_text(feedback_for(report, sheet)),
+                AllOf(HasSubstr("3.5 of 7"), Not(HasSubstr("not your grade")), Not(HasSubstr("fourth"))));
+}
+
+TEST(ReleasedFeedback, LeavesOutABuildThatStoppedOnlyLaterTests) {
+    const Report report = report_with_each_release();
+    Sheet sheet = sheet_for(report, 0);
+    sheet.tests.front().verdict = Verdict::build_error;
+    sheet.tests.front().message = "open: it failed";
+    sheet.builds = {
+        {.program = "open", .verdict = Verdict::build_error, .message = "first reason"},
+        {.program = "later", .verdict = Verdict::build_error, .hidden = true, .message = "SECRET"}};
+    EXPECT_THAT(feedback_text(feedback_for(report, sheet)),
+                AllOf(HasSubstr("first reason"), Not(HasSubstr("SECRET"))));
 }
 
 TEST(ReleasedFeedback, DoesNotDependOnLaterResults) {
