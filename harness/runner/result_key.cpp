@@ -14,7 +14,7 @@ namespace usbox {
 namespace {
 
 // Raise it with any change that could give the same test another result.
-constexpr std::string_view rules_version = "3";
+constexpr std::string_view rules_version = "4";
 
 // Each structure is taken apart by name, so that a new member does not compile until it is added here.
 class Describer {
