@@ -14,6 +14,7 @@
 #include "harness/workflow/yardsticks.hpp"
 
 #include <algorithm>
+#include <iterator>
 
 #include <fmt/core.h>
 
@@ -95,6 +96,15 @@ std::unique_ptr<Coverage> coverage_for(const RunRequest& request) {
     return std::make_unique<Coverage>(*request.coverage);
 }
 
+// Names the tests that were judged without the reference's figures, if there are any.
+std::optional<std::string> note_on_default_limits(const Suite& suite, const Evidence& evidence) {
+    const auto names = tests_without_yardstick(suite, places_judged(evidence.tests));
+    if (!names) {
+        return std::nullopt;
+    }
+    return "the default limits stand in for multiples of the reference's, which did not pass " + *names;
+}
+
 class RunWorkflow final : public Workflow {
 public:
     // It runs `suites[index]`, and keeps the secrets of all.
@@ -134,17 +144,13 @@ public:
             });
         }
         RunRecord record = runner.record(Report::Kind::run, std::move(evidence), &settled);
-        const std::set<std::size_t> judged =
-            measured ? places_judged(record.evidence.front().tests) : std::set<std::size_t>();
-        if (const auto names = tests_without_yardstick(settled, judged)) {
-            record.heading.notes.push_back(
-                "the default limits stand in for multiples of the reference's, which did not pass " + *names);
+        if (auto note = measured ? note_on_default_limits(settled, record.evidence.front()) : std::nullopt) {
+            record.heading.notes.push_back(std::move(*note));
         }
-        std::vector<std::string> words{"run", std::filesystem::proximate(suite().file)};
-        if (request_.submission) {
-            words.push_back("--submission=" + *request_.submission);
+        if (coverage_) {
+            std::ranges::move(coverage_->finish(), std::back_inserter(record.heading.notes));
         }
-        record.heading.replay = replay_prefix(request_, words);
+        record.heading.replay = replay_command();
         return record;
     }
 
@@ -156,6 +162,14 @@ public:
 
 private:
     [[nodiscard]] const Suite& suite() const { return (*suites_)[index_]; }
+
+    [[nodiscard]] std::string replay_command() const {
+        std::vector<std::string> words{"run", std::filesystem::proximate(suite().file)};
+        if (request_.submission) {
+            words.push_back("--submission=" + *request_.submission);
+        }
+        return replay_prefix(request_, words);
+    }
 
     const RunRequest& request_;
     std::shared_ptr<const std::vector<Suite>> suites_;
