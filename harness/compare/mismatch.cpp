@@ -38,6 +38,15 @@ std::string describe(const JsonFault& fault, std::string_view text) {
                        quote(first_line(text.substr(fault.offset)), 40));
 }
 
+// A replacement can spoil JSON that was sound, as by putting a bare word for a number.
+std::string describe_unreadable(const JsonText& json, const Comparison& comparison) {
+    std::string words = describe(json.fault.value(), json.text);
+    if (comparison.replacements) {
+        words += ", after the replacements";
+    }
+    return words;
+}
+
 // Only the two lines that hold the difference are shown, since the texts may be laid out otherwise.
 Diff diff_of(const JsonDifference& difference, std::string_view expected, std::string_view actual) {
     const auto piece_of = [](std::string_view part) { return part.empty() ? Piece() : first_line(part); };
@@ -49,14 +58,14 @@ std::optional<Mismatch> json_mismatch(std::string_view expected, std::string_vie
                                       const Comparison& comparison) {
     const JsonText wanted = read_json(expected);
     if (wanted.fault) {
-        return Mismatch{.message = describe(*wanted.fault, wanted.text), .blames_expected = true};
+        return Mismatch{.message = describe_unreadable(wanted, comparison), .blames_expected = true};
     }
     if (expected == actual) {
         return std::nullopt;
     }
     const JsonText got = read_json(actual, wanted.nodes.size() + spare_nodes);
     if (got.fault) {
-        return Mismatch{.message = describe(*got.fault, got.text)};
+        return Mismatch{.message = describe_unreadable(got, comparison)};
     }
     const std::optional<JsonDifference> difference = find_json_difference(wanted, got, comparison);
     if (!difference) {

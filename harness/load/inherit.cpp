@@ -104,6 +104,19 @@ const Node& yield_comparison(yaml::Tree& tree, const Node& base, const Node& top
     }
     return base;
 }
+
+// A bare mode, as in `compare: exact`, takes the place of the whole comparison but for its replacements,
+// which are about the program and hold in any mode. `merged` is a test or a step laid over `base`.
+const Node& keep_replacements(yaml::Tree& tree, const Node& base, const Node& merged) {
+    const Node* inherited = base.find("compare");
+    const Node* compare = merged.find("compare");
+    const bool is_bare_mode = compare != nullptr && compare->kind == Node::Kind::text && !compare->blank;
+    if (!is_bare_mode || !has_any(inherited, name_list("replace"))) {
+        return merged;
+    }
+    const Node& replacements = tree.map_of("replace", *inherited->find("replace"));
+    return tree.replace(merged, "compare", tree.overlay(replacements, tree.map_of("mode", *compare)));
+}
 // NOLINTEND(bugprone-return-const-ref-from-parameter)
 
 } // namespace
@@ -117,7 +130,7 @@ const Node& inherit(yaml::Tree& tree, const Node& base, const Node& top) {
     const Node* kept = &yield_launch(tree, base, top);
     kept = &yield_ending(tree, *kept, top);
     kept = &yield_comparison(tree, *kept, top);
-    return tree.overlay(*kept, top);
+    return keep_replacements(tree, base, tree.overlay(*kept, top));
 }
 
 const Node& inherit_defaults(yaml::Tree& tree, const Node& defaults, const Node& test) {

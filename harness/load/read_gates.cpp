@@ -15,6 +15,9 @@ namespace usbox {
 namespace {
 
 constexpr int most_retries = 100;
+// What YAML and CI variables have for a switch. None of them is a reason.
+constexpr auto words_for_false = name_list("false", "no", "off", "0", "null", "~");
+constexpr auto words_for_true = name_list("true", "yes", "on", "1");
 
 // The sorted names of the entry's cases. Nothing if only running it will tell.
 std::optional<std::vector<std::string_view>> case_names_of(const Entry& entry, std::span<const Test> tests) {
@@ -92,10 +95,10 @@ private:
         }
         const std::string reason = reader_.word(node).fill();
         const std::string word = ascii_lower(trim(reason));
-        if (word.empty() || word == "false" || word == "no") {
+        if (word.empty() || std::ranges::count(words_for_false, word) > 0) {
             return std::nullopt;
         }
-        if (word == "true" || word == "yes") {
+        if (std::ranges::count(words_for_true, word) > 0) {
             return "no reason is given";
         }
         return headline(reason);

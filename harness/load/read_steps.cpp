@@ -4,6 +4,7 @@
 #include "harness/load/read_dialogue.hpp"
 
 #include <algorithm>
+#include <filesystem>
 
 #include <fmt/core.h>
 
@@ -29,9 +30,10 @@ bool only_builds(const Node& test) {
 class StepReader {
 public:
     StepReader(Reader& reader, Files& files, std::span<const Program> programs, Slots case_slots,
-               std::vector<NamedFile>& named)
+               std::vector<NamedFile>& named, std::vector<const Node*>& absent_binaries)
         : reader_(reader), files_(files), programs_(programs), case_slots_(case_slots),
-          command_slots_(case_slots.begin(), case_slots.end()), named_(named) {
+          command_slots_(case_slots.begin(), case_slots.end()), named_(named),
+          absent_binaries_(absent_binaries) {
         command_slots_.insert(command_slots_.end(), run_slots.begin(), run_slots.end());
     }
 
@@ -139,6 +141,10 @@ private:
         if (errors != reader_.error_count() || name.fill().find('/') == std::string::npos) {
             return CommandLine{.words = {name}};
         }
+        if (std::error_code missing; !std::filesystem::exists(path, missing)) {
+            absent_binaries_.push_back(&node);
+            return CommandLine{.words = {name}};
+        }
         return HostBinary{files_.require_executable(node, path)};
     }
 
@@ -148,6 +154,7 @@ private:
     Slots case_slots_;
     std::vector<Slot> command_slots_;
     std::vector<NamedFile>& named_;
+    std::vector<const Node*>& absent_binaries_;
 };
 
 } // namespace
@@ -169,8 +176,8 @@ std::optional<std::size_t> find_program(Reader& reader, const Node& node, std::s
 
 std::vector<Step> read_steps(Reader& reader, Files& files, const Node& test,
                              std::span<const Program> programs, Slots case_slots,
-                             std::vector<NamedFile>& named) {
-    StepReader step_reader(reader, files, programs, case_slots, named);
+                             std::vector<NamedFile>& named, std::vector<const Node*>& absent_binaries) {
+    StepReader step_reader(reader, files, programs, case_slots, named, absent_binaries);
     const Node* list = test.find("steps");
     if (list == nullptr) {
         if (only_builds(test)) {

@@ -9,6 +9,7 @@
 #include "harness/load/read_needs.hpp"
 #include "harness/load/read_scoring.hpp"
 #include "harness/load/read_steps.hpp"
+#include "harness/suite/gates.hpp"
 
 #include <algorithm>
 #include <map>
@@ -38,7 +39,8 @@ public:
         const Node& test = keys_of(own, defaults);
         const bool has_cases = test.find("cases") != nullptr;
         std::vector<NamedFile> named;
-        Entry entry = read_entry(own, test, has_cases ? Slots(case_slots) : Slots(), named);
+        std::vector<const Node*> absent_binaries;
+        Entry entry = read_entry(own, test, has_cases ? Slots(case_slots) : Slots(), named, absent_binaries);
         std::vector<Test> tests{{.name = entry.name}};
         if (has_cases) {
             tests = read_cases(reader_, files_, own, test, answers_may_be_missing_, named, entry);
@@ -52,6 +54,7 @@ public:
         }
         entry.test_count = tests.size();
         entry.gates = read_gates(reader_, own, test, suite_, entry, tests);
+        check_binaries(absent_binaries, entry, tests);
         for (std::size_t index = 0; index < tests.size(); ++index) {
             check_files(tests[index], named, index == 0);
             add_test(std::move(tests[index]), own, entry.is_secret());
@@ -87,7 +90,8 @@ private:
     }
 
     // `test` is `own` laid over the defaults.
-    Entry read_entry(const Node& own, const Node& test, Slots slots, std::vector<NamedFile>& named) {
+    Entry read_entry(const Node& own, const Node& test, Slots slots, std::vector<NamedFile>& named,
+                     std::vector<const Node*>& absent_binaries) {
         const Node* hidden = test.find("hidden");
         const bool is_hidden = hidden != nullptr && reader_.flag(*hidden);
         const Node* release_node = test.find("release");
@@ -97,7 +101,8 @@ private:
         const bool is_by_hand = is_manual(reader_, own);
         Entry entry{.name = read_name(own),
                     .steps = is_by_hand ? std::vector<Step>()
-                                        : read_steps(reader_, files_, test, suite_.programs, slots, named),
+                                        : read_steps(reader_, files_, test, suite_.programs, slots, named,
+                                                     absent_binaries),
                     .files = files_.read(test.find("files"), slots),
                     .mounts = reader_.mounts(test.find("mounts")),
                     .hidden = is_hidden,
@@ -202,6 +207,20 @@ private:
         }
         for (const std::size_t program : entry.programs) {
             suite_.programs[program].is_visible |= !entry.is_secret();
+        }
+    }
+
+    // An entry may be skipped just because its binary is not built on this host.
+    void check_binaries(std::span<const Node* const> absent, const Entry& entry,
+                        std::span<const Test> tests) {
+        const auto is_skipped = [&](const Test& test) {
+            return reason_for_skip(entry, test.name) != nullptr;
+        };
+        if (absent.empty() || (!tests.empty() && std::ranges::all_of(tests, is_skipped))) {
+            return;
+        }
+        for (const Node* binary : absent) {
+            files_.require_executable(*binary, reader_.path(*binary).fill());
         }
     }
 

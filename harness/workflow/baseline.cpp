@@ -36,7 +36,26 @@ Suite with_only(Suite suite, const std::map<std::string, TestEvidence*>& results
     return suite;
 }
 
+// A known failure excuses only what is no worse than in the baseline.
+void withdraw_excuse(TestResult& result) {
+    if (result.status == Status::passed && result.waiver == Waiver::known_failure) {
+        result.status = Status::failed;
+        result.waiver = Waiver::none;
+        result.message.insert(0, "is worse than in the baseline: ");
+    }
+}
+
 } // namespace
+
+void check_baseline_is_kept(const std::string& baseline, const std::filesystem::path& output_folder) {
+    if (std::error_code missing;
+        std::filesystem::equivalent(baseline, output_folder / "results.json", missing)) {
+        throw UsageError(
+            fmt::format("--baseline: this run would replace {} with its own results; copy it out of "
+                        "the output folder, or choose another --out",
+                        quote(baseline)));
+    }
+}
 
 BaselineGate::BaselineGate(EarlierRun::Results baseline, const Suite& whole, GrowthThresholds thresholds)
     : baseline_(std::move(baseline)), thresholds_(thresholds) {
@@ -140,6 +159,7 @@ bool BaselineGate::note_changes(std::span<const Test> selected, Report& report) 
             change_of(result, before.empty() ? nullptr : &before.mapped(), sheet.complete);
         result.change = change.change;
         if (!change.harm.empty()) {
+            withdraw_excuse(result);
             worse.push_back(fmt::format("worse: {} {}", name, change.harm));
         } else if (change.change == Change::fixed) {
             fixed.push_back("fixed: " + name);

@@ -3,6 +3,7 @@
 #include "harness/store/earlier_run.hpp"
 #include "harness/workflow/pipeline.hpp"
 
+#include <filesystem>
 #include <functional>
 #include <span>
 
@@ -13,6 +14,10 @@ struct GrowthThresholds {
     std::optional<double> cpu;
     std::optional<double> memory;
 };
+
+// Throws UsageError if the run's results would replace its baseline, which would make a red gate green when
+// it is run again.
+void check_baseline_is_kept(const std::string& baseline, const std::filesystem::path& output_folder);
 
 // Fails a run only for what is worse than in the results of --baseline.
 class BaselineGate {

@@ -31,6 +31,7 @@ public:
     MergeWorkflow(const MergeRequest& request, Shard whole) : folder_(request.out), whole_(std::move(whole)) {
         if (request.baseline) {
             gate_ = BaselineGate::read(*request.baseline, whole_.record);
+            check_baseline_is_kept(*request.baseline, folder_);
         }
     }
 

@@ -2,12 +2,12 @@
 
 #include "harness/judge/coverage.hpp"
 #include "harness/load/load.hpp"
-#include "harness/suite/gates.hpp"
 #include "harness/suite/selection.hpp"
 #include "harness/text/strings.hpp"
 #include "harness/workflow/baseline.hpp"
 #include "harness/workflow/expected_values.hpp"
 #include "harness/workflow/secrets.hpp"
+#include "harness/workflow/selection_checks.hpp"
 #include "harness/workflow/shards.hpp"
 #include "harness/workflow/suite_runner.hpp"
 #include "harness/workflow/suite_update.hpp"
@@ -15,6 +15,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -70,21 +71,6 @@ std::string list_tests(std::span<const Suite> suites) {
     return text;
 }
 
-// A misspelt tag would silently run too little. One that is excluded may be meant for another suite.
-void check_tags(const RunRequest& request, std::span<const Suite> suites) {
-    std::set<std::string_view> known;
-    for (const Suite& suite : suites) {
-        known.merge(tags_of(suite));
-    }
-    const std::vector<std::string_view> choices(known.begin(), known.end());
-    for (const std::string& tag : request.tags) {
-        if (!known.contains(tag)) {
-            throw UsageError(fmt::format("--tag: no test has the tag {}{}", quote(tag),
-                                         choices.empty() ? "" : advice(tag, choices)));
-        }
-    }
-}
-
 // Null without --coverage.
 std::unique_ptr<Coverage> coverage_for(const RunRequest& request) {
     if (!request.coverage) {
@@ -107,11 +93,12 @@ std::optional<std::string> note_on_default_limits(const Suite& suite, const Evid
 
 class RunWorkflow final : public Workflow {
 public:
-    // It runs `suites[index]`, and keeps the secrets of all.
+    // It runs `suites[index]`, and keeps the secrets of all. The `notes` go into its report.
     RunWorkflow(const RunRequest& request, std::shared_ptr<const std::vector<Suite>> suites,
-                std::size_t index, std::optional<BaselineGate> gate, std::optional<Shard> shard)
+                std::size_t index, std::optional<BaselineGate> gate, std::optional<Shard> shard,
+                std::vector<std::string> notes)
         : request_(request), suites_(std::move(suites)), index_(index), gate_(std::move(gate)),
-          shard_(std::move(shard)), coverage_(coverage_for(request)) {}
+          shard_(std::move(shard)), notes_(std::move(notes)), coverage_(coverage_for(request)) {}
 
     [[nodiscard]] std::filesystem::path output_folder() const override {
         return output_folder_for(request_, suite(), request_.suites.size());
@@ -144,6 +131,7 @@ public:
             });
         }
         RunRecord record = runner.record(Report::Kind::run, std::move(evidence), &settled);
+        std::ranges::copy(notes_, std::back_inserter(record.heading.notes));
         if (auto note = measured ? note_on_default_limits(settled, record.evidence.front()) : std::nullopt) {
             record.heading.notes.push_back(std::move(*note));
         }
@@ -176,6 +164,7 @@ private:
     std::size_t index_;
     std::optional<BaselineGate> gate_;
     std::optional<Shard> shard_;
+    std::vector<std::string> notes_;
     std::unique_ptr<Coverage> coverage_;
 };
 
@@ -185,13 +174,13 @@ Pipeline prepare(const RunRequest& request, Observer& observer) {
     const auto suites = std::make_shared<std::vector<Suite>>(load_suites(request));
     check_names(*suites);
     check_variables(request, *suites);
-    check_tags(request, *suites);
     std::optional<BaselineGate> gate;
     if (request.baseline) {
         if (suites->size() > 1) {
             throw UsageError("--baseline takes one suite");
         }
         gate = BaselineGate::read(request, suites->front());
+        check_baseline_is_kept(*request.baseline, output_folder_for(request, suites->front(), 1));
     }
 
     const std::vector<std::string> filters = test_filters(request);
@@ -199,6 +188,9 @@ Pipeline prepare(const RunRequest& request, Observer& observer) {
                               .tags = request.tags,
                               .excluded = request.excluded,
                               .excluded_tags = request.excluded_tags};
+    check_tags(selection, *suites);
+    // These are about the whole command, so only the first report has them.
+    std::vector<std::string> notes = notes_on_unused_exclusions(selection, *suites);
     Pipeline pipeline{.modes = request.modes, .junit = request.junit};
     for (std::size_t index = 0; index < suites->size(); ++index) {
         Suite& suite = (*suites)[index];
@@ -215,8 +207,8 @@ Pipeline prepare(const RunRequest& request, Observer& observer) {
             shard = describe_shard(request, suite, {});
             suite = tests_of_shard(std::move(suite), *request.shard);
         }
-        pipeline.workflows.push_back(
-            std::make_unique<RunWorkflow>(request, suites, index, gate, std::move(shard)));
+        pipeline.workflows.push_back(std::make_unique<RunWorkflow>(
+            request, suites, index, gate, std::move(shard), std::exchange(notes, {})));
     }
     if (pipeline.workflows.empty()) {
         throw UsageError("no test matches; --list shows their names");
