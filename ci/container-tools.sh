@@ -26,9 +26,11 @@ enter_namespace() {
         work=$3
         return
     fi
-    if ((EUID != 0)) || ! unshare --mount true; then
-        skip "a container needs root, and a mount namespace"
+    if ((EUID != 0)) || ! unshare --mount mount --bind -o ro /usr /usr; then
+        skip "a container needs root, and a mount namespace in which it may mount"
     fi
+    # A group that ci/setup does not know is no fault of the host's, and ends the script here.
+    ci/setup --list "$1" >/dev/null
     ci/setup "$1" || skip "the packages of the group $1 cannot be installed"
     umask 022
     work=$(mktemp -d)

@@ -183,6 +183,10 @@ Json to_json(const Sheet& sheet) {
             json[key] = number(points);
         }
     }
+    if (grade.score && grade.late_days) {
+        json["late_days_used"] = grade.late_days->used;
+        json["late_days_left"] = grade.late_days->left;
+    }
     add_files(json, sheet.files);
     if (const auto& promise = sheet.promise) {
         json.update({{"status", name_of(promise->status)},

@@ -3,6 +3,7 @@
 #include "harness/box/packaged_settings.hpp"
 #include "harness/os/directory.hpp"
 #include "harness/os/lease.hpp"
+#include "harness/os/path.hpp"
 
 #include <algorithm>
 #include <cstdlib>
@@ -28,10 +29,6 @@ constexpr std::array toolchain_files{
     "/etc/R/repositories"};
 // Where an administrator would put a password or a token. They are shown until somebody edits them.
 constexpr std::array site_settings{"/etc/maven/settings.xml", "/etc/R/Renviron.site", "/etc/R/Rprofile.site"};
-
-bool is_within(std::string_view path, std::string_view folder) {
-    return path.starts_with(folder) && (path.size() == folder.size() || path[folder.size()] == '/');
-}
 
 // Follows `path` as the kernel would, and reports each link where it really lies.
 template <typename OnLink>
@@ -111,8 +108,9 @@ ViewBuilder::ViewBuilder(const PathSet& secrets, const fs::path& project) {
     hidden_.insert({real_path("/home"), real_path("/root")});
     // The homes of service accounts are often system folders.
     if (const char* home = ::secure_getenv("HOME");
-        home != nullptr && home[0] == '/' &&
-        std::ranges::none_of(system_folders, [&](const char* folder) { return is_within(home, folder); })) {
+        home != nullptr && home[0] == '/' && std::ranges::none_of(system_folders, [&](const char* folder) {
+            return os::lies_within(home, folder);
+        })) {
         hidden_.insert(real_path(home));
     }
 
@@ -186,7 +184,7 @@ void ViewBuilder::hide(const std::string& folder, std::span<const std::string> n
 
 void ViewBuilder::recall_secrets_around(const std::string& path) {
     for (auto& [folder, names] : remote_) {
-        if (!names.empty() && (is_within(folder, path) || fs::path(path).parent_path() == folder)) {
+        if (!names.empty() && (os::lies_within(folder, path) || fs::path(path).parent_path() == folder)) {
             for (const std::string& name : std::exchange(names, {})) {
                 hidden_.insert(fs::path(folder) / name);
             }
@@ -231,7 +229,7 @@ void ViewBuilder::grant(View& view, const std::string& path) const {
         return;
     }
     if (const auto beneath = hidden_.lower_bound(path + '/');
-        beneath == hidden_.end() || !is_within(*beneath, path)) {
+        beneath == hidden_.end() || !os::lies_within(*beneath, path)) {
         view.add({.kind = Grant::Kind::tree, .path = path, .source = path});
         return;
     }
@@ -253,8 +251,8 @@ View ViewBuilder::build(std::span<const fs::path> mounts, std::span<const Exposu
                 ": home and output folders stay hidden; mount the folders within it that the "
                 "program needs");
         }
-        if (real == "/" || real == "/etc" || real == "/dev" || is_within(real, "/proc") ||
-            is_within(real, "/sys")) {
+        if (real == "/" || real == "/etc" || real == "/dev" || os::lies_within(real, "/proc") ||
+            os::lies_within(real, "/sys")) {
             throw std::runtime_error("cannot mount " + real + ": the sandbox has its own");
         }
         if (!system_.covers(real)) {

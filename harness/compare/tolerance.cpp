@@ -1,5 +1,6 @@
 #include "harness/compare/tolerance.hpp"
 
+#include "harness/text/digits.hpp"
 #include "harness/text/numbers.hpp"
 #include "harness/text/strings.hpp"
 
@@ -43,10 +44,6 @@ std::optional<bool> are_close(std::string_view expected, std::string_view actual
         return quick;
     }
     return within<long double>(expected, actual, comparison);
-}
-
-bool is_digit(char character) {
-    return character >= '0' && character <= '9';
 }
 
 bool is_in_word(char character) {

@@ -1,5 +1,7 @@
 #include "harness/compare/value.hpp"
 
+#include "harness/text/digits.hpp"
+
 #include <algorithm>
 #include <charconv>
 #include <cmath>
@@ -27,8 +29,7 @@ bool is_plain_integer(std::string_view text) {
     if (text.starts_with('-')) {
         text.remove_prefix(1);
     }
-    return !text.empty() && text.front() != '0' &&
-           text.find_first_not_of("0123456789") == std::string_view::npos;
+    return is_digits(text) && text.front() != '0';
 }
 
 double number_of(Kind kind, std::string_view text) {

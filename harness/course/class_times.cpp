@@ -3,6 +3,8 @@
 #include "harness/course/gradebook.hpp"
 
 #include <algorithm>
+#include <chrono>
+#include <functional>
 
 namespace usbox {
 namespace {
@@ -20,10 +22,21 @@ bool lateness_has_a_cost(const Terms& terms, const Enrolment& enrolment) {
     return terms.late || std::ranges::any_of(enrolment.students, has_late_days);
 }
 
-std::vector<std::string> late_by_the_download(const Terms& terms, const Enrolment& enrolment) {
+// Whether a time that stayed on its own clock is past `due` on any clock in the world.
+bool may_be_late_in_another_zone(const Origin& origin, LocalTime due) {
+    constexpr std::chrono::hours furthest_ahead_of_utc(14);
+    constexpr std::chrono::hours widest_gap_between_clocks(26);
+    if (!origin.time || !origin.time_elsewhere) {
+        return false;
+    }
+    return *origin.time + (origin.time_is_utc ? furthest_ahead_of_utc : widest_gap_between_clocks) > due;
+}
+
+template <typename Condition>
+std::vector<std::string> ids_where(const Enrolment& enrolment, Condition condition) {
     std::vector<std::string> ids;
     for (const Handin& handin : enrolment.handins) {
-        if (handin.origin.marked_late || handin.origin.time > terms.due) {
+        if (condition(handin)) {
             ids.push_back(handin.origin.id);
         }
     }
@@ -46,8 +59,11 @@ std::vector<std::string> notes_on_times(const Terms& terms, const Enrolment& enr
         return notes;
     }
     if (terms.is_all_on_time) {
+        const auto is_late = [&](const Handin& handin) {
+            return handin.origin.marked_late || handin.origin.time > terms.due;
+        };
         note_names("after the due date, but taken to be on time as --all-on-time says",
-                   late_by_the_download(terms, enrolment), notes);
+                   ids_where(enrolment, is_late), notes);
         return notes;
     }
     if (terms.late && std::ranges::none_of(enrolment.handins, is_timed)) {
@@ -57,7 +73,15 @@ std::vector<std::string> notes_on_times(const Terms& terms, const Enrolment& enr
     if (std::ranges::any_of(enrolment.handins, is_by_commit)) {
         notes.emplace_back("times are those of each repository's last commit, and a student can set that "
                            "date; the overrides' column submitted replaces it");
+        note_names("not repositories, and with no other time, so taken to be on time",
+                   ids_where(enrolment, std::not_fn(could_be_found_late)), notes);
     }
+    const auto depends_on_zone = [&](const Handin& handin) {
+        return may_be_late_in_another_zone(handin.origin, *terms.due);
+    };
+    note_names("the course's time zone is not known; set it, as in TZ=America/Chicago or TZ=UTC, and grade "
+               "again, since the lateness of these may depend on it",
+               ids_where(enrolment, depends_on_zone), notes);
     return notes;
 }
 

@@ -1,5 +1,6 @@
 #include "harness/course/copies.hpp"
 
+#include "harness/course/gradebook.hpp"
 #include "harness/text/strings.hpp"
 
 #include <algorithm>
@@ -29,19 +30,20 @@ FileSet files_of(const Sheet& sheet) {
     return files;
 }
 
-// Takes out the files that most of the class has, and says so of those that are long enough to matter.
-void remove_common_files(std::span<FileSet> works, std::vector<std::string>& notes) {
+// Takes out the files that most of the class has, and says who has those that are long enough to matter.
+void remove_common_files(std::span<FileSet> works, Report& report) {
     constexpr std::size_t fewest_holders = 4;
-    std::unordered_map<std::string_view, std::size_t> holders;
-    for (const FileSet& work : works) {
-        for (const auto& [digest, file] : work) {
-            ++holders[digest];
+    std::unordered_map<std::string_view, std::vector<std::string>> holders;
+    for (std::size_t index = 0; index < works.size(); ++index) {
+        for (const auto& [digest, file] : works[index]) {
+            holders[digest].push_back(report.sheets[index].id);
         }
     }
     FileSet common;
     for (FileSet& work : works) {
         for (const auto& [digest, file] : work) {
-            if (holders[digest] >= fewest_holders && 2 * holders[digest] > works.size()) {
+            const std::size_t count = holders[digest].size();
+            if (count >= fewest_holders && 2 * count > works.size()) {
                 common.emplace(digest, file);
             }
         }
@@ -49,9 +51,10 @@ void remove_common_files(std::span<FileSet> works, std::vector<std::string>& not
     }
     for (const auto& [digest, file] : common) {
         if (file->bare_size >= shortest_telling_work) {
-            notes.push_back(fmt::format("{} of {} have the same {}, so it is taken for starter code",
-                                        holders[digest], counted(works.size(), "submission"),
-                                        quote(file->path)));
+            note_names(
+                fmt::format("{} of {} have the same {}, so without --starter it is taken for starter code",
+                            holders[digest].size(), counted(works.size(), "submission"), quote(file->path)),
+                holders[digest], report.notes);
         }
     }
 }
@@ -124,13 +127,15 @@ void name_cluster(const Cluster& cluster, Report& report) {
 
 } // namespace
 
-void name_copies(const Enrolment& enrolment, Report& report) {
+void name_copies(const Enrolment& enrolment, bool has_starter, Report& report) {
     std::vector<FileSet> works;
     works.reserve(enrolment.handins.size());
     for (std::size_t index = 0; index < enrolment.handins.size(); ++index) {
         works.push_back(files_of(report.sheets[index]));
     }
-    remove_common_files(works, report.notes);
+    if (!has_starter) {
+        remove_common_files(works, report);
+    }
     for (const Cluster& cluster : clusters_of(works)) {
         if (has_several_authors(enrolment, cluster)) {
             name_cluster(cluster, report);

@@ -2,7 +2,8 @@
 
 // Names submissions whose graded files are identical but for white space, whatever the files are called.
 // It is a hint for staff: it holds no grade, and no student is told. These do not count:
-// - starter code, which has no digest, and a file that most of the class has;
+// - starter code, which has no digest;
+// - a file that most of the class has, unless staff have said what the starter code is;
 // - work that is too short for its likeness to mean anything;
 // - a likeness between members of one group.
 
@@ -17,6 +18,6 @@ namespace usbox {
 inline constexpr std::size_t shortest_telling_work = 200;
 
 // The report's first sheets are those of the enrolment's submissions.
-void name_copies(const Enrolment& enrolment, Report& report);
+void name_copies(const Enrolment& enrolment, bool has_starter, Report& report);
 
 } // namespace usbox

@@ -32,17 +32,22 @@ bool has_time(const GradebookRow& row) {
     return !squeezed(row.submitted).empty();
 }
 
+bool is_said_to_be_late(const GradebookRow& row) {
+    return row.status.find(" late") != std::string::npos;
+}
+
 // Work without a time is not taken to be on time if others have times, or if its status says that it is late.
 void take_time(const GradebookRow& row, bool worksheet_has_times, Origin& origin) {
-    // A student can set a commit's date, but not the LMS's.
-    const bool beats_a_commit = origin.is_timed_by_commit && has_time(row);
+    // A student can set a commit's date, but not what the LMS says.
+    const bool beats_a_commit = origin.is_timed_by_commit && (has_time(row) || is_said_to_be_late(row));
     if (origin.time && !beats_a_commit) {
         return;
     }
     if (has_time(row)) {
         replace_time(origin, parse_lms_time(row.submitted));
         origin.unread_time = origin.time ? "" : row.submitted;
-    } else if (row.status.find(" late") != std::string::npos) {
+    } else if (is_said_to_be_late(row)) {
+        replace_time(origin, std::nullopt);
         origin.unread_time = row.status;
     } else if (worksheet_has_times && origin.unread_time.empty()) {
         origin.unread_time = "-";

@@ -1,5 +1,6 @@
 #include "harness/course/hand_back.hpp"
 
+#include "harness/text/digits.hpp"
 #include "harness/text/pattern.hpp"
 #include "harness/text/strings.hpp"
 
@@ -12,10 +13,6 @@ namespace {
 
 using Naming = Origin::Naming;
 
-bool is_a_number(std::string_view text) {
-    return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
-}
-
 bool has_naming(const Enrolment& enrolment, Naming naming) {
     return std::ranges::any_of(enrolment.handins,
                                [&](const Handin& handin) { return handin.origin.naming == naming; });
@@ -25,7 +22,7 @@ bool has_naming(const Enrolment& enrolment, Naming naming) {
 bool may_be_of_teams(const Enrolment& enrolment) {
     return std::ranges::any_of(enrolment.handins, [](const Handin& handin) {
         const Origin& origin = handin.origin;
-        const bool is_a_persons = !handin.group && is_a_number(origin.id) && reads_as_a_person(origin.name);
+        const bool is_a_persons = !handin.group && is_digits(origin.id) && reads_as_a_person(origin.name);
         return origin.naming == Naming::person_or_team && !is_a_persons;
     });
 }
@@ -61,7 +58,7 @@ public:
         }
         const Origin& origin = class_.handins[*student.submission].origin;
         if (origin.naming == Naming::name_only) {
-            const bool has_own_terms = student.ruling || student.marks || student.late_days;
+            const bool has_own_terms = student.ruling || student.marks || student.late_days.value_or(0) > 0;
             return student.group && has_own_terms ? "" : origin.folder;
         }
         if (origin.naming == Naming::person_or_team && !may_be_of_teams_) {
@@ -91,7 +88,7 @@ private:
             return {};
         }
         const GradebookRow& row = worksheet_->rows()[*student.gradebook_row];
-        if (!is_a_number(row.id)) {
+        if (!is_digits(row.id)) {
             return {};
         }
         return moodle_folder(student.name.empty() ? "Participant" : student.name, row.id);

@@ -72,7 +72,7 @@ CsvLayout layout_of(const Table& table, const Subjects& subjects) {
 } // namespace
 
 Settlement::Settlement(const Terms& terms, std::span<const Origin> submissions, std::string_view suite)
-    : holds_if_suspect_(terms.holds_if_suspect), own_files_(terms.own_files),
+    : holds_if_suspect_(terms.holds_if_suspect), has_starter_(terms.has_starter), own_files_(terms.own_files),
       policy_{.due = terms.due,
               .late = terms.late.value_or(LatePolicy{}),
               .manual_entries = terms.manual_entries} {
@@ -244,7 +244,7 @@ std::optional<std::string> Settlement::settle(Report& report) const {
     const std::map<std::size_t, std::size_t> student_sheets =
         settle_grades(enrolment_, policy_, report.sheets);
     report.notes.insert(report.notes.end(), enrolment_.notes.begin(), enrolment_.notes.end());
-    name_copies(enrolment_, report);
+    name_copies(enrolment_, has_starter_, report);
     address_feedback(enrolment_, gradebook_ ? &*gradebook_ : nullptr, student_sheets, report);
     if (!gradebook_) {
         return std::nullopt;

@@ -44,6 +44,7 @@ private:
                                Report& report) const;
 
     bool holds_if_suspect_;
+    bool has_starter_;
     std::vector<std::string> own_files_;
     GradingPolicy policy_;
     std::optional<Gradebook> gradebook_;

@@ -30,6 +30,7 @@ struct Terms {
     std::optional<LatePolicy> late;
     bool is_all_on_time = false; // Staff say so, whatever the download does.
     bool holds_if_suspect = false;
+    bool has_starter = false;           // Staff have said what the starter code is.
     std::vector<std::string> own_files; // The names of the suite's files that are built with each student's.
     std::optional<TableFile> roster;
     std::optional<TableFile> overrides;

@@ -1,6 +1,7 @@
 #include "harness/intake/commit_times.hpp"
 
 #include "harness/os/directory.hpp"
+#include "harness/os/path.hpp"
 #include "harness/os/split.hpp"
 #include "harness/text/pattern.hpp"
 
@@ -14,11 +15,6 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr std::string_view git_folder = ".git";
-
-// Whether `path` is `folder`, or lies within it.
-bool lies_within(std::string_view path, std::string_view folder) {
-    return path.starts_with(folder) && (path.size() == folder.size() || path[folder.size()] == '/');
-}
 
 // The path before the outermost .git, with its closing slash.
 std::optional<std::string> work_tree_of(const Upload& upload) {
@@ -40,21 +36,16 @@ std::vector<UploadedFile> repository_files(const Upload& upload) {
     const std::string folder = *top + std::string(git_folder);
     std::vector<UploadedFile> files;
     for (const UploadedFile& file : upload.files) {
-        const bool is_beside_the_tree = !file.name.starts_with(*top) && !lies_within(*top, file.name);
+        const bool is_beside_the_tree = !file.name.starts_with(*top) && !os::lies_within(*top, file.name);
         if (is_beside_the_tree && !is_system_litter(file.name)) {
             return {};
         }
-        if (lies_within(file.name, folder)) {
+        if (os::lies_within(file.name, folder)) {
             files.push_back(file);
             files.back().name.erase(0, folder.size() + 1);
         }
     }
     return files;
-}
-
-bool is_from_an_lms(const Upload& upload) {
-    const Origin& origin = upload.origin;
-    return origin.naming != Origin::Naming::person || origin.time || !origin.unread_time.empty();
 }
 
 std::optional<os::Contents> contents_of(const os::Fd& file) {
@@ -94,7 +85,7 @@ Timestamp commit_time(std::string_view commit) {
 }
 
 std::vector<Repository> find_repositories(std::span<const Upload> uploads) {
-    if (std::ranges::any_of(uploads, is_from_an_lms)) {
+    if (std::ranges::any_of(uploads, &Upload::is_from_an_lms)) {
         return {};
     }
     std::vector<Repository> repositories;
@@ -102,9 +93,6 @@ std::vector<Repository> find_repositories(std::span<const Upload> uploads) {
         if (std::vector<UploadedFile> files = repository_files(uploads[index]); !files.empty()) {
             repositories.push_back({.upload = index, .files = std::move(files)});
         }
-    }
-    if (2 * repositories.size() < uploads.size()) {
-        return {};
     }
     return repositories;
 }
@@ -149,16 +137,17 @@ GitFiles git_files_among(std::span<const UploadedFile> files, std::span<const Li
 void time_by_commits(std::span<const Repository> repositories,
                      const std::function<GitFiles(const Repository&)>& open, const TimeZone& zone,
                      std::span<Upload> uploads) {
-    if (repositories.empty()) {
-        return;
-    }
-    for (Upload& upload : uploads) {
-        upload.origin.is_timed_by_commit = true;
-        upload.origin.unread_time = "it is not a Git repository, as others' work is";
+    const bool is_a_class_of_repositories = 2 * repositories.size() >= uploads.size();
+    if (is_a_class_of_repositories) {
+        for (Upload& upload : uploads) {
+            upload.origin.is_timed_by_commit = true;
+            upload.origin.unread_time = "it is not a Git repository, as others' work is";
+        }
     }
     std::map<std::size_t, Timestamp> times;
     for (const Repository& repository : repositories) {
         Origin& origin = uploads[repository.upload].origin;
+        origin.is_timed_by_commit = true;
         try {
             times.emplace(repository.upload, commit_time(head_commit(open(repository))));
             origin.unread_time.clear();
@@ -172,7 +161,7 @@ void time_by_commits(std::span<const Repository> repositories,
     for (const auto& [upload, time] : times) {
         Origin& origin = uploads[upload].origin;
         set_time(time, zone, origin);
-        if (!zone(time.moment()) && time.offset != usual_offset) {
+        if (!zone(time.moment())) {
             origin.time_elsewhere = time.on_clock_at(usual_offset);
         }
     }

@@ -1,9 +1,11 @@
 #pragma once
 
-// Times a class of cloned repositories by their last commits:
+// Times cloned repositories by their last commits:
 // - An upload is a repository if all of it lies in one folder that has a .git.
-// - A class is one of repositories if at least half of its uploads are, and its download gives no times of its own.
-//   An upload there that is none, or that cannot be read, is not taken to be on time.
+// - An LMS's download has none: a .git there is only something that a student packed with the work.
+// - A repository that cannot be read is not taken to be on time. Nor is an upload that is no repository, if
+// at
+//   least half of the class's are.
 // - A commit's time is moved to the course's zone. If that is not known, it stays on the committer's clock,
 //   and is in doubt where that differs from most of the class's.
 
@@ -29,7 +31,7 @@ struct Repository {
     std::vector<UploadedFile> files; // Named by their paths within .git, so the folder's own name is empty.
 };
 
-// Nothing unless the class is one of repositories.
+// Nothing if any upload is from an LMS.
 std::vector<Repository> find_repositories(std::span<const Upload> uploads);
 
 // A repository's files as they lie in a folder, or as they have been unpacked. No link is followed.

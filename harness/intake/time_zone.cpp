@@ -89,6 +89,7 @@ void set_time(const Timestamp& time, const TimeZone& zone, Origin& origin) {
         origin.time = time.on_clock_at(*course_offset);
     } else {
         origin.time_is_utc = time.offset == 0s;
+        origin.time_elsewhere = time.clock;
     }
 }
 

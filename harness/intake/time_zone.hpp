@@ -39,6 +39,7 @@ bool names_a_zone(std::string_view name, const std::filesystem::path& zones);
 std::optional<std::chrono::seconds> host_time_zone(std::chrono::sys_seconds moment);
 
 // Gives a submission its time, on the course's clock if `zone` knows that, and otherwise on the time's own.
+// Only then has it a `time_elsewhere`, which is the same until the class's clocks have been compared.
 void set_time(const Timestamp& time, const TimeZone& zone, Origin& origin);
 
 } // namespace usbox

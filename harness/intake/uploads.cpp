@@ -95,6 +95,8 @@ public:
         }
         if (shape.layout == Layout::plain) {
             plain_listings_.insert(number);
+        } else {
+            lms_listings_.insert(number);
         }
         std::map<std::string, Origin> metadata;
         if (shape.layout == Layout::gradescope && shape.index_file) {
@@ -146,6 +148,13 @@ public:
         for (const auto& [listing, attempts] : unordered) {
             read_contents(listing, attempts);
         }
+    }
+
+    [[nodiscard]] bool is_from_an_lms(const Attempts& attempts) const {
+        const auto is_in_an_lms_listing = [&](const auto& item) {
+            return lms_listings_.contains(item.first.first);
+        };
+        return std::ranges::any_of(attempts, is_in_an_lms_listing);
     }
 
     std::map<std::string, Attempts>& authors() { return authors_; }
@@ -226,6 +235,7 @@ private:
     std::span<const Listing> listings_;
     const SortOptions& options_;
     std::set<std::size_t> plain_listings_;
+    std::set<std::size_t> lms_listings_;
     std::map<std::pair<std::string, std::string>, std::string> names_; // By id and label.
     std::map<std::string, Attempts> authors_;
     std::vector<std::string> notes_;
@@ -266,6 +276,7 @@ SortedClass sort_into_uploads(const Suite& suite, std::span<const Listing> listi
             attempts.push_back(std::move(attempt));
         }
         sorted.uploads.push_back(take_latest(std::move(attempts)));
+        sorted.uploads.back().is_from_an_lms = collector.is_from_an_lms(by_place);
     }
     std::ranges::sort(sorted.uploads, natural_less,
                       [](const Upload& upload) -> std::string_view { return upload.origin.id; });

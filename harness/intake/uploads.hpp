@@ -33,6 +33,7 @@ struct Upload {
     std::vector<UploadedFile> files;      // Of the latest attempt.
     std::vector<UploadedFile> superseded; // Of the others, the latest first.
     Findings findings;
+    bool is_from_an_lms = false;
 };
 
 struct SortedClass {

@@ -3,6 +3,7 @@
 #include "harness/os/directory.hpp"
 #include "harness/os/error.hpp"
 #include "harness/os/file.hpp"
+#include "harness/os/path.hpp"
 #include "harness/text/repeats.hpp"
 #include "harness/text/strings.hpp"
 
@@ -34,7 +35,7 @@ os::Fd open_folder(const os::Fd& parent, const std::string& name) {
 fs::path place_within(const fs::path& folder, const fs::path& path) {
     std::error_code missing;
     const fs::path parent = fs::canonical(path.parent_path(), missing);
-    const bool is_within = std::ranges::mismatch(folder, parent).in1 == folder.end();
+    const bool is_within = os::lies_within(parent.native(), folder.native());
     return !missing && is_within ? parent / path.filename() : fs::path();
 }
 

@@ -2,6 +2,7 @@
 
 #include "harness/os/file.hpp"
 #include "harness/os/split.hpp"
+#include "harness/text/digits.hpp"
 #include "harness/text/strings.hpp"
 
 #include <algorithm>
@@ -72,8 +73,7 @@ bool is_plain_option(std::string_view word) {
 bool has_fixed_hash_seed(const Command& command, std::string_view options) {
     const std::string_view seed = value_of(command, "PYTHONHASHSEED");
     const bool ignores_environment = options.find_first_of("EI") != std::string_view::npos;
-    return !ignores_environment && !seed.empty() &&
-           seed.find_first_not_of("0123456789") == std::string_view::npos;
+    return !ignores_environment && is_digits(seed);
 }
 
 std::set<std::string> imports_of_script(const Command& command, const std::string& script,

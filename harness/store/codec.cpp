@@ -125,7 +125,7 @@ void members(Is<Terms> auto& v, auto& visit) {
     visit("roster", v.roster); visit("overrides", v.overrides); visit("gradebook", v.gradebook);
     visit("gradebook_column", v.gradebook_column); visit("gradebook_scale", v.gradebook_scale);
     visit("zoned_times", v.zoned_times); visit("own_files", v.own_files); visit("is_from_format_1", v.is_from_format_1);
-    visit("manual_entries", v.manual_entries); visit("marks", v.marks);
+    visit("has_starter", v.has_starter); visit("manual_entries", v.manual_entries); visit("marks", v.marks);
 }
 void members(Is<Shard> auto& v, auto& visit) {
     visit("number", v.number); visit("fingerprint", v.fingerprint); visit("record", v.record);

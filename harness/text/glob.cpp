@@ -2,6 +2,7 @@
 
 #include "harness/os/directory.hpp"
 #include "harness/os/split.hpp"
+#include "harness/text/digits.hpp"
 
 #include <algorithm>
 
@@ -17,10 +18,6 @@ std::string_view take_number(std::string_view& text) {
     text.remove_prefix(digits.size());
     digits.remove_prefix(std::min(digits.find_first_not_of('0'), digits.size()));
     return digits;
-}
-
-bool is_digit(char character) {
-    return character >= '0' && character <= '9';
 }
 
 // Each of `folders` is relative to `base`.

@@ -2,6 +2,7 @@
 
 #include "harness/course/gradebook.hpp"
 #include "harness/os/file.hpp"
+#include "harness/os/path.hpp"
 #include "harness/text/strings.hpp"
 #include "harness/workflow/graded_files.hpp"
 #include "harness/workflow/output_folder.hpp"
@@ -31,8 +32,9 @@ fs::path second_name(const TakenFile& file) {
     return name.parent_path() / fmt::format("{}-{}", file.index, name.filename().native());
 }
 
-bool lies_within(const fs::path& inner, const fs::path& outer) {
-    return std::ranges::mismatch(inner, outer).in2 == outer.end();
+// The path need not exist yet.
+std::string resolved(const fs::path& path) {
+    return fs::weakly_canonical(fs::absolute(path));
 }
 
 // The first thing at or beneath `folder` that an export of the submission would not have put there.
@@ -75,13 +77,18 @@ void write_files(const fs::path& folder, std::span<const TakenFile* const> files
 } // namespace
 
 ExportFolder::ExportFolder(fs::path path, std::span<const Submission> submissions,
-                           std::span<const std::string> downloads)
+                           std::span<const std::string> downloads, const fs::path& output_folder)
     : path_(std::move(path)), submissions_(submissions) {
     for (const std::string& download : downloads) {
-        if (lies_within(fs::weakly_canonical(fs::absolute(path_)), fs::canonical(download))) {
+        if (os::lies_within(resolved(path_), resolved(download))) {
             throw UsageError(fmt::format("--export: {} is within the download {}; choose another folder",
                                          quote(path_.native()), quote(download)));
         }
+    }
+    if (os::lies_within(resolved(path_), resolved(output_folder))) {
+        throw UsageError(fmt::format("--export: {} is within the output folder {}, parts of which are handed "
+                                     "to students; choose another folder",
+                                     quote(path_.native()), quote(output_folder.native())));
     }
     for (const Submission& submission : submissions_) {
         if (const auto item = foreign_item_in(path_ / file_name_for(submission.origin.id), submission)) {

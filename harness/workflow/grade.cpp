@@ -159,6 +159,7 @@ Terms terms_for(const GradeRequest& request, const Assignment& assignment,
                 .late = assignment.suite.late,
                 .is_all_on_time = request.all_on_time,
                 .holds_if_suspect = !is_checked && !request.trust_suite,
+                .has_starter = find_starter(assignment.suite, request.starter).has_value(),
                 .own_files = files_built_with_submissions(assignment.suite),
                 .roster = read_table(request.roster),
                 .overrides = read_table(request.overrides),
@@ -217,7 +218,8 @@ public:
             starter_ = starter_digests(assignment_.suite, request.starter);
         }
         if (request.export_folder && !request.list) {
-            export_.emplace(*request.export_folder, students_.submissions, request.downloads);
+            export_.emplace(*request.export_folder, students_.submissions, request.downloads,
+                            output_folder_for(request, assignment_.suite, 1));
         }
     }
 

@@ -86,11 +86,22 @@ std::string bare_text(std::string_view bytes) {
     return text;
 }
 
-std::set<std::string> starter_digests(const Suite& suite, const std::optional<std::string>& starter) {
+std::optional<fs::path> find_starter(const Suite& suite, const std::optional<std::string>& starter) {
     if (starter && !fs::exists(*starter)) {
         throw UsageError(fmt::format("--starter: there is no file or folder {}", quote(*starter)));
     }
-    std::vector<fs::path> files = files_at(starter.value_or(suite.folder / "starter"), suite);
+    const fs::path path = starter.value_or(suite.folder / "starter");
+    if (!fs::exists(path)) {
+        return std::nullopt;
+    }
+    return path;
+}
+
+std::set<std::string> starter_digests(const Suite& suite, const std::optional<std::string>& starter) {
+    std::vector<fs::path> files;
+    if (const std::optional<fs::path> path = find_starter(suite, starter)) {
+        files = files_at(*path, suite);
+    }
     for (const Program& program : suite.programs) {
         if (program.wanted.empty()) {
             continue;

@@ -26,8 +26,12 @@ std::string cleaned_text(std::string_view bytes);
 // The same without white space.
 std::string bare_text(std::string_view bytes);
 
-// The digests of what students were given: the files that the suite puts beside theirs, and all in `starter`,
-// or else in the suite's folder starter/. Throws UsageError if `starter` is not there.
+// Where the starter code is: at `starter`, or else in the suite's folder starter/ if there is one. Throws
+// UsageError if `starter` is not there.
+std::optional<std::filesystem::path> find_starter(const Suite& suite,
+                                                  const std::optional<std::string>& starter);
+
+// The digests of what students were given: the starter code, and the files that the suite puts beside theirs.
 std::set<std::string> starter_digests(const Suite& suite, const std::optional<std::string>& starter);
 
 // Gives each graded file its `bare_digest`, unless it is starter code. The two spans are in the same order.

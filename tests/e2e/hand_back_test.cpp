@@ -50,6 +50,8 @@ TEST_F(HandingBack, AMoodleClassGoesBackTheSameWholeOrInShards) {
     EXPECT_EQ(scores(whole), "1=10 2=9 3=4");
     EXPECT_THAT(files.read("out/grades.csv"), AllOf(HasSubstr(",late_days_used,late_days_left,"),
                                                     HasSubstr(",4,6,2,1,"), HasSubstr("to the work of 2")));
+    EXPECT_EQ(whole.at("/submissions/0/late_days_used"), "2");
+    EXPECT_EQ(whole.at("/submissions/0/late_days_left"), "1");
     EXPECT_THAT(files.read("out/gradebook.csv"), HasSubstr("used 1 late day and leaves 0: 10% off)"));
 
     for (const std::string number : {"1", "2"}) {
@@ -128,6 +130,32 @@ TEST_F(HandingBack, StarterCodeIsNobodysCopy) {
     EXPECT_TRUE(exits(grade("class", {"--starter", "gone"}), 2));
     shell("mv given starter");
     EXPECT_THAT(grade("class").json, Not(HasSubstr("identical")));
+}
+
+TEST_F(HandingBack, StarterCodeIsGuessedOnlyIfNoneIsGiven) {
+    for (const char* id : {"a", "b", "c", "d"}) {
+        files.write(fmt::format("class/{}/main.sh", id), long_work('s'));
+    }
+    files.write("given/main.sh", long_work('g'));
+    EXPECT_THAT(grade("class").json, HasSubstr("taken for starter code: a, b, c, d"));
+    constexpr const char* named = "identical but for white space: a, b, c, d";
+    EXPECT_THAT(grade("class", {"--starter", "given"}).json, HasSubstr(named));
+    ASSERT_TRUE(
+        exits(harness({"grade", "hw.yaml", "class", "--starter=given", "--shard=1/1", "--out=1"}), 0));
+    ASSERT_TRUE(exits(harness({"merge", "1", "--out", "merged"}), 0));
+    EXPECT_THAT(files.read("merged/results.json"), HasSubstr(named));
+}
+
+TEST_F(HandingBack, NothingIsExportedIntoTheOutputFolder) {
+    files.write("class/ann/main.sh", right);
+    files.write("class/bo/main.sh", half);
+    for (const char* folder : {"out/feedback", "out/", "class/../out/partial/feedback"}) {
+        const Finished refused = grade("class", {"--export", folder});
+        EXPECT_TRUE(exits(refused, 2));
+        EXPECT_THAT(refused.err, HasSubstr("within the output folder"));
+    }
+    EXPECT_FALSE(files.has("out"));
+    EXPECT_TRUE(exits(grade("class", {"--export", "outside"}), 0));
 }
 
 TEST_F(HandingBack, AnExportHasTheGradedFilesAndReplacesNothing) {

@@ -78,15 +78,23 @@ TEST_F(Regrading, TwentyKillsLoseNothing) {
         files.write(fmt::format("class/{}/main.sh", id),
                     fmt::format("sleep 0.05; {} # {}", id % 3 != 0 ? right : half, id));
     }
+    edit("hw.yaml", "args: [2],", "args: [2], needs: [one],");
     const Words command{"bin/usbox-harness", "grade", "hw.yaml", "class", "--reuse", "--out"};
     const auto began = std::chrono::steady_clock::now();
     ASSERT_TRUE(exits(start(command + Words{"unbroken"}).wait(), 0));
     const auto whole = std::chrono::steady_clock::now() - began;
+    {
+        // A second test starts only once a first has been stored, so this kill leaves a result on any host.
+        const Process doomed = start(command + Words{"out", "--logs"});
+        ASSERT_TRUE(eventually([&] { return files.has("out/logs/12/two.log"); }));
+    }
     std::mt19937 random(1); // NOLINT(cert-msc*): the same moments every time
-    for (int kill = 0; kill < 20; ++kill) {
+    for (int kill = 1; kill < 20; ++kill) {
         const Process doomed = start(command + Words{"out"});
         std::this_thread::sleep_for(whole * (random() % 100) / 800);
     }
+    // A child that was forked just before the last kill holds the folder's lock until it has run a program.
+    shell("flock out true");
     const Finished finished = regrade();
     EXPECT_TRUE(exits(finished, 0));
     EXPECT_EQ(files.read("out/grades.csv"), files.read("unbroken/grades.csv"));

@@ -122,13 +122,25 @@ std::size_t repositories_in(const Files& download) {
     return find_repositories(sort_on_paper(download).uploads).size();
 }
 
-TEST(CommitTimes, AreReadOnlyForAClassOfRepositories) {
+TEST(CommitTimes, AreReadForEveryRepositoryOutsideAnLms) {
     EXPECT_EQ(
         repositories_in({{"a/.git/HEAD", ""}, {"a/main.sh", ""}, {"b/hw/.git/HEAD", ""}, {"c/main.sh", ""}}),
         2);
-    EXPECT_EQ(repositories_in({{"a/.git/HEAD", ""}, {"b/main.sh", ""}, {"c/main.sh", ""}}), 0);
+    EXPECT_EQ(repositories_in({{"a/.git/HEAD", ""}, {"b/main.sh", ""}, {"c/main.sh", ""}}), 1);
     EXPECT_EQ(repositories_in({{"a/lib/.git/HEAD", ""}, {"a/main.sh", ""}}), 0);
     EXPECT_EQ(repositories_in({{"Ann Lee_1_assignsubmission_file/.git/HEAD", ""}}), 0);
+    EXPECT_EQ(repositories_in({{"submission_1/.git/HEAD", ""}, {"submission_2/main.sh", ""}}), 0);
+}
+
+TEST(CommitTimes, AFewRepositoriesAreTimedAndHoldNobodyElse) {
+    const std::vector<Repository> repositories{{.upload = 0}};
+    const auto open = [](const Repository&) { return git_files(loose(commit_at("+0000"))); };
+    std::vector<Upload> uploads(3);
+    time_by_commits(repositories, open, [](std::chrono::sys_seconds) { return 1h; }, uploads);
+    EXPECT_EQ(uploads[0].origin.time, parse_local_time("2027-01-15 09:00:00"));
+    EXPECT_TRUE(uploads[0].origin.is_timed_by_commit);
+    EXPECT_FALSE(uploads[1].origin.is_timed_by_commit);
+    EXPECT_EQ(uploads[1].origin.unread_time, "");
 }
 
 TEST(CommitTimes, AClockUnlikeTheClasssIsInDoubtUntilTheZoneIsKnown) {
@@ -138,7 +150,7 @@ TEST(CommitTimes, AClockUnlikeTheClasssIsInDoubtUntilTheZoneIsKnown) {
 
     std::vector<Upload> uploads(4);
     time_by_commits(repositories, open, [](std::chrono::sys_seconds) { return std::nullopt; }, uploads);
-    EXPECT_FALSE(uploads[0].origin.time_elsewhere);
+    EXPECT_EQ(uploads[0].origin.time_elsewhere, uploads[0].origin.time);
     EXPECT_EQ(uploads[2].origin.time, parse_local_time("2027-01-15 17:00:00"));
     EXPECT_EQ(uploads[2].origin.time_elsewhere, uploads[0].origin.time);
     EXPECT_THAT(uploads[3].origin.unread_time, HasSubstr("not a Git repository"));

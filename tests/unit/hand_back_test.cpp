@@ -68,6 +68,10 @@ TEST(HandBack, NothingPersonalGoesInAFolderThatAGroupMaySee) {
     const Files download{{"1-7 - Ann Lee - Jan 15, 2027 905 AM/main.sh", "10"}};
     Terms terms{.roster = table("id,group\n1,a\n2,a\n")};
     EXPECT_THAT(folders(grade_on_paper(download, terms)), ElementsAre(StartsWith("1=1-7")));
+    EXPECT_THAT(folders(grade_on_paper(download, {.roster = table("id,group,late_days\n1,a,\n")})),
+                ElementsAre(StartsWith("1=1-7")));
+    EXPECT_THAT(folders(grade_on_paper(download, {.roster = table("id,group,late_days\n1,a,1\n")})),
+                IsEmpty());
     terms.overrides = table("id,note\n1,Get well soon.\n");
     EXPECT_THAT(folders(grade_on_paper(download, terms)), IsEmpty());
 }
@@ -110,7 +114,7 @@ Report copies_among(const std::vector<std::string>& works,
                 {.path = {letter}, .bare_digest = {letter}, .bare_size = letter < 'a' ? 90U : 400U});
         }
     }
-    name_copies(enrolment, report);
+    name_copies(enrolment, false, report);
     return report;
 }
 
