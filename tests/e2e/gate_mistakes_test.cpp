@@ -4,6 +4,8 @@
 
 #include <string>
 
+#include <fmt/core.h>
+
 namespace usbox::testing {
 namespace {
 
@@ -72,8 +74,9 @@ TEST_F(GateMistakes, OnlyAWhollySkippedEntryMayLackItsBinary) {
 
 TEST_F(GateMistakes, AWordForFalseIsNoReason) {
     for (const std::string word : {"0", "Off", "null", "~"}) {
-        const Finished finished = run("defaults: {run: 'false'}\ntests:\n- name: s\n  skip: " + word +
-                                      "\n- name: k\n  known_failure: " + word);
+        const Finished finished = run(fmt::format(
+            "defaults: {{run: 'false'}}\ntests: [{{name: s, skip: {0} }}, {{name: k, known_failure: {0} }}]",
+            word));
         EXPECT_EQ(finished["s"].status, "failed") << word;
         EXPECT_EQ(finished["k"].status, "failed") << word;
     }
