@@ -1,5 +1,6 @@
 #include "reports/class_patterns.hpp"
 
+#include "harness/model/checks.hpp"
 #include "harness/text/strings.hpp"
 #include "reports/failure_cause.hpp"
 
@@ -187,7 +188,8 @@ std::vector<Cluster> clusters_of(const Report& report) {
     for (const Alike& alike : join_symptoms(shared_causes(report), report.sheets.size())) {
         Cluster cluster{.example = alike.example,
                         .example_sheet = alike.sheets.front(),
-                        .sheets = with_partners(alike.sheets, sharers)};
+                        .sheets = with_partners(alike.sheets, sharers),
+                        .is_of_a_check = fails_a_check(*alike.example, report)};
         for (const auto& [test, sheets] : alike.sheets_by_test) {
             if (test != alike.example->name) {
                 cluster.other_tests.push_back(
@@ -213,10 +215,17 @@ std::string title_of(const Cluster& cluster) {
     }
     std::string title = fmt::format("{} students {} on {}", students, deed_of(*cluster.example),
                                     visible_line(cluster.example->name));
+    if (cluster.is_of_a_check) {
+        title = fmt::format("{} students fail the check {}", students, quote(cluster.example->name));
+    }
     if (!cluster.other_tests.empty()) {
         title += ", and fail alike on " + counted(cluster.other_tests.size(), "more test");
     }
     return title;
+}
+
+std::string summary_of(const Cluster& cluster) {
+    return cluster.is_of_a_check ? what_check_found(*cluster.example) : cluster.example->summary();
 }
 
 } // namespace usbox

@@ -38,11 +38,14 @@ struct Cluster {
     std::size_t example_sheet = 0;
     std::vector<std::size_t> sheets; // In order, with those that share a group's grade.
     std::vector<Test> other_tests;   // Empty for a build error.
+    bool is_of_a_check = false;
 };
 // Of two submissions or more, the largest first. One mistake fails many tests, so where nearly the same
 // students fail alike on several, they are one cluster.
 std::vector<Cluster> clusters_of(const Report& report);
 // "41 students print this same wrong answer on data/07"
 std::string title_of(const Cluster& cluster);
+// How its example fails, in one line.
+std::string summary_of(const Cluster& cluster);
 
 } // namespace usbox

@@ -1,5 +1,6 @@
 #include "reports/feedback_allowed.hpp"
 
+#include "harness/model/checks.hpp"
 #include "harness/text/strings.hpp"
 #include "reports/released.hpp"
 
@@ -72,15 +73,8 @@ bool is_short_of_points(const TestResult& result) {
 
 // A command that is not meant as a check may have crashed, or may have nothing to say.
 bool failed_as_a_check(const TestResult& result, const Report& report) {
-    const bool has_exited = result.exit && std::holds_alternative<Exited>(*result.exit);
-    if (!report.info_of(result).is_check || result.verdict != Verdict::runtime_error || !has_exited) {
-        return false;
-    }
-    if (result.counting == Counting::penalty) {
-        return true;
-    }
-    const bool is_explained = result.why().mistake || !result.why().hint.empty();
-    return !result.hidden && !is_explained && !trim(result.output).empty();
+    const bool has_findings_to_show = !result.hidden && !trim(result.output).empty();
+    return fails_a_check(result, report) && (result.counting == Counting::penalty || has_findings_to_show);
 }
 
 ShownTest allowed_of_manual(const TestResult& result, const Report& report) {

@@ -4,6 +4,7 @@
 #include "reports/wording.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/core.h>
 
@@ -23,6 +24,14 @@ std::string with_sign(double amount) {
     return amount == 0 ? "0" : fmt::format("{:+}", amount);
 }
 
+// The line for a loss of `asked` points, which takes no more than the `available` ones.
+SumLine loss_line(const std::string& label, double asked, double available) {
+    if (asked <= available) {
+        return {label, with_sign(-asked)};
+    }
+    return {fmt::format("{} ({}, stopping at 0)", label, with_sign(-asked)), with_sign(-available)};
+}
+
 // The lines up to the score before any adjustment. Returns whether any says more than the score's own line.
 bool add_earnings(const ShownWork& work, std::vector<SumLine>& lines) {
     const Sum tests = sum_of(work.tests);
@@ -36,9 +45,8 @@ bool add_earnings(const ShownWork& work, std::vector<SumLine>& lines) {
         lines.push_back({"Extra credit", with_sign(rounded(extra))});
     }
     if (tests.deductions > 0) {
-        const bool is_capped = tests.deductions > tests.points + marks.points + extra;
-        lines.push_back(
-            {is_capped ? "Penalties, which stop at 0" : "Penalties", with_sign(-rounded(tests.deductions))});
+        const Exact earned = tests.points + marks.points + extra;
+        lines.push_back(loss_line("Penalties", rounded(tests.deductions), rounded(earned)));
     }
     const bool has_parts = lines.size() > 1;
     if (work.penalty > 0) {
@@ -61,7 +69,10 @@ std::vector<SumLine> sum_lines(const ShownWork& work) {
     if (!work.is_set_by_staff && !add_earnings(work, lines) && work.adjustment == 0) {
         return {};
     }
-    if (work.adjustment != 0) {
+    if (work.adjustment < 0 && !work.is_set_by_staff) {
+        const double before = std::round(100 * (work.raw_score.value_or(0) - work.penalty)) / 100;
+        lines.push_back(loss_line("Adjusted by staff", -work.adjustment, before));
+    } else if (work.adjustment != 0) {
         const bool is_capped = work.adjustment < 0 && *work.score == 0;
         lines.push_back({is_capped ? "Adjusted by staff, stopping at 0" : "Adjusted by staff",
                          with_sign(work.adjustment)});

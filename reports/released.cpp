@@ -20,6 +20,13 @@ bool has_stopped(const BuildResult& build, const Sheet& part) {
     });
 }
 
+// The ruling that gives the score which staff set comes before their notes. Null if they set none.
+const Finding* finding_of_set_score(const Sheet& sheet) {
+    const std::vector<Finding>& findings = sheet.findings.all();
+    const auto first = std::ranges::find(findings, Finding::Kind::ruling, &Finding::kind);
+    return sheet.grade.is_set_by_staff && first != findings.end() ? &*first : nullptr;
+}
+
 // It is blank if the `whole` is.
 Grade grade_of(const Sheet& part, const Grade& whole) {
     Sum sum = sum_of(part.tests);
@@ -61,10 +68,17 @@ std::optional<ReleasedPart> released_part(const Report& report, const Sheet& she
     };
     const bool has_the_grade =
         std::ranges::none_of(work.tests, hides_points) && std::ranges::none_of(sheet.marks, hides_points);
+    const auto awaits_release = [&](const TestResult& result) {
+        return hides_points(result) && release_of(report, result) != Release::never;
+    };
+    const bool has_points_to_come =
+        std::ranges::any_of(work.tests, awaits_release) || std::ranges::any_of(sheet.marks, awaits_release);
+    const Finding* set_score = has_the_grade ? nullptr : finding_of_set_score(sheet);
     for (const Finding& finding : sheet.findings.all()) {
         const bool may_name_a_hidden_mark = hides_marks && finding.kind == Finding::Kind::marks;
-        const bool may_tell_the_grade = !has_the_grade && finding.kind == Finding::Kind::ruling;
-        if (!may_name_a_hidden_mark && !may_tell_the_grade) {
+        const bool may_tell_too_soon = has_points_to_come && finding.kind == Finding::Kind::ruling;
+        const bool tells_the_grade = &finding == set_score;
+        if (!may_name_a_hidden_mark && !may_tell_too_soon && !tells_the_grade) {
             part.findings.add(finding);
         }
     }

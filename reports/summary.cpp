@@ -143,8 +143,7 @@ std::string patterns_text(const TerminalStyle& style, const Report& report) {
     }
     const std::vector<Cluster> clusters = clusters_of(report);
     for (const Cluster& cluster : std::span(clusters).first(std::min(clusters.size(), most_patterns))) {
-        text +=
-            item(style, Colour::cyan, "Common", title_of(cluster)) + line(style, cluster.example->summary());
+        text += item(style, Colour::cyan, "Common", title_of(cluster)) + line(style, summary_of(cluster));
     }
     return text;
 }

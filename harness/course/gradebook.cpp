@@ -69,6 +69,14 @@ std::optional<Points> Gradebook::grade_in(std::size_t row) const {
     return parse_grouped_number(earlier.empty() ? text_in(row) : earlier, column_.decimal_mark);
 }
 
+// Moodle's importer skips a grade that is above the assignment's maximum.
+double Gradebook::importable(double grade) const {
+    if (is_moodle_worksheet_ && column_.possible) {
+        return std::min(grade, rounded(*column_.possible));
+    }
+    return grade;
+}
+
 std::optional<std::string> Gradebook::remark_in(std::size_t row) const {
     if (grade_in(row) || awaits_a_grade(text_in(row))) {
         return std::nullopt;
@@ -130,6 +138,7 @@ std::string Gradebook::filled_in(const Grades& grades, const Comments& comments,
     std::vector<std::string> remarked;
     std::vector<std::string> replaced;
     std::vector<std::string> locked;
+    std::vector<std::string> lowered;
     for (std::size_t row = 0; row < rows_.size(); ++row) {
         const std::string& id = rows_[row].id.empty() ? rows_[row].other_ids.front() : rows_[row].id;
         const auto found = grades.find(row);
@@ -137,28 +146,34 @@ std::string Gradebook::filled_in(const Grades& grades, const Comments& comments,
             absent.push_back(id);
             continue;
         }
-        const std::optional<double>& grade = found->second;
-        if (!grade) {
+        const std::optional<double>& earned = found->second;
+        if (!earned) {
             held.push_back(id);
             continue;
         }
         if (const auto remark = remark_in(row)) {
-            remarked.push_back(fmt::format("{} ({}, not {})", id, *remark, *grade));
+            remarked.push_back(fmt::format("{} ({}, not {})", id, *remark, *earned));
             continue;
         }
-        if (const auto before = grade_in(row); before && rounded(*before) != *grade) {
-            replaced.push_back(fmt::format("{} (was {}, now {})", id, visible_line(text_in(row)), *grade));
+        const double grade = importable(*earned);
+        if (grade < *earned) {
+            lowered.push_back(fmt::format("{} (earned {})", id, *earned));
+        }
+        if (const auto before = grade_in(row); before && rounded(*before) != grade) {
+            replaced.push_back(fmt::format("{} (was {}, now {})", id, visible_line(text_in(row)), grade));
         }
         if (rows_[row].is_locked) {
             locked.push_back(id);
         }
-        std::string text = fmt::format("{}", *grade);
+        std::string text = fmt::format("{}", grade);
         std::ranges::replace(text, '.', column_.decimal_mark);
         texts[rows_[row].index] = std::move(text);
     }
     notes.push_back(fmt::format("gradebook.csv has {} in the column {}, matched by {}",
                                 counted(texts.size(), "grade"), quote(table_.header()[column_.index].text),
                                 matched_by_));
+    note_names("above the maximum, which Moodle would not import, so the worksheet has the maximum", lowered,
+               notes);
     note_names("locked in Moodle, which imports no grade for them until they are unlocked", locked, notes);
     note_names("grades that the gradebook had, and that were replaced", replaced, notes);
     note_names("excused or otherwise marked in the gradebook, so left as they were", remarked, notes);

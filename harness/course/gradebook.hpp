@@ -53,6 +53,7 @@ public:
 private:
     [[nodiscard]] const std::string& text_in(std::size_t row) const;
     [[nodiscard]] std::optional<Points> grade_in(std::size_t row) const;
+    [[nodiscard]] double importable(double grade) const;
     [[nodiscard]] std::string with_comments(std::string bytes, const Comments& comments,
                                             std::vector<std::string>& notes) const;
 

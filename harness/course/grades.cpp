@@ -29,8 +29,9 @@ struct Adjustment {
     std::optional<LocalTime> due;
     std::vector<std::string> notes;
     std::vector<const MarksRow*> marks; // The most personal first.
+    bool may_lack_marks = false;        // It is a group's, whose members each have their own.
 
-    // What is added later wins.
+    // What is added later wins, except that points add up.
     void add(const std::optional<MarksRow>& row) {
         if (row) {
             marks.insert(marks.begin(), &*row);
@@ -45,7 +46,7 @@ struct Adjustment {
             points = 0;
         }
         if (ruling->adjust) {
-            points = exact(ruling->adjust->size) * (ruling->adjust->is_negative ? -1 : 1);
+            points += exact(ruling->adjust->size) * (ruling->adjust->is_negative ? -1 : 1);
         }
         if (ruling->due) {
             due = ruling->due;
@@ -75,8 +76,13 @@ Adjustment adjustment_for(const Enrolment& enrolment, const Student& student) {
 
 Deadline deadline_for(const GradingPolicy& policy, const Adjustment& adjustment) {
     const bool is_extended = policy.due && adjustment.due;
+    LatePolicy late = policy.late;
+    // A score that staff set still spends late days, but nothing is taken off it.
+    if (adjustment.score) {
+        late.penalty = {};
+    }
     return {.due = is_extended ? adjustment.due : policy.due,
-            .policy = policy.late,
+            .policy = late,
             .is_extended = is_extended,
             .late_days = adjustment.late_days};
 }
@@ -120,7 +126,25 @@ Findings give_marks(const Work* work, const Adjustment& adjustment, const Gradin
     if (is_anothers_work && work->authors_marks != nullptr) {
         rows.push_back(work->authors_marks);
     }
-    return fill_marks(policy.manual_entries, rows, sheet.marks);
+    Findings missing = fill_marks(policy.manual_entries, rows, sheet.marks);
+    if (missing.holds_grade() && adjustment.may_lack_marks) {
+        missing.release();
+        missing.tell(Finding::Kind::marks,
+                     "the members are marked one by one, and this score leaves their marks out");
+    }
+    return missing;
+}
+
+// Whether no member's grade waits for one of the `marks` of the group's upload.
+bool members_are_marked(const Enrolment& enrolment, const Group& group, const GradingPolicy& policy,
+                        std::vector<TestResult> marks) {
+    for (const std::size_t member : group.members) {
+        const Adjustment adjustment = adjustment_for(enrolment, enrolment.students[member]);
+        if (!adjustment.score && fill_marks(policy.manual_entries, adjustment.marks, marks).holds_grade()) {
+            return false;
+        }
+    }
+    return !group.members.empty();
 }
 
 // The score that follows from the work and the sheet's marks, unless something holds it.
@@ -268,7 +292,10 @@ void settle_alone(const Enrolment& enrolment, const GradingPolicy& policy, std::
     } else {
         const Group& group = enrolment.groups[handin.group.value()];
         sheet.group = group.id;
-        give_grade(&work, adjustment_for(group), policy, most, sheet);
+        Adjustment adjustment = adjustment_for(group);
+        adjustment.may_lack_marks =
+            !adjustment.score && members_are_marked(enrolment, group, policy, sheet.marks);
+        give_grade(&work, adjustment, policy, most, sheet);
     }
 }
 

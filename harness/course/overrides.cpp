@@ -7,6 +7,7 @@
 #include "harness/text/strings.hpp"
 
 #include <algorithm>
+#include <chrono>
 
 #include <fmt/core.h>
 
@@ -64,6 +65,25 @@ std::optional<LocalTime> read_time(const Cell& cell, Diagnostics& diagnostics) {
     return time;
 }
 
+// A slip in the year would cost the whole penalty, or excuse it. The bound is short of a year, since work
+// with such a slip may also be some weeks early or late.
+void check_year(const Override& ruling, const Cell& submitted, const Terms& terms, Diagnostics& diagnostics) {
+    constexpr std::chrono::days furthest(300);
+    if (!ruling.submitted || !terms.due || terms.is_from_format_1) {
+        return;
+    }
+    const LocalTime own_due = ruling.due.value_or(*terms.due);
+    const bool is_too_early = *ruling.submitted < *terms.due - furthest;
+    const bool is_too_late = *ruling.submitted > own_due + furthest;
+    if (is_too_early || is_too_late) {
+        diagnostics.error(
+            submitted.mark,
+            fmt::format(
+                "{} is more than {} days from the due date, {}; check its year, or give a score instead",
+                quote(submitted.text), furthest.count(), to_string(own_due)));
+    }
+}
+
 std::vector<FileOverride> read_files(const Cell& cell, Diagnostics& diagnostics) {
     static const BytePattern ruling(R"re((?i:take +)?"?(?P<path>.+?)"? +(?i:as) +"?(?P<name>[^ "].*?)"?)re");
     std::vector<FileOverride> files;
@@ -105,6 +125,7 @@ std::vector<Override> read_overrides(const Table& table, const Terms& terms, Dia
              .files = read_files(cell("files"), diagnostics),
              .note = cell("note").text,
              .mark = id.mark});
+        check_year(overrides.back(), cell("submitted"), terms, diagnostics);
         if (overrides.back().score && overrides.back().adjust) {
             diagnostics.error(cell("adjust").mark,
                               "a score is final, so it cannot be adjusted too; empty one of the two");

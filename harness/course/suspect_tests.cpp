@@ -1,5 +1,6 @@
 #include "harness/course/suspect_tests.hpp"
 
+#include "harness/model/checks.hpp"
 #include "harness/model/likeness.hpp"
 #include "harness/os/split.hpp"
 #include "harness/text/pattern.hpp"
@@ -170,19 +171,36 @@ bool is_strong(const Sheet& sheet, const Tallies& whole_class) {
     return passes_any;
 }
 
-std::string describe(const SuspectTest& suspect, std::size_t others_of_entry) {
+// Extra credit may be too hard for everyone, and a whole class may earn a penalty. But a penalty that
+// everyone gets, for which nothing was found, more likely comes from a command that does not work.
+bool holds_the_class(const SuspectTest& suspect) {
+    const TestResult& example = *suspect.example;
+    if (example.counting == Counting::penalty) {
+        const bool nobody_passes = suspect.passes == 0 && !suspect.is_among_the_strong;
+        return nobody_passes && trim(example.output).empty();
+    }
+    return example.counting == Counting::regular;
+}
+
+std::string describe(const SuspectTest& suspect, std::size_t others_of_entry, const Report& report) {
     const TestResult& example = *suspect.example;
     std::string who = suspect.passes > 0 ? "hardly anybody" : "nobody";
     if (suspect.is_among_the_strong) {
         who += " who passes the easier tests";
     }
-    std::string text =
-        fmt::format("{} passes {}, and {} of {} fail it in the same way ({}: {})", who, quote(example.name),
-                    suspect.alike, suspect.failures, name_of(example.verdict.value()), example.message);
+    std::string text;
+    if (fails_a_check(example, report)) {
+        text = fmt::format("{} passes the check {}, and {} fail it (for one, {})", who, quote(example.name),
+                           suspect.failures, what_check_found(example));
+    } else {
+        text = fmt::format("{} passes {}, and {} of {} fail it in the same way ({}: {})", who,
+                           quote(example.name), suspect.alike, suspect.failures,
+                           name_of(example.verdict.value()), example.message);
+    }
     if (others_of_entry > 0) {
         text += fmt::format(", as with {} more of its entry", others_of_entry);
     }
-    return text + "; mend the suite, add a reference, or accept this with --trust-suite";
+    return text;
 }
 
 } // namespace
@@ -230,7 +248,14 @@ void hold_if_suspect(Report& report, std::span<const std::string> own_files) {
         by_entry[suspect.example->entry].push_back(suspect);
     }
     for (const auto& [entry, suspects] : by_entry) {
-        report.notes.push_back(describe(suspects.front(), suspects.size() - 1));
+        const auto holding = std::ranges::find_if(suspects, holds_the_class);
+        if (holding == suspects.end()) {
+            report.notes.push_back(describe(suspects.front(), suspects.size() - 1, report) +
+                                   "; no grade waits for this, so make sure that the test is right");
+            continue;
+        }
+        report.notes.push_back(describe(*holding, suspects.size() - 1, report) +
+                               "; mend the suite, add a reference, or accept this with --trust-suite");
         // A hidden case's name may give its input away, so students are told only the entry's.
         const std::string reason =
             fmt::format("the class fails {} alike, so the suite may be at fault; staff must check it",

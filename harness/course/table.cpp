@@ -114,7 +114,21 @@ std::string squeezed(std::string_view name) {
 std::optional<Points> parse_cell_number(std::string_view text) {
     std::string number(text);
     std::ranges::replace(number, ',', '.');
-    return parse_points(number);
+    constexpr std::size_t most_decimals = 9;
+    const std::size_t point = number.find('.');
+    if (point == std::string::npos || number.size() - point - 1 <= most_decimals) {
+        return parse_points(number);
+    }
+    const std::string surplus = number.substr(point + 1 + most_decimals);
+    if (surplus.find_first_not_of("0123456789") != std::string::npos) {
+        return std::nullopt;
+    }
+    number.resize(number.size() - surplus.size());
+    std::optional<Points> points = parse_points(number);
+    if (points && surplus.front() >= '5') {
+        ++points->numerator;
+    }
+    return points;
 }
 
 Table::Table(std::string file, std::string_view bytes) : file_(std::move(file)), text_(bytes) {

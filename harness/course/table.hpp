@@ -55,6 +55,7 @@ private:
 // Letters and digits only, in lower case.
 std::string squeezed(std::string_view name);
 // With a decimal point or a decimal comma.
+// A spreadsheet's formula gives up to fifteen digits, so this rounds to nine decimals.
 std::optional<Points> parse_cell_number(std::string_view text);
 
 } // namespace usbox

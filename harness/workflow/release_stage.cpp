@@ -50,4 +50,20 @@ std::optional<std::string> note_on_release(const Report& report) {
         first_few(names), name_of(last));
 }
 
+std::optional<std::string> note_on_secret_points(const Suite& suite) {
+    std::vector<std::string> names;
+    for (const Entry& entry : suite.entries) {
+        const bool is_worth_points = !entry.points || entry.points->numerator > 0;
+        if (entry.release == Release::never && is_worth_points) {
+            names.push_back(quote(entry.name));
+        }
+    }
+    if (names.empty()) {
+        return std::nullopt;
+    }
+    return fmt::format(
+        "the feedback never shows {}, so its total is not the grade; grades.csv and the gradebook have that",
+        first_few(names));
+}
+
 } // namespace usbox

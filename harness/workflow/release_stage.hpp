@@ -7,6 +7,7 @@
 #include "harness/course/student.hpp"
 #include "harness/intake/time_zone.hpp"
 #include "harness/model/result.hpp"
+#include "harness/suite/suite.hpp"
 
 namespace usbox {
 
@@ -17,5 +18,7 @@ LocalTime earliest_local_time(std::chrono::sys_seconds moment, const TimeZone& z
 
 // For staff: which entries the feedback leaves out for now, and how to release them.
 std::optional<std::string> note_on_release(const Report& report);
+// For staff: which entries keep the grade out of the feedback for good.
+std::optional<std::string> note_on_secret_points(const Suite& suite);
 
 } // namespace usbox

@@ -61,6 +61,41 @@ TEST_F(HandMarks, AFailedCheckSaysWhatItFound) {
                       Not(HasSubstr("exit code"))));
 }
 
+TEST_F(HandMarks, AnExtraOrAPenaltyThatEveryoneFailsHoldsNobody) {
+    files.write("class/ann/main.sh", "echo $(($1 % 3)) # goto");
+    files.write("class/bob/main.sh", "echo $(($1 % 3)) # goto too");
+    const Finished graded = grade("class", {"--marks", "marks.csv"});
+    EXPECT_TRUE(exits(graded, 0));
+    EXPECT_THAT(graded.out,
+                AllOf(HasSubstr(R"(2 students fail the check "no goto")"),
+                      HasSubstr(R"(nobody passes the check "no goto")"), HasSubstr("it found: main.sh:1:"),
+                      HasSubstr(R"(nobody passes "three")"), Not(HasSubstr("exit code"))));
+}
+
+TEST_F(HandMarks, APenaltyThatEveryoneGetsForNothingFoundHoldsTheClass) {
+    files.write("hw.yaml",
+                std::string(suite) + "- {name: lint, run: echo bad option >&2; false, penalty: 1}");
+    const Finished graded = grade("class");
+    EXPECT_TRUE(exits(graded, 3));
+    EXPECT_THAT(graded.out, HasSubstr("it said: bad option"));
+}
+
+TEST_F(HandMarks, TheSumAddsUpWherePenaltiesStopAtZero) {
+    files.write("class/bob/main.sh", "echo 0 # goto");
+    std::ignore = grade("class", {"--marks", "marks.csv"});
+    EXPECT_THAT(files.read("out/feedback/bob.txt"), HasSubstr("Penalties (-3, stopping at 0)  -2.5\n"));
+}
+
+TEST_F(HandMarks, PointsThatAreNeverReleasedHideTheGradeButNoNote) {
+    files.write("hw.yaml", std::string(suite) + "- {name: secret, run: exit 0, points: 1, release: never}");
+    files.write("overrides.csv", "id,score,note\nann,,Well argued\nbob,7,Appeal upheld\n");
+    const Finished graded = grade("class", {"--overrides", "overrides.csv"});
+    EXPECT_THAT(graded.out, HasSubstr(R"(the feedback never shows "secret")"));
+    EXPECT_THAT(files.read("out/feedback/ann.txt"), HasSubstr("Well argued"));
+    EXPECT_THAT(files.read("out/feedback/bob.txt"),
+                AllOf(HasSubstr("Appeal upheld"), Not(HasSubstr("set the score"))));
+}
+
 TEST_F(HandMarks, AHiddenCheckSaysOnlyThatItFailed) {
     files.write("hw.yaml",
                 std::string(suite) + "- {name: c, run: echo swordfish; false, penalty: 1, hidden: true}");

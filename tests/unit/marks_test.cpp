@@ -159,7 +159,7 @@ TEST_F(Marking, AnAdjustmentIsPersonalOrTheGroupsAndStopsAtZero) {
     terms.manual_entries.clear();
     pair_up();
     rule("id,adjust\nann,-99\npair,1\ncyd,2");
-    EXPECT_EQ(scores(""), "ann=0 bob=5 cyd=6");
+    EXPECT_EQ(scores(""), "ann=0 bob=5 cyd=7");
     rule("id,score,adjust\npair,8,\ncyd,,-1");
     EXPECT_EQ(scores(""), "ann=10 bob=8 cyd=7");
     rule("id,score,adjust\npair,,1\ncyd,3,");
@@ -173,6 +173,58 @@ TEST_F(Marking, AnAdjustmentSettlesNothingAndCannotStandBesideAScore) {
     EXPECT_THAT(scores(""), HasSubstr("overrides.csv:2:7: error: a score is final"));
     rule("id,adjust\nann,--1");
     EXPECT_THAT(scores(""), HasSubstr("expected points such as 2 or -1.5"));
+}
+
+TEST_F(Marking, TheSumAddsUpWhereAnAdjustmentStopsAtZero) {
+    rule("id,adjust\nbob,-9");
+    const PaperGrades grades = grade("id,design\nann,4\nbob,1");
+    EXPECT_THAT(feedback_text(feedback_for(grades.report, grades.report.sheets[1])),
+                HasSubstr("Adjusted by staff (-9, stopping at 0)  -5\n"));
+}
+
+TEST_F(Marking, ANumberThatASpreadsheetComputedIsRounded) {
+    EXPECT_EQ(scores("id,design\nann,3.33333333333333\nbob,5.00000000000001"), "ann=13.33 bob=9");
+    rule("id,score,adjust\nann,\"6,66666666666667\",\nbob,,-0.99999999999999");
+    EXPECT_EQ(scores(""), "ann=6.67 bob=8");
+    EXPECT_THAT(scores("id,design\nann,3.3333333333x"), HasSubstr("expected a mark"));
+}
+
+TEST_F(Marking, AScoreThatStaffSetIsNotSaidToHaveAPenalty) {
+    terms.due = parse_local_time("2027-01-15 23:59");
+    terms.late = LatePolicy{.penalty = {1, 2}};
+    rule("id,submitted,score\nann,2027-01-16 10:00,9");
+    EXPECT_THAT(grade("").said(), AllOf(HasSubstr("late by 10h"), Not(HasSubstr("% off"))));
+}
+
+TEST_F(Marking, ATimeInTheWrongYearIsRefused) {
+    terms.due = parse_local_time("2027-01-01 23:59");
+    for (const std::string time : {"2072-01-01 08:00", "2026-01-02 08:00"}) {
+        rule("id,submitted\nann," + time);
+        EXPECT_THAT(scores(""),
+                    HasSubstr("overrides.csv:2:5: error: \"" + time + "\" is more than 300 days"));
+    }
+    rule("id,submitted,extension\nann,2028-01-02 08:00,365d");
+    EXPECT_EQ(scores("id,design\nann,0\nbob,0"), "ann=10 bob=4");
+}
+
+TEST_F(Marking, AGroupsOwnUploadWaitsOnlyForItsMembersMarks) {
+    pair_up();
+    download = {{"pair/main.sh", "4"}};
+    EXPECT_EQ(scores("id,design\nbob,1"), "pair=? bob=5 cyd=?");
+    const PaperGrades grades = grade("id,design\nbob,1\ncyd,2");
+    EXPECT_EQ(grades.scores(), "pair=4 bob=5 cyd=6");
+    EXPECT_THAT(grades.said(), AllOf(HasSubstr("leaves their marks out"), Not(HasSubstr("yet to mark"))));
+}
+
+TEST_F(Marking, MoodlesWorksheetGetsNoGradeAboveItsMaximum) {
+    download = {{"Ann Lee_11_assignsubmission_file/main.sh", "10"}};
+    terms.gradebook = {"worksheet.csv",
+                       "Identifier,Full name,Grade,Maximum Grade\nParticipant 11,Ann Lee,,15.00\n"};
+    rule("id,adjust\n11,2");
+    const PaperGrades grades = grade("id,design\n11,5");
+    EXPECT_EQ(grades.scores(), "11=17");
+    EXPECT_THAT(grades.gradebook, HasSubstr("Ann Lee,15,15.00"));
+    EXPECT_THAT(grades.said(), HasSubstr("the worksheet has the maximum: 11 (earned 17)"));
 }
 
 TEST(FormulaGuards, LeaveNoFormulaAndGiveTheTextBack) {

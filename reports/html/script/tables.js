@@ -117,10 +117,11 @@ function faultIn(table, column, typedText) {
   const isNumber = entry || isSigned || (table === "overrides" && column === "score");
   if (!isNumber || text === "") return "";
   const digits = isSigned ? text.replace(/^[+\-−–] */, "") : text;
-  if (!/^(\d{1,9}[.,]?\d{0,9}|[.,]\d{1,9})$/.test(digits) || /,\d{3}$/.test(digits)) {
+  if (!/^(\d{1,9}([.,]\d*)?|[.,]\d+)$/.test(digits) || /,\d{3}$/.test(digits)) {
     return isSigned ? "Give points such as 2 or -1.5" : "Give a number such as 7.5";
   }
-  return entry && Number(digits.replace(",", ".")) > entry.most ? `The most is ${entry.most}` : "";
+  const points = Number(Number(digits.replace(",", ".")).toFixed(9));
+  return entry && points > entry.most ? `The most is ${entry.most}` : "";
 }
 
 // The mark that `grade` would give, as course/marks.hpp says. Empty if there is none.
