@@ -1,12 +1,11 @@
 // The grade command: one suite on each submission of a class.
 
-#include "harness/course/class_times.hpp"
 #include "harness/course/lateness.hpp"
 #include "harness/course/settlement.hpp"
 #include "harness/digest/digest.hpp"
 #include "harness/intake/intake.hpp"
+#include "harness/intake/time_zone.hpp"
 #include "harness/load/load.hpp"
-#include "harness/os/file.hpp"
 #include "harness/runner/evidence.hpp"
 #include "harness/runner/skipping.hpp"
 #include "harness/score/sheet.hpp"
@@ -19,17 +18,17 @@
 #include "harness/workflow/calibration.hpp"
 #include "harness/workflow/class_intake.hpp"
 #include "harness/workflow/class_listing.hpp"
+#include "harness/workflow/class_terms.hpp"
 #include "harness/workflow/export_folder.hpp"
 #include "harness/workflow/gate_notes.hpp"
 #include "harness/workflow/graded_files.hpp"
 #include "harness/workflow/gradescope_file.hpp"
-#include "harness/workflow/gradescope_submission.hpp"
+#include "harness/workflow/platform_times.hpp"
 #include "harness/workflow/release_stage.hpp"
 #include "harness/workflow/secrets.hpp"
 #include "harness/workflow/shards.hpp"
 #include "harness/workflow/source_texts.hpp"
 #include "harness/workflow/survey.hpp"
-#include "harness/workflow/zoned_times.hpp"
 
 #include <algorithm>
 #include <iterator>
@@ -65,125 +64,6 @@ Assignment load_assignment(const GradeRequest& request) {
     return assignment;
 }
 
-std::optional<TableFile> read_table(const std::optional<std::string>& file) {
-    if (!file) {
-        return std::nullopt;
-    }
-    return TableFile::read(*file);
-}
-
-std::vector<std::string> files_built_with_submissions(const Suite& suite) {
-    std::vector<std::string> names;
-    for (const Program& program : suite.programs) {
-        if (program.wanted.empty()) {
-            continue;
-        }
-        for (const auto* files : {&program.sources, &program.files}) {
-            for (const Placement& file : *files) {
-                names.push_back(visible_line(file.name.filename().native()));
-            }
-        }
-    }
-    return names;
-}
-
-// At most one of these is there.
-struct PlatformTimes {
-    std::optional<GradescopeTimes> times;
-    std::string problem; // With the metadata.
-};
-
-PlatformTimes times_on_gradescope(const GradeRequest& request, const Suite& suite) {
-    if (!request.gradescope_metadata || !suite.due) {
-        return {};
-    }
-    const std::string& file = *request.gradescope_metadata;
-    if (!std::filesystem::is_regular_file(file)) {
-        throw UsageError(fmt::format("--gradescope-metadata: {} is not a file", quote(file)));
-    }
-    try {
-        return {.times =
-                    read_gradescope_times(file, os::Contents::of(file).bytes(), *suite.due, host_time_zone)};
-    } catch (const InputError& error) {
-        return {.problem = headline(error.what())};
-    }
-}
-
-std::vector<Origin> origins_with(const Downloads& downloads, const std::optional<GradescopeTimes>& times) {
-    std::vector<Origin> origins = origins_of(downloads.uploads());
-    if (times) {
-        origins.front().time = times->submitted;
-        origins.front().time_is_utc = times->is_utc;
-    }
-    return origins;
-}
-
-void note_due_date(const PlatformTimes& platform, Findings& findings) {
-    if (!platform.problem.empty()) {
-        findings.tell(Finding::Kind::lateness,
-                      "lateness could not be read from Gradescope's metadata, so no penalty was applied");
-        // It may quote the metadata, which holds earlier submissions' results.
-        findings.note(Finding::Kind::lateness, platform.problem);
-    }
-    if (!platform.times) {
-        return;
-    }
-    const GradescopeTimes& times = *platform.times;
-    if (times.is_extended) {
-        findings.tell(Finding::Kind::lateness, "the due date was extended to " + to_string(times.due));
-    } else if (times.platform_due) {
-        findings.tell(Finding::Kind::lateness,
-                      fmt::format("lateness counts from {}, though Gradescope's due date is {}",
-                                  to_string(times.due), to_string(*times.platform_due)));
-    }
-}
-
-// Gradescope has marking by hand of its own, so there the score is the tests' alone.
-std::vector<ManualEntry> manual_entries_for(const GradeRequest& request, const Suite& suite) {
-    if (request.gradescope && !request.marks) {
-        return {};
-    }
-    std::vector<ManualEntry> entries;
-    for (const Entry& entry : suite.entries) {
-        if (entry.is_manual) {
-            entries.push_back({.name = entry.name, .most = entry.points.value_or(Points{.numerator = 1})});
-        }
-    }
-    return entries;
-}
-
-Terms terms_for(const GradeRequest& request, const Assignment& assignment,
-                const std::optional<GradescopeTimes>& times) {
-    const bool is_checked = assignment.suite.has_reference || assignment.package;
-    Terms terms{.due = times ? times->due : assignment.suite.due,
-                .late = assignment.suite.late,
-                .is_all_on_time = request.all_on_time,
-                .holds_if_suspect = !is_checked && !request.trust_suite,
-                .has_starter = find_starter(assignment.suite, request.starter).has_value(),
-                .own_files = files_built_with_submissions(assignment.suite),
-                .roster = read_table(request.roster),
-                .overrides = read_table(request.overrides),
-                .manual_entries = manual_entries_for(request, assignment.suite),
-                .marks = read_table(request.marks),
-                .gradebook = read_table(request.gradebook),
-                .gradebook_column = request.gradebook_column,
-                .gradebook_scale = request.gradebook_scale};
-    if (terms.overrides) {
-        terms.zoned_times = zoned_times_in(*terms.overrides, host_time_zone);
-    }
-    return terms;
-}
-
-void check_late_policy(const GradeRequest& request, const Terms& terms, const Enrolment& enrolment) {
-    const bool grades_a_class = !request.single && !request.only && !request.list && !request.replay;
-    if (grades_a_class && late_policy_reaches_nobody(terms, enrolment)) {
-        throw UsageError(
-            "the late policy can apply to nobody, since no submission has a time; give the times "
-            "in the column submitted of --overrides, or in Moodle's worksheet as --gradebook, or "
-            "add --all-on-time if nobody was late");
-    }
-}
-
 // The maximum does not depend on how the tests go, so it is known before any has run.
 Sheet unrun_sheet(const Suite& suite, Isolation mode) {
     ResultsByTest results(suite.tests.size());
@@ -204,8 +84,8 @@ public:
     GradeWorkflow(const GradeRequest& request, Assignment assignment, std::unique_ptr<Downloads> downloads)
         : request_(request), assignment_(std::move(assignment)), downloads_(std::move(downloads)),
           platform_(times_on_gradescope(request, assignment_.suite)),
-          origins_(origins_with(*downloads_, platform_.times)),
-          terms_(terms_for(request, assignment_, platform_.times)),
+          origins_(origins_with(origins_of(downloads_->uploads()), platform_.times)),
+          terms_(terms_for(request, assignment_.suite, assignment_.package.has_value(), platform_.times)),
           settlement_(terms_, origins_, assignment_.suite.name),
           chosen_(choose_submissions(request, settlement_)) {
         settlement_.check_column(assignment_.suite.name);
@@ -267,6 +147,9 @@ public:
         }
         heading.released = release_stage();
         if (auto note = note_on_release(heading)) {
+            heading.notes.push_back(std::move(*note));
+        }
+        if (auto note = note_on_secret_points(assignment_.suite)) {
             heading.notes.push_back(std::move(*note));
         }
         heading.partial = heading.partial || request_.only || request_.single;

@@ -217,14 +217,15 @@ TEST_F(Marking, AGroupsOwnUploadWaitsOnlyForItsMembersMarks) {
 }
 
 TEST_F(Marking, MoodlesWorksheetGetsNoGradeAboveItsMaximum) {
+    terms.manual_entries.clear();
     download = {{"Ann Lee_11_assignsubmission_file/main.sh", "10"}};
     terms.gradebook = {"worksheet.csv",
-                       "Identifier,Full name,Grade,Maximum Grade\nParticipant 11,Ann Lee,,15.00\n"};
+                       "Identifier,Full name,Grade,Maximum Grade\nParticipant 11,Ann Lee,,10.00\n"};
     rule("id,adjust\n11,2");
-    const PaperGrades grades = grade("id,design\n11,5");
-    EXPECT_EQ(grades.scores(), "11=17");
-    EXPECT_THAT(grades.gradebook, HasSubstr("Ann Lee,15,15.00"));
-    EXPECT_THAT(grades.said(), HasSubstr("the worksheet has the maximum: 11 (earned 17)"));
+    const PaperGrades grades = grade("");
+    EXPECT_EQ(grades.scores(), "11=12");
+    EXPECT_THAT(grades.gradebook, HasSubstr("Ann Lee,10,10.00"));
+    EXPECT_THAT(grades.said(), HasSubstr("the worksheet has the maximum: 11 (earned 12)"));
 }
 
 TEST(FormulaGuards, LeaveNoFormulaAndGiveTheTextBack) {
