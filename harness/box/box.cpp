@@ -203,7 +203,12 @@ void Box::start(const Command& command, const Limits& limits, const std::array<i
         metered.processes->count -= parent->head_start().threads.count - 1;
     }
     meter_->begin(metered, helper());
-    (parent != nullptr ? parent->door() : keeper_.channel()).send(request, streams);
+    if (parent != nullptr) {
+        parent->channel().send(protocol::Start{});
+        parent->door().send(request, streams);
+    } else {
+        keeper_.channel().send(request, streams);
+    }
 }
 
 std::optional<protocol::HeadStart> Box::head_start() const {
@@ -213,7 +218,12 @@ std::optional<protocol::HeadStart> Box::head_start() const {
 
 bool Box::needs_cold_run(const Outcome& outcome) const {
     const TemplateProcess* parent = current_of(templates_);
-    return parent != nullptr &&
+    if (parent == nullptr) {
+        return false;
+    }
+    // The helper clears away what a run leaves, before a test's next step. A template only gives the box up.
+    const bool has_spoilt_the_box = !reusable_ && outcome.caused_by<Fault>() == nullptr;
+    return has_spoilt_the_box ||
            usbox::needs_cold_run(outcome, templates_->current_limits(), parent->head_start());
 }
 

@@ -55,13 +55,16 @@ bool needs_cold_run(const Outcome& outcome, const Limits& limits, const protocol
     if (const auto* fault = outcome.caused_by<Fault>()) {
         return may_be_the_templates(*fault);
     }
+    // The program never began. In a conversation, the other side's ending may hide that fault.
+    if (!outcome.exit) {
+        return true;
+    }
     const Usage& usage = outcome.usage;
     if (is_near(usage.memory + head_start.resident, limits.memory)) {
         return true;
     }
     // A crash may be a stack overflow, and the fork has a little less stack.
-    const bool has_crashed =
-        outcome.exit && std::holds_alternative<Signalled>(*outcome.exit) && !outcome.was_killed;
+    const bool has_crashed = std::holds_alternative<Signalled>(*outcome.exit) && !outcome.was_killed;
     if (has_crashed) {
         return true;
     }

@@ -30,6 +30,8 @@ constexpr std::array plain_settings{"PYTHONHASHSEED"sv,   "PYTHONDONTWRITEBYTECO
 constexpr std::string_view plain_options = "BEIOSbqsu";
 
 constexpr std::string_view call_driver = "usbox_call.py";
+// The first line of each of the presets' own tools.
+constexpr std::string_view indifference_to_seed = "# Any hash seed will do.\n";
 constexpr std::size_t head_size = 4096;
 
 template <std::size_t Size>
@@ -171,8 +173,8 @@ std::optional<WarmStart> python_start_of(const Command& command, const ReadHead&
     }
     WarmStart start{.interpreter = {words.begin(), options_end}};
 
-    // The presets' own tools are given so. They do not depend on the order of hashes.
-    const bool is_a_tool = options == "-IS" && rest.front() == "-c" && rest.size() > 1;
+    const bool is_a_tool = options == "-IS" && rest.front() == "-c" && rest.size() > 1 &&
+                           rest[1].starts_with(indifference_to_seed);
     if (is_a_tool) {
         start.imports = opening_imports(rest[1]);
         return start;

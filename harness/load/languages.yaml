@@ -52,6 +52,7 @@ python:
     - -IS
     - -c
     - |
+      # Any hash seed will do.
       import sys, tokenize
       for path in sys.argv[1:]:
           try:
@@ -76,6 +77,7 @@ python:
     - -IS
     - -c
     - |
+      # Any hash seed will do.
       import ast, os, sys
       trees = {path: ast.parse(open(path, "rb").read()) for path in sys.argv[1:]}
       def stem(path): return os.path.splitext(os.path.basename(path))[0]

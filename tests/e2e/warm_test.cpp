@@ -254,7 +254,7 @@ TEST_P(Warm, LimitsHoldAndOnlyADoubtfulRunIsRepeatedCold) {
     EXPECT_EQ(finished["near"].verdict, "wrong_answer");
     EXPECT_EQ(finished["alone"].output, "1\n");
     EXPECT_EQ(finished["crowd"].verdict, "process_limit");
-    EXPECT_TRUE(started_warm("alone"));
+    EXPECT_TRUE(started_warm("loop") && started_warm("alone"));
     EXPECT_FALSE(started_warm("hungry") || started_warm("near") || started_warm("crowd"));
 }
 
@@ -345,8 +345,14 @@ print(found, hasattr(sys, 'left')))";
                "args: [canary], stdin: canary, env: {PYTHONHASHSEED: '0', USBOX_NOTE: canary}");
     add("seeker", search);
     add("control", search, "args: [canary]");
+    add("queuer",
+        "import ctypes, os\nprint(ctypes.CDLL(None).mq_open(b'/canary', os.O_CREAT, 0o600, None) > 0)");
+    add_thrice("later_seeker", search);
     const Finished finished = run_all();
-    EXPECT_TRUE(started_warm("leaver") && started_warm("seeker"));
+    EXPECT_TRUE(started_warm("leaver") && started_warm("seeker") && started_warm("later_seeker"));
+    EXPECT_EQ(finished["queuer"].output, "True\n");
+    EXPECT_FALSE(started_warm("queuer"));
+    EXPECT_EQ(finished["later_seeker"].output, "False False\n");
     EXPECT_EQ(finished["seeker"].output, "False False\n");
     EXPECT_EQ(finished["control"].output, "True False\n");
 }

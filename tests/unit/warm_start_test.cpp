@@ -75,7 +75,11 @@ TEST(PythonStart, AnEnvironmentThatATemplateCannotHonourStartsCold) {
     }
     EXPECT_TRUE(
         start_of({"python3", "main.py"}, {"PYTHONHASHSEED=0", "PYTHONUNBUFFERED=1", "MODE=PYTHONPATH"}));
-    EXPECT_TRUE(start_of({"python3", "-IS", "-c", "pass"}, {}));
+}
+
+TEST(PythonStart, OnlyAToolThatSaysSoSharesARandomHashSeed) {
+    EXPECT_TRUE(start_of({"python3", "-IS", "-c", "# Any hash seed will do.\npass"}, {}));
+    EXPECT_FALSE(start_of({"python3", "-IS", "-c", "print(hash('a'))"}));
 }
 
 TEST(OpeningImports, AreFoundPastCommentsAndDocstrings) {
@@ -147,6 +151,7 @@ TEST(WarmOutcome, OfAnEndlessLoopOrASleeperStands) {
 
 TEST(WarmOutcome, IsDecidedColdAfterACrashOrAFailureOfTheTemplate) {
     EXPECT_TRUE(is_repeated(ended({}, Signalled{SIGSEGV})));
+    EXPECT_TRUE(is_repeated({})) << "it was dismissed, and had not begun";
     EXPECT_TRUE(is_repeated({.cause = Fault{.kind = Fault::Kind::exec}}));
     EXPECT_TRUE(is_repeated({.cause = Fault{.kind = Fault::Kind::passing}}));
     EXPECT_FALSE(is_repeated({.cause = Fault{.kind = Fault::Kind::pause}}));

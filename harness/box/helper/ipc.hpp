@@ -20,6 +20,8 @@ public:
 
     // False if something remains.
     [[nodiscard]] bool clear() const;
+    // It reads no name or key of a run's.
+    [[nodiscard]] bool is_empty() const;
 
 private:
     os::Fd queues_; // Empty if the kernel has no message queues.

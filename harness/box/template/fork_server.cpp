@@ -4,6 +4,8 @@
 //
 // Every run gets a copy of the template's memory, so nothing of a run may stay there. The fork reads the
 // command and takes the streams. The template learns only how the run ended, and wipes that.
+//
+// A Signal is for the run that was last asked for on the same channel, and waits until that has begun.
 
 #include "harness/box/template/fork_server.hpp"
 
@@ -21,10 +23,15 @@
 
 #include <cstring>
 
+#include <sys/wait.h>
 #include <unistd.h>
 
 namespace usbox::warm {
 namespace {
+
+// The exit codes of a fork whose program never began.
+constexpr int missed_its_start = 1;
+constexpr int declined_its_start = 2;
 
 // Overwrites the frames that the caller's last call has left behind.
 [[gnu::noinline]] void wipe_stack() {
@@ -47,9 +54,16 @@ public:
     void serve(const protocol::HeadStart& head_start) {
         channel_.send(protocol::TemplateReady{head_start});
         while (await_command()) {
+            // The fork holds this open until its program begins, as vfork holds the helper until an exec.
+            os::Pipe starting = os::make_pipe();
             const pid_t pid = os::check(::fork(), "cannot start a process");
             if (pid == 0) {
-                become_program();
+                become_program(std::move(starting.write));
+            }
+            starting.write.close();
+            std::array<pollfd, 1> fds{{{starting.read.get(), POLLIN, 0}}};
+            while (fds.front().revents == 0) {
+                os::poll(fds);
             }
             attend(pid);
             wipe_stack();
@@ -61,17 +75,13 @@ private:
 
     // False once the harness has hung up.
     [[nodiscard]] bool await_command() const {
-        while (true) {
-            std::array<pollfd, 2> fds{{{channel_.fd(), POLLIN, 0}, {door_.fd(), POLLIN | POLLRDHUP, 0}}};
-            os::poll(fds);
+        while (const std::optional<protocol::Delivery> delivery = channel_.receive()) {
             // A Signal here has crossed our Ended on the wire.
-            if (fds[0].revents != 0 && !channel_.receive()) {
-                return false;
-            }
-            if (fds[0].revents == 0 && fds[1].revents != 0) {
-                return fds[1].revents == POLLIN;
+            if (!std::holds_alternative<protocol::Signal>(delivery->message)) {
+                return true;
             }
         }
+        return false;
     }
 
     [[gnu::noinline]] void attend(pid_t first) const {
@@ -79,28 +89,34 @@ private:
         family.await(channel_, deaths_);
         protocol::Ended ended = family.summary();
         ended.started_at = board().started_at;
-        if (ended.started_at == Clock::time_point()) {
+        const bool has_begun = ended.started_at != Clock::time_point();
+        if (!has_begun) {
             ended.exec_error = ECANCELED;
         }
-        ended.reusable = ipc_.clear();
+        // A Start that is left at the door would be taken for the next run's.
+        const bool has_taken_its_start = has_begun || ended.wait_status == W_EXITCODE(declined_its_start, 0);
+        ended.reusable = has_taken_its_start && ipc_.is_empty();
         channel_.send(ended);
     }
 
     // If a step fails, the board shows that the program never began.
-    [[noreturn, gnu::noinline]] void become_program() {
+    [[noreturn, gnu::noinline]] void become_program(os::Fd starting) {
         // A fork is to overflow its stack no later than a cold start, which keeps the command there.
         std::array<char, layout::largest_command + 8192> margin; // NOLINT(*-member-init): it is never used
         asm volatile("" : : "r"(margin.data()));
+        int exit_code = missed_its_start;
         try {
-            adopt_command();
+            protocol::Delivery delivery = door_.receive().value();
+            exit_code = declined_its_start;
+            adopt_command(std::move(delivery), starting);
         } catch (const std::exception&) {
-            ::_exit(1);
+            ::_exit(exit_code);
         }
+        starting.close();
         interpreter_.run();
     }
 
-    void adopt_command() {
-        protocol::Delivery delivery = door_.receive().value();
+    void adopt_command(protocol::Delivery delivery, const os::Fd& starting) {
         const auto& start = std::get<protocol::Start>(delivery.message);
         os::check(::setsid(), "cannot start a session");
         int target = 0;
@@ -108,7 +124,9 @@ private:
             os::check(::dup2(stream.get(), target++), "cannot attach a stream");
         }
         delivery.descriptors.clear();
-        os::check(::close_range(layout::channel_fd, ~0U, 0), "cannot close the template's descriptors");
+        const auto kept = static_cast<unsigned>(starting.get());
+        os::check(::close_range(layout::channel_fd, kept - 1, 0), "cannot close the template's descriptors");
+        os::check(::close_range(kept + 1, ~0U, 0), "cannot close the template's descriptors");
         for (const protocol::Rlimit& limit : start.rlimits) {
             os::check(::syscall(SYS_prlimit64, 0, limit.resource, &limit.value, nullptr),
                       "cannot set a resource limit");
