@@ -96,14 +96,21 @@ void Templates::start_wanted(const protocol::Channel& box) {
     current_ = nullptr;
     TemplateRecipe recipe = std::exchange(wanted_, std::nullopt).value();
     if (processes_.size() == most_templates) {
-        processes_.back()->end();
-        processes_.pop_back();
+        end_longest_idle();
     }
     if (auto process = TemplateProcess::start(box, recipe)) {
         processes_.push_front(std::move(process));
     } else {
         failed_.insert(std::move(recipe));
     }
+    while (processes_.size() > 1 && residents().memory > most_memory_of_templates) {
+        end_longest_idle();
+    }
+}
+
+void Templates::end_longest_idle() {
+    processes_.back()->end();
+    processes_.pop_back();
 }
 
 void Templates::end_all() {

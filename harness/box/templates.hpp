@@ -15,6 +15,9 @@
 
 namespace usbox {
 
+// Past this, a box ends all but its newest template, the longest idle first.
+inline constexpr Bytes most_memory_of_templates = mebibytes(128);
+
 // What a box's templates hold.
 struct Residents {
     Tasks tasks;
@@ -38,6 +41,7 @@ public:
 
 private:
     void note_lack(TemplateRecipe recipe);
+    void end_longest_idle();
 
     std::list<std::unique_ptr<TemplateProcess>> processes_; // The last to be used comes first.
     const TemplateProcess* current_ = nullptr;

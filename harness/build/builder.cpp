@@ -190,6 +190,10 @@ Builder::Builder(Host& host, Stages& stages, const fs::path& suite_folder, fs::p
 
 Builder::~Builder() = default;
 
+void Builder::allow_warm_compilers(Bytes memory) {
+    shortcuts_->javac.allow(memory);
+}
+
 void Builder::expect(std::span<const Recipe> recipes) {
     shortcuts_->precompiler.expect(recipes);
     shortcuts_->javac.expect(recipes);

@@ -34,6 +34,8 @@ public:
 
     // For before any of these is built, and while nothing else is.
     void expect(std::span<const Recipe> recipes);
+    // What the compilers that stay running between builds may hold together.
+    void allow_warm_compilers(Bytes memory);
 
     // A failure is in the result. Only an Interruption is thrown.
     std::unique_ptr<Build> build(Recipe recipe, Worker& worker, EventLog& log);

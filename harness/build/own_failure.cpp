@@ -1,7 +1,13 @@
 #include "harness/build/own_failure.hpp"
 
 #include "harness/build/build_log.hpp"
+#include "harness/os/error.hpp"
 #include "harness/text/pattern.hpp"
+#include "harness/text/strings.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
 
 namespace usbox {
 namespace {
@@ -35,17 +41,31 @@ bool starts_with_error_in_source(std::string_view printed) {
            first.text.starts_with("multiple definition");
 }
 
+// Some runtimes print the system's words for an error in lower case.
+bool names_an_error_of_the_host(std::string_view printed) {
+    // A program's own mistakes give these, or compilers use the same words for them. A missing file is not
+    // among them, since somebody might yet install it.
+    constexpr std::array programs_own{EINVAL, EDOM, ERANGE, EILSEQ, EISDIR, ENOTDIR, ENAMETOOLONG};
+    constexpr int last_error = EHWPOISON;
+    const std::string lowered = ascii_lower(printed);
+    for (int error = 1; error <= last_error; ++error) {
+        const bool is_programs_own = std::ranges::count(programs_own, error) > 0;
+        if (!is_programs_own && lowered.find(ascii_lower(os::error_text(error))) != std::string::npos) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool speaks_of_the_host(std::string_view printed) {
     static const Pattern signs(
-        R"((?i)no space left|quota exceeded|file too large|read-only file system|input/output error)"
-        R"(|too many open files|temporarily unavailable|permission denied|not permitted|interrupted system call)"
-        R"(|cannot allocate|out ?of ?(?:memory|resources)|memory exhausted|MemoryError|bad_alloc)"
+        R"((?i)cannot allocate|out ?of ?(?:memory|resources)|memory exhausted|MemoryError|bad_alloc)"
         R"(|error (?:while )?(?:reading|writing)|bad class file)"
         R"(|internal compiler error|exception has occurred in the compiler|\bkilled\b|\bsignal\b)"
         R"(|segmentation fault|bus error|clock skew)"
         R"(|no such file|(?:file|command|:) not found|cannot find -l|does not exist|no module named)"
         R"(|can't find crate|(?:cannot|could not) find (?:package|module)|unbound module)");
-    return signs.found_in(printed);
+    return signs.found_in(printed) || names_an_error_of_the_host(printed);
 }
 
 } // namespace

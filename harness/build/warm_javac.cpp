@@ -99,6 +99,11 @@ void WarmJavac::expect(std::span<const Recipe> recipes) {
     expects_a_class_ = builds >= least_class;
 }
 
+void WarmJavac::allow(Bytes memory) {
+    const std::scoped_lock lock(mutex_);
+    most_servers_ = memory.count / warm_javac_limits.memory.value().count;
+}
+
 std::optional<std::vector<Placement>> WarmJavac::compile(const Recipe& recipe, const Stage& stage,
                                                          const Command& command,
                                                          const os::LeasedDirectory& to, Execution& execution,
@@ -117,7 +122,7 @@ std::optional<std::vector<Placement>> WarmJavac::compile(const Recipe& recipe, c
             return std::nullopt;
         }
         auto files = compile_on(*server, *compilation, to.path(), execution);
-        give_back(recipe, compilation->java, std::move(server));
+        give_back(recipe, compilation->java, std::move(server), files.has_value());
         log.write(Component::sandbox, [&] {
             return files ? "compiled by a warm javac" : "the warm javac declined; compiling cold";
         });
@@ -131,16 +136,15 @@ std::optional<std::vector<Placement>> WarmJavac::compile(const Recipe& recipe, c
     if (server) {
         const std::scoped_lock lock(mutex_);
         --servers_;
+        ++pools_.at({compilation->java, recipe.mounts}).thrown_away;
     }
     return std::nullopt;
 }
 
 // Even in a class, a regrade may have only one build that is not cached.
 bool WarmJavac::is_worth_starting(const Recipe& recipe, const Pool& pool) const {
-    // The servers are kept beside the memory that runs are promised.
-    const std::uint64_t most_servers =
-        host_.capacity().memory_bytes / 4 / warm_javac_limits.memory.value().count;
-    if (pool.cannot_start || servers_ >= most_servers) {
+    constexpr std::size_t most_thrown_away = 3;
+    if (pool.cannot_start || pool.thrown_away >= most_thrown_away || servers_ >= most_servers_) {
         return false;
     }
     const bool is_followed_by_driver = recipe.program->call_language && recipe.build_arguments.empty();
@@ -173,10 +177,14 @@ std::unique_ptr<JavacServer> WarmJavac::borrow(const Recipe& recipe, const Stage
     }
 }
 
-void WarmJavac::give_back(const Recipe& recipe, const std::string& java,
-                          std::unique_ptr<JavacServer> server) {
+void WarmJavac::give_back(const Recipe& recipe, const std::string& java, std::unique_ptr<JavacServer> server,
+                          bool has_decided) {
     const std::scoped_lock lock(mutex_);
-    pools_.at({java, recipe.mounts}).idle.push_back(std::move(server));
+    Pool& pool = pools_.at({java, recipe.mounts});
+    pool.idle.push_back(std::move(server));
+    if (has_decided) {
+        pool.thrown_away = 0;
+    }
 }
 
 } // namespace usbox

@@ -42,6 +42,7 @@ public:
 
     std::vector<Evidence> run() {
         const std::vector<Task> tasks = lay_out_tasks(suite_, plan_agenda(), workers_ - 1, scheduler_);
+        resources_.builder.allow_warm_compilers(measure_compilers_memory(suite_, workers_, resources_.host));
         start();
         if (!options_.fail_fast || !options_.has_failed) {
             const std::stop_callback on_interrupt(resources_.interrupt, [&] { scheduler_.stop(); });

@@ -7,6 +7,11 @@ bool Machine::has_run_one_at_a_time() const {
     return workers_ == 1 && !has_one_left_;
 }
 
+bool Machine::is_every_worker_taken() const {
+    const std::scoped_lock lock(mutex_);
+    return !has_a_free_worker();
+}
+
 std::size_t Machine::workers_taken() const {
     return working_ + awake_ + static_cast<std::size_t>(cost_.millionths / CpuShare::whole);
 }

@@ -33,6 +33,7 @@ public:
 
     // Whether no two runs can have overlapped so far.
     [[nodiscard]] bool has_run_one_at_a_time() const;
+    [[nodiscard]] bool is_every_worker_taken() const;
 
     class Turn final : public WaitListener {
     public:

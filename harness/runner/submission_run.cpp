@@ -77,7 +77,8 @@ std::span<const TestEvidence> SubmissionRun::test(std::size_t index) {
     }
     apply_waivers(suite_.entries[test.entry], submission_.role, results);
 
-    if (options_.stops_at_time_limit && is_time_limit(results.front().verdict)) {
+    const auto is_out_of_time = [](const TestEvidence& result) { return is_time_limit(result.verdict); };
+    if (options_.stops_at_time_limit && std::ranges::any_of(results, is_out_of_time)) {
         timed_out_ = true;
     }
     if (std::ranges::any_of(results, &TestEvidence::falls_short)) {
@@ -156,8 +157,9 @@ SharedResults SubmissionRun::results_to_share() const {
     for (std::size_t index = 0; index < suite_.tests.size(); ++index) {
         const Test& test = suite_.tests[index];
         const ResultCache::Slot slot = batch_.cache.slot_for(submission_, entries_[test.entry].key, test);
-        // A test that was left out has a key too.
-        const bool has_run = results_[index].front().verdict.has_value();
+        // A test that was left out has a key too. A waiver clears the verdict of any one case.
+        const bool has_run = std::ranges::any_of(
+            results_[index], [](const TestEvidence& result) { return result.verdict.has_value(); });
         if (has_run) {
             shared.keep(index, slot.key, results_[index]);
         }

@@ -58,10 +58,17 @@ Tasks tasks_left() {
     return {left};
 }
 
-std::uint64_t share_for_waiting(std::uint64_t whole, unsigned workers, std::uint64_t each_worker) {
+std::uint64_t left_by_workers(std::uint64_t whole, unsigned workers, std::uint64_t each_worker) {
     const bool do_workers_fit = each_worker <= whole / workers;
-    const std::uint64_t spare = do_workers_fit ? whole - workers * each_worker : 0;
-    return std::max(spare / 2, whole / 8);
+    return do_workers_fit ? whole - workers * each_worker : 0;
+}
+
+std::uint64_t least_share_for_waiting(std::uint64_t whole) {
+    return whole / 8;
+}
+
+std::uint64_t share_for_waiting(std::uint64_t whole, unsigned workers, std::uint64_t each_worker) {
+    return std::max(left_by_workers(whole, workers, each_worker) / 2, least_share_for_waiting(whole));
 }
 
 std::uint64_t three_quarters(std::uint64_t whole) {
@@ -96,6 +103,16 @@ Footprint room_for_waiting(const Supply& supply, unsigned workers, const Footpri
     return {.runs = std::min(left_of(supply.descriptors / descriptors_per_run, kept_for_work), most_runs),
             .memory = {share_for_waiting(supply.memory.count, workers, each_worker.memory.count)},
             .tasks = {share_for_waiting(supply.tasks.count, workers, each_worker.tasks.count)}};
+}
+
+std::uint64_t workers_that_fit(Bytes whole, Bytes each_worker) {
+    return (whole.count - least_share_for_waiting(whole.count)) / each_worker.count;
+}
+
+Bytes memory_for_compilers(Bytes whole, unsigned workers, Bytes each_worker) {
+    const std::uint64_t spare = left_by_workers(whole.count, workers, each_worker.count);
+    const std::uint64_t room = share_for_waiting(whole.count, workers, each_worker.count);
+    return {std::min(left_of(spare, room), whole.count / 4)};
 }
 
 Footprint footprint_of(const WaitReport& run) {

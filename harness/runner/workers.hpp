@@ -12,5 +12,7 @@ namespace usbox {
 unsigned count_workers(const Suite& suite, std::size_t submissions, std::optional<unsigned> asked,
                        const Host& host);
 Footprint measure_waiting_room(const Suite& suite, unsigned workers, const Host& host);
+// For the compilers that stay running between builds.
+Bytes measure_compilers_memory(const Suite& suite, unsigned workers, const Host& host);
 
 } // namespace usbox

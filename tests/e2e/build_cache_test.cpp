@@ -45,7 +45,8 @@ TEST_F(BuildCaching, BuildsIdenticalSubmissionsOnceEvenSideBySide) {
     for (const char* id : {"a", "b", "c", "d"}) {
         files.write(fmt::format("class/{}/main.sh", id), "sleep 0.1");
     }
-    const Finished graded = grade("class", {"-j", "4"});
+    // Without --cold they are twins, and the others would start only once the first is done.
+    const Finished graded = grade("class", {"-j", "4", "--cold"});
     EXPECT_EQ(scores(graded), "a=1 b=1 c=1 d=1");
     EXPECT_EQ(cached_builds(graded), 3);
 }

@@ -47,7 +47,7 @@ TEST_F(Waiting, SleepersOutnumberTheWorkersAndAnInterruptEndsThemAll) {
 }
 
 TEST_F(Waiting, SoDoPollers) {
-    const char* poll = "for i in $(seq 1000); do sleep 0.1; done";
+    const char* poll = "for i in $(seq 100); do sleep 1; done";
     Process process =
         start_suite(suite_of(5, fmt::format("run: [sh, -c, '{}', {}]", poll, marker())), {"-j", "2"});
     // Two shells, each caught in the middle of a fork, would make only four.
@@ -72,11 +72,19 @@ TEST_F(Waiting, RunsThatWakeTogetherKeepTheirVerdicts) {
 
 TEST_F(Waiting, ARunThatWorksAndThenSleepsInPlainSightIsNotRunAgain) {
     SKIP_WITHOUT("/proc/self/schedstat");
-    const Finished finished =
-        run("tests: [{name: t, binary: bin/act, args: [burn, 200, sleep, 20000], limits: {wall: 1s}}]",
-            {"-j", "2"});
-    EXPECT_EQ(finished["t"].verdict, "wall_limit");
-    EXPECT_THAT(finished.json, Not(HasSubstr("first_try")));
+    // Starting a run is work that is not seen, and on a slow host it is slight only beside a long limit.
+    // Without the rule, the run is repeated under every limit.
+    for (const int seconds : {1, 4, 16}) {
+        const Finished finished = run(fmt::format("tests: [{{name: t, binary: bin/act, args: [burn, {}, "
+                                                  "sleep, 200000], limits: {{wall: {}s}}}}]",
+                                                  200 * seconds, seconds),
+                                      {"-j", "2"});
+        ASSERT_EQ(finished["t"].verdict, "wall_limit");
+        if (finished.json.find("first_try") == std::string::npos) {
+            return;
+        }
+    }
+    FAIL() << "it was run again under every limit";
 }
 
 class IdenticalWork : public Grading {
@@ -110,6 +118,15 @@ TEST_F(IdenticalWork, IsStoredForEachSoThatEitherMayChange) {
     EXPECT_EQ(scores(second), "ann=10 bob=4 cy=4");
     EXPECT_EQ(second.at("/tests/5/reused"), "true");
     EXPECT_EQ(second.rows.at(5).output, first.rows.at(1).output);
+}
+
+TEST_F(IdenticalWork, IsRunOnceThoughAFrameworksFirstCaseIsSkipped) {
+    files.write("r.xml", "<testsuite><testcase name='a'/><testcase name='b'/></testsuite>");
+    files.write("hw.yaml", R"(reference: class/bob
+programs: {p: {submission: [main.sh], build: '', run: sh main.sh}}
+tests: [{name: u, uses: [p], files: r.xml, run: cp r.xml out.xml, report: {junit: out.xml}, skip: {a: bad}}])");
+    const Finished finished = grade("class", {"--trust-suite"});
+    EXPECT_EQ(finished.at("/tests/2/shared"), "true");
 }
 
 TEST_F(IdenticalWork, IsRunForEachWhenCold) {

@@ -68,7 +68,8 @@ TEST_F(WarmJavac, IsNotStartedForASingleBuild) {
 }
 
 TEST_F(WarmJavac, LeavesToAColdOneWhatNeedsMuchStackAndIsReplaced) {
-    constexpr std::size_t depth = 600;
+    // Well between what the two stacks hold, however much of javac has been compiled by then.
+    constexpr std::size_t depth = 800;
     files.write("class/b/Main.java", fmt::format("class Main {{ int n = {}1{}; }}", std::string(depth, '('),
                                                  std::string(depth, ')')));
     files.write("class/c/Main.java", "class Main { int c; }");
@@ -98,8 +99,9 @@ TEST_P(WarmJavacInEachSetting, BuildsAProgramAndItsDriver) {
     files.write("Twice.java", "class Twice { static int of(int n) { return 2 * n; } }");
     const Finished finished =
         run("programs: {p: {source: Twice.java, limits: {wall: 600s}}}\n"
+            "defaults: {limits: {wall: 600s}}\n"
             "tests: [{name: t, program: p, calls: [{call: 'Twice.of(2)', returns: '4'}]}]",
-            {"--logs"});
+            {"-j", "1", "--logs"});
     EXPECT_TRUE(exits(finished, 0));
     EXPECT_THAT(files.read("out/logs/p.build.log"),
                 AllOf(HasSubstr(by_warm_javac), Not(HasSubstr("start: "))));

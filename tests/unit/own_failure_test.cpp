@@ -1,5 +1,8 @@
 #include "harness/build/own_failure.hpp"
 
+#include "harness/os/error.hpp"
+
+#include <cerrno>
 #include <csignal>
 
 #include <gtest/gtest.h>
@@ -34,6 +37,17 @@ TEST(OwnFailure, IsNotOneThatTheHostMayHaveCaused) {
           "A.java:1: error: error while writing A: A.class\n"}) {
         EXPECT_FALSE(is_programs_own_failure(plain_failure, {}, printed)) << printed;
     }
+}
+
+TEST(OwnFailure, IsNotOneThatNamesAnErrorOfTheSystem) {
+    const auto is_own = [](const std::string& cause) {
+        return is_programs_own_failure(plain_failure, {}, "main.c:1:10: fatal error: hw.h: " + cause + "\n");
+    };
+    for (const int error : {EPERM, EIO, EACCES, EDQUOT, ESTALE, ETIMEDOUT, ENOTCONN, EUCLEAN, EKEYEXPIRED}) {
+        EXPECT_FALSE(is_own(os::error_text(error))) << error;
+    }
+    EXPECT_FALSE(is_own("stale file handle"));
+    EXPECT_TRUE(is_own("invalid argument type 'void' to unary expression"));
 }
 
 TEST(OwnFailure, EndsByItselfWithAnOrdinaryExitCode) {

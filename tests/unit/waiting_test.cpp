@@ -126,6 +126,24 @@ TEST(WaitingRoom, NeverAdmitsMoreThanHalfOfTheHost) {
     });
 }
 
+TEST(WaitingRoom, TheWorkersAndTheCompilersAreTogetherPromisedNoMoreThanTheHostHas) {
+    for_all([](std::uint16_t more_mib, std::uint8_t limit, std::uint8_t cpus) {
+        const Bytes each = mebibytes(16 * (std::uint64_t{limit} + 1));
+        const Bytes whole = each + each + mebibytes(more_mib);
+        const auto workers =
+            static_cast<unsigned>(std::min<std::uint64_t>(workers_that_fit(whole, each), cpus + 1U));
+        const Bytes room = room_for_waiting(supply_with(whole), workers, {.memory = each}).memory;
+        const Bytes compilers = memory_for_compilers(whole, workers, each);
+        RC_ASSERT(workers * each.count + room.count + compilers.count <= whole.count);
+    });
+}
+
+TEST(WaitingRoom, LeavesTheCompilersTheRestUpToAQuarter) {
+    EXPECT_EQ(memory_for_compilers(mebibytes(8192), 2, mebibytes(1024)), mebibytes(2048));
+    EXPECT_EQ(memory_for_compilers(mebibytes(8192), 6, mebibytes(1024)), mebibytes(1024));
+    EXPECT_EQ(memory_for_compilers(mebibytes(8192), 16, mebibytes(1024)), Bytes{});
+}
+
 TEST(WaitingRoom, OnlyARunThatGrowsOutgrowsIt) {
     const auto holding = [](std::uint64_t mib) { return Footprint{.memory = mebibytes(mib)}; };
     EXPECT_FALSE(has_outgrown(holding(100), holding(50), holding(100)));
@@ -220,12 +238,8 @@ TEST_F(OneWorker, PollersThatTogetherUseACpuTakeTheWorker) {
     for (Machine::Turn& turn : turns) {
         turn.on_look({.cost = {CpuShare::whole / 2}});
     }
-    std::atomic<bool> has_calmed = false;
-    const std::jthread other([&] {
-        const Machine::Turn turn(machine);
-        EXPECT_TRUE(has_calmed);
-    });
-    has_calmed = true;
+    EXPECT_TRUE(machine.is_every_worker_taken());
+    const std::jthread other([&] { const Machine::Turn turn(machine); });
     turns.front().on_look(sleeper);
 }
 
