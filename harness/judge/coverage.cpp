@@ -8,7 +8,9 @@
 #include "harness/text/strings.hpp"
 
 #include <algorithm>
+#include <cstdint>
 #include <cstdlib>
+#include <limits>
 #include <system_error>
 #include <utility>
 
@@ -25,7 +27,7 @@ constexpr const char* counts_folder = ".usbox-coverage";
 constexpr const char* profiles_folder = "profraw";
 constexpr std::string_view profile_extension = ".profraw";
 // A file may claim any size, and take no room.
-constexpr std::size_t largest_file = std::size_t{1} << 30;
+constexpr Bytes largest_file = mebibytes(1024);
 
 os::Fd open_folder(const os::Fd& parent, const std::string& name) {
     return os::try_open(parent.get(), name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW);
@@ -75,24 +77,30 @@ void Coverage::direct_counts(std::vector<std::string>& environment, const std::s
     }
 }
 
-void Coverage::collect(const os::Fd& temporary) {
+void Coverage::collect(const os::Fd& temporary, std::optional<Bytes> disk) {
     if (const os::Fd folder = open_folder(temporary, counts_folder)) {
-        collect_folder(folder, "/", 0);
+        Bytes room = disk.value_or(Bytes{std::numeric_limits<std::uint64_t>::max()});
+        collect_folder(folder, "/", 0, room);
     }
 }
 
-void Coverage::collect_folder(const os::Fd& folder, const fs::path& path, int depth) {
+void Coverage::collect_folder(const os::Fd& folder, const fs::path& path, int depth, Bytes& room) {
     for (const std::string& name : os::list_directory(folder)) {
         if (const os::Fd inner = depth < os::max_depth ? open_folder(folder, name) : os::Fd()) {
-            collect_folder(inner, path / name, depth + 1);
+            collect_folder(inner, path / name, depth + 1, room);
             continue;
         }
         const os::Fd file = os::open_regular_beneath(folder, name);
-        if (!file || std::cmp_greater(os::status_of(file.get()).st_size, largest_file)) {
+        const Bytes size{file ? static_cast<std::uint64_t>(os::status_of(file.get()).st_size) : 0};
+        if (!file || size > largest_file) {
             leave_out(path / name, "is no regular file of at most 1 GiB");
+        } else if (size > room) {
+            leave_out(path / name, "is past its test's disk limit");
         } else if (name.ends_with(".gcda")) {
+            room = room - size;
             take_counts(file, path / name);
         } else if (name.ends_with(profile_extension)) {
+            room = room - size;
             take_profile(file);
         }
     }

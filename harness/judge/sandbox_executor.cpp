@@ -39,7 +39,7 @@ void SandboxExecutor::in_fresh_folder(const Stage& stage, std::span<const Placem
         work();
     });
     if (coverage_ != nullptr) {
-        coverage_->collect(program_.box().scratch().temporary());
+        coverage_->collect(program_.box().scratch().temporary(), limits.disk);
     }
 }
 

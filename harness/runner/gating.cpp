@@ -35,14 +35,28 @@ void expect_failure(TestEvidence& result, const std::string& reason) {
     }
 }
 
-const std::string* known_failure_of(const Entry& entry, Role role, const std::string& name) {
-    return role == Role::reference ? reason_for_known_failure(entry, name) : nullptr;
+Waiver waiver_for(const Entry& entry, Role role, const TestEvidence& result) {
+    if (is_excluded_case(entry, result.name)) {
+        return Waiver::excluded;
+    }
+    if (reason_for_skip(entry, result.name) != nullptr) {
+        return Waiver::skip;
+    }
+    const bool lacks_its_program =
+        result.status == Status::failed && result.verdict == Verdict::build_error && !entry.steps.empty();
+    if (role == Role::reference && !lacks_its_program &&
+        reason_for_known_failure(entry, result.name) != nullptr) {
+        return Waiver::known_failure;
+    }
+    return Waiver::none;
+}
+
+bool may_pass_on_a_retry(const TestEvidence& result) {
+    return result.status == Status::failed && result.verdict != Verdict::build_error;
 }
 
 bool deserves_a_retry(const Entry& entry, Role role, const TestEvidence& result) {
-    return result.status == Status::failed && result.verdict != Verdict::build_error &&
-           known_failure_of(entry, role, result.name) == nullptr &&
-           reason_for_skip(entry, result.name) == nullptr && !is_excluded_case(entry, result.name);
+    return may_pass_on_a_retry(result) && waiver_for(entry, role, result) == Waiver::none;
 }
 
 void mark_as_flaky(TestEvidence& result, const TestEvidence& failure, unsigned attempt) {
@@ -94,12 +108,18 @@ void apply_waivers(const Entry& entry, Role role, std::span<TestEvidence> result
         return;
     }
     for (TestEvidence& result : results) {
-        if (is_excluded_case(entry, result.name)) {
+        switch (waiver_for(entry, role, result)) {
+        case Waiver::excluded:
             set_aside(result, Waiver::excluded, "excluded");
-        } else if (const std::string* reason = reason_for_skip(entry, result.name)) {
-            set_aside(result, Waiver::skip, *reason);
-        } else if (const std::string* known = known_failure_of(entry, role, result.name)) {
-            expect_failure(result, *known);
+            break;
+        case Waiver::skip:
+            set_aside(result, Waiver::skip, *reason_for_skip(entry, result.name));
+            break;
+        case Waiver::known_failure:
+            expect_failure(result, *reason_for_known_failure(entry, result.name));
+            break;
+        case Waiver::none:
+            break;
         }
     }
 }
@@ -107,13 +127,18 @@ void apply_waivers(const Entry& entry, Role role, std::span<TestEvidence> result
 std::vector<TestEvidence> run_with_retries(const Entry& entry, Role role,
                                            const std::function<std::vector<TestEvidence>()>& run) {
     std::vector<TestEvidence> results = run();
-    if (!entry.gates || role == Role::do_nothing) {
+    if (!entry.gates || entry.gates->retries == 0 || role == Role::do_nothing) {
         return results;
     }
     const auto is_wanting = [&](const TestEvidence& result) { return deserves_a_retry(entry, role, result); };
     for (unsigned retry = 1; retry <= entry.gates->retries && std::ranges::any_of(results, is_wanting);
          ++retry) {
         results = after_retry(entry, role, std::move(results), run(), retry + 1);
+    }
+    for (TestEvidence& result : results) {
+        if (may_pass_on_a_retry(result)) {
+            result.waiver = waiver_for(entry, role, result);
+        }
     }
     return results;
 }

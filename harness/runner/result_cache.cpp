@@ -2,6 +2,7 @@
 
 #include "harness/judge/credit.hpp"
 #include "harness/store/result_store.hpp"
+#include "harness/suite/gates.hpp"
 
 #include <algorithm>
 
@@ -11,6 +12,10 @@ std::string ResultCache::key_for(const Submission& submission, const Plan& plan)
     // While expected files are being written, a test passes whatever it prints.
     if (options_.store == nullptr || options_.update_expected ||
         submission.role == Submission::Role::do_nothing) {
+        return {};
+    }
+    // --repeat turns retries off, so its failures cannot stand for those of another run.
+    if (options_.repeat > 1 && plan.entry.gates && plan.entry.gates->retries > 0) {
         return {};
     }
     return keys_.for_plan(plan);
@@ -39,7 +44,8 @@ std::optional<std::vector<TestEvidence>> ResultCache::find(const Slot& slot, con
 
 void ResultCache::put(const Slot& slot, const std::vector<TestEvidence>& results) const {
     const bool was_judged = std::ranges::count(results, Status::error, &TestEvidence::status) == 0;
-    // Waivers are applied anew in each run, so a result that one has changed must not be stored.
+    // Waivers are applied anew in each run, so a result that one has changed, or has kept from its
+    // retries, must not be stored.
     const auto is_waived = [](const TestEvidence& result) { return result.waiver != Waiver::none; };
     if (was_judged && std::ranges::none_of(results, is_waived) && !slot.key.empty()) {
         options_.store->put(slot.submission, slot.test, slot.key, results);

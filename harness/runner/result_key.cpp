@@ -256,7 +256,7 @@ std::string ResultKeys::for_plan(const Plan& plan) {
         remembered(entries_[static_cast<std::size_t>(&entry - suite_.entries.data())], [&] {
             Describer describer;
             describer.all(rules_version, modes_.isolation, modes_.accounting, modes_.has_fixed_addresses,
-                          modes_.startup, modes_.startup, entry.verdicts, entry.input_form,
+                          modes_.startup, entry.verdicts, entry.input_form,
                           fixed_.copies_of(entry.files, entry.input_form));
             describer.all(entry.gates ? entry.gates->retries : 0);
             return describer.finish();

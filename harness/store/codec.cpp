@@ -127,9 +127,10 @@ void members(Is<Terms> auto& v, auto& visit) {
     visit("zoned_times", v.zoned_times); visit("own_files", v.own_files); visit("is_from_format_1", v.is_from_format_1);
     visit("has_starter", v.has_starter); visit("manual_entries", v.manual_entries); visit("marks", v.marks);
 }
+void members(Is<TestNames> auto& v, auto& visit) { visit("tests", v.tests); visit("reports", v.reports); }
 void members(Is<Shard> auto& v, auto& visit) {
     visit("number", v.number); visit("fingerprint", v.fingerprint); visit("record", v.record);
-    visit("submissions", v.submissions); visit("terms", v.terms);
+    visit("submissions", v.submissions); visit("terms", v.terms); visit("names", v.names);
 }
 // clang-format on
 

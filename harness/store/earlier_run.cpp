@@ -16,7 +16,7 @@ void take_test(const Json& test, EarlierRun& run) {
     const Json& submission = test.at("submission");
     const Json& points = test.at("points");
     const Json verdict = test.value("verdict", Json());
-    run.results[submission.is_null() ? "" : submission.get<std::string>()][test.at("name")] = {
+    EarlierRun::Result result{
         .status = from_name<Status>(test.at("status").get<std::string>()).value(),
         .points = points.is_null() ? 0 : points.get<double>(),
         .max_points = test.at("max_points").get<double>(),
@@ -25,6 +25,15 @@ void take_test(const Json& test, EarlierRun& run) {
         .verdict = verdict.is_null() ? Verdict::ok : from_name<Verdict>(verdict.get<std::string>()).value(),
         .was_signalled = !test.value("signal", Json()).is_null(),
         .is_known_failure = test.value("known_failure", false)};
+    const bool fails_though_ok = result.status == Status::failed && result.verdict == Verdict::ok;
+    result.only_grew = fails_though_ok && test.value("message", "").find(growth_phrase) != std::string::npos;
+    for (const Counting counting : {Counting::extra, Counting::penalty}) {
+        if (const auto stake = test.find(name_of(counting)); stake != test.end()) {
+            result.counting = counting;
+            result.stake = stake->get<double>();
+        }
+    }
+    run.results[submission.is_null() ? "" : submission.get<std::string>()][test.at("name")] = result;
 }
 
 } // namespace

@@ -6,8 +6,13 @@
 
 #include <filesystem>
 #include <map>
+#include <string_view>
 
 namespace usbox {
+
+// In the message of a test that fails for its growth. Its verdict, ok, does not tell it from a test that was
+// meant to get another verdict.
+inline constexpr std::string_view growth_phrase = "stayed past the threshold";
 
 struct EarlierRun {
     struct Result {
@@ -19,6 +24,9 @@ struct EarlierRun {
         Verdict verdict = Verdict::ok; // Also if it has none.
         bool was_signalled = false;
         bool is_known_failure = false;
+        bool only_grew = false; // It failed for nothing but the growth of its CPU time or memory.
+        Counting counting = Counting::regular;
+        double stake = 0; // The most that it could earn or cost, unless it is regular.
     };
     using Results = std::map<std::string, Result>; // By visible name.
 

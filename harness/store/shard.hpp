@@ -18,6 +18,12 @@ struct ShardNumber {
     unsigned count = 1;
 };
 
+// The visible names of all a suite's tests, whichever of them are selected.
+struct TestNames {
+    std::vector<std::string> tests;
+    std::vector<std::string> reports; // The entries whose cases are named only by running them.
+};
+
 // One machine's part of a run, with all that `merge` needs.
 struct Shard {
     ShardNumber number;
@@ -25,6 +31,7 @@ struct Shard {
     RunRecord record;                // With its own submissions and tests only.
     std::vector<Origin> submissions; // The whole class's.
     Terms terms;
+    TestNames names; // Empty for grade, and in a shard that an earlier version stored.
 };
 
 } // namespace usbox

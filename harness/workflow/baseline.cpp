@@ -57,43 +57,38 @@ void check_baseline_is_kept(const std::string& baseline, const std::filesystem::
     }
 }
 
-BaselineGate::BaselineGate(EarlierRun::Results baseline, const Suite& whole, GrowthThresholds thresholds)
-    : baseline_(std::move(baseline)), thresholds_(thresholds) {
+TestNames test_names_of(const Suite& whole) {
+    TestNames names;
     for (const Test& test : whole.tests) {
         if (whole.entries[test.entry].report) {
-            reports_.insert(visible_line(test.name));
+            names.reports.push_back(visible_line(test.name));
         } else {
-            tests_.insert(visible_line(test.name));
+            names.tests.push_back(visible_line(test.name));
         }
     }
+    return names;
 }
 
-BaselineGate::BaselineGate(EarlierRun::Results baseline, const RunRecord& whole)
-    : baseline_(std::move(baseline)) {
-    const Evidence& evidence = whole.evidence.at(0);
-    knows_every_test_ = !whole.heading.partial && evidence.complete;
-    for (const TestEvidence& result : evidence.tests) {
-        tests_.insert(visible_line(whole.heading.entries.at(result.entry)));
-    }
-}
+BaselineGate::BaselineGate(EarlierRun::Results baseline, const TestNames& names, GrowthThresholds thresholds)
+    : baseline_(std::move(baseline)), thresholds_(thresholds), tests_(names.tests.begin(), names.tests.end()),
+      reports_(names.reports.begin(), names.reports.end()) {}
 
 BaselineGate BaselineGate::read(const RunRequest& request, const Suite& whole) {
     return {read_baseline(request.baseline.value(), whole.name),
-            whole,
+            test_names_of(whole),
             {.cpu = request.cpu_growth, .memory = request.memory_growth}};
 }
 
-BaselineGate BaselineGate::read(const std::string& file, const RunRecord& whole) {
-    if (whole.heading.kind != Report::Kind::run) {
+BaselineGate BaselineGate::read(const std::string& file, const Shard& whole) {
+    if (whole.record.heading.kind != Report::Kind::run) {
         throw UsageError("--baseline is for the shards of run, not of grade");
     }
-    return {read_baseline(file, whole.heading.suite), whole};
+    return {read_baseline(file, whole.record.heading.suite), whole.names, {}};
 }
 
 std::optional<std::string> BaselineGate::growth_of(const TestEvidence& result) const {
     const auto found = baseline_.find(visible_line(result.name));
-    const bool passed_before =
-        found != baseline_.end() && found->second.status == Status::passed && !found->second.is_known_failure;
+    const bool passed_before = found != baseline_.end() && has_passed(found->second);
     if (!passed_before || result.status != Status::passed || result.verdict != Verdict::ok ||
         result.waiver != Waiver::none) {
         return std::nullopt;
@@ -130,30 +125,43 @@ void BaselineGate::confirm_growth(const Suite& suite, Evidence& evidence,
         }
     }
     for (const auto& [name, result] : suspects) {
-        result->message = fmt::format("{}, and stayed past the threshold in {} more runs",
-                                      growth_of(*result).value(), reruns);
+        result->message =
+            fmt::format("{}, and {} in {} more runs", growth_of(*result).value(), growth_phrase, reruns);
         result->status = Status::failed;
     }
 }
 
-bool BaselineGate::has_vanished(const std::string& name, const std::set<std::string>& selected,
-                                bool is_complete) const {
+const std::string* BaselineGate::report_of(const std::string& name) const {
     const auto entry = std::ranges::find_if(
         reports_, [&](const std::string& candidate) { return (name + "/").starts_with(candidate + "/"); });
-    if (entry == reports_.end()) {
-        return knows_every_test_ && !tests_.contains(name);
-    }
-    // A result under the entry's own name stood for a report that was missing, and is no case.
-    return *entry != name && selected.contains(*entry) && is_complete;
+    return entry == reports_.end() ? nullptr : &*entry;
 }
 
-bool BaselineGate::note_changes(std::span<const Test> selected, Report& report) const {
+bool BaselineGate::has_vanished(const std::string& name, const std::set<std::string>& reported) const {
+    if (tests_.contains(name)) {
+        return false;
+    }
+    const std::string* entry = report_of(name);
+    if (entry == nullptr) {
+        return true;
+    }
+    // A result under the entry's own name stood for a report that was missing, and is no case.
+    return *entry != name && reported.contains(*entry);
+}
+
+bool BaselineGate::note_changes(Report& report) const {
     Sheet& sheet = report.sheets.front();
     std::vector<std::string> worse;
     std::vector<std::string> fixed;
     EarlierRun::Results unmet = baseline_;
+    std::set<std::string> reported;
     for (TestResult& result : sheet.tests) {
         const std::string name = visible_line(result.name);
+        if (sheet.complete && !tests_.contains(name)) {
+            if (const std::string* entry = report_of(name)) {
+                reported.insert(*entry);
+            }
+        }
         const auto before = unmet.extract(name);
         const TestChange change =
             change_of(result, before.empty() ? nullptr : &before.mapped(), sheet.complete);
@@ -165,12 +173,8 @@ bool BaselineGate::note_changes(std::span<const Test> selected, Report& report) 
             fixed.push_back("fixed: " + name);
         }
     }
-    std::set<std::string> selected_names;
-    for (const Test& test : selected) {
-        selected_names.insert(visible_line(test.name));
-    }
     for (const auto& [name, result] : unmet) {
-        if (has_vanished(name, selected_names, sheet.complete)) {
+        if (has_vanished(name, reported)) {
             report.vanished.push_back(visible_line(name));
             worse.push_back(fmt::format("worse: {} has vanished", report.vanished.back()));
         }
@@ -184,8 +188,8 @@ bool BaselineGate::note_changes(std::span<const Test> selected, Report& report) 
     return !worse.empty();
 }
 
-Conclusion BaselineGate::settle(std::span<const Test> selected, Report& report) const {
-    const bool is_worse = note_changes(selected, report);
+Conclusion BaselineGate::settle(Report& report) const {
+    const bool is_worse = note_changes(report);
     if (conclusion_of(report) == Conclusion::not_judged) {
         return Conclusion::not_judged;
     }

@@ -1,11 +1,14 @@
 #pragma once
 
 #include "harness/store/earlier_run.hpp"
+#include "harness/store/shard.hpp"
 #include "harness/workflow/pipeline.hpp"
 
 #include <filesystem>
 #include <functional>
-#include <span>
+#include <optional>
+#include <set>
+#include <string>
 
 namespace usbox {
 
@@ -19,39 +22,39 @@ struct GrowthThresholds {
 // it is run again.
 void check_baseline_is_kept(const std::string& baseline, const std::filesystem::path& output_folder);
 
+// `whole` is the suite before any of its tests were left out.
+TestNames test_names_of(const Suite& whole);
+
 // Fails a run only for what is worse than in the results of --baseline.
 class BaselineGate {
 public:
-    // `whole` is the suite before any of its tests were left out.
-    BaselineGate(EarlierRun::Results baseline, const Suite& whole, GrowthThresholds thresholds);
+    BaselineGate(EarlierRun::Results baseline, const TestNames& names, GrowthThresholds thresholds);
     // These throw InputError or UsageError.
     static BaselineGate read(const RunRequest& request, const Suite& whole);
     // For the joined shards of a run.
-    static BaselineGate read(const std::string& file, const RunRecord& whole);
+    static BaselineGate read(const std::string& file, const Shard& whole);
 
     // Fails each test whose CPU time or memory is past its threshold, and stays there each time that
     // `run_alone` runs a suite of just such tests.
     void confirm_growth(const Suite& suite, Evidence& evidence,
                         const std::function<Evidence(const Suite&)>& run_alone) const;
     // Marks each result's change, and adds the changes to the report's notes. True if something got worse.
-    // `selected` are the tests that were to run. A merged run has none, and takes all to have been.
-    bool note_changes(std::span<const Test> selected, Report& report) const;
+    bool note_changes(Report& report) const;
     // The same, for the conclusion of a run that is under this gate.
-    Conclusion settle(std::span<const Test> selected, Report& report) const;
+    Conclusion settle(Report& report) const;
 
 private:
-    BaselineGate(EarlierRun::Results baseline, const RunRecord& whole);
-
     [[nodiscard]] std::optional<std::string> growth_of(const TestEvidence& result) const;
-    // Whether a result that only the baseline has should have been in a run of the `selected` tests.
-    [[nodiscard]] bool has_vanished(const std::string& name, const std::set<std::string>& selected,
-                                    bool is_complete) const;
+    // The entry with a report that a result belongs to. Null if there is none.
+    [[nodiscard]] const std::string* report_of(const std::string& name) const;
+    // Whether a result that only the baseline has should have been in this run, in which the `reported`
+    // entries had all their results.
+    [[nodiscard]] bool has_vanished(const std::string& name, const std::set<std::string>& reported) const;
 
     EarlierRun::Results baseline_;
     GrowthThresholds thresholds_;
     std::set<std::string> tests_;   // Of the whole suite.
     std::set<std::string> reports_; // Its entries whose cases are named only by running them.
-    bool knows_every_test_ = true;  // False for merged shards of only some tests.
 };
 
 } // namespace usbox

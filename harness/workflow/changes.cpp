@@ -40,14 +40,43 @@ State state_of(Status status, bool is_known_failure) {
     return State::not_run;
 }
 
+State state_of(const EarlierRun::Result& before) {
+    return before.only_grew ? State::passes : state_of(before.status, before.is_known_failure);
+}
+
+// What a test earned, of the most that it could. A penalty earns what it does not take off.
+struct Earnings {
+    double points = 0;
+    double most = 0;
+};
+
+Earnings earnings_of(const EarlierRun::Result& before) {
+    if (before.counting == Counting::regular) {
+        return {.points = before.points, .most = before.max_points};
+    }
+    if (before.counting == Counting::extra) {
+        return {.points = before.points, .most = before.stake};
+    }
+    // The points of a penalty that was taken are negative.
+    return {.points = before.stake + before.points, .most = before.stake};
+}
+
+Earnings earnings_of(const TestResult& result) {
+    return earnings_of(EarlierRun::Result{.points = rounded(result.points) - rounded(result.deduction),
+                                          .max_points = rounded(result.max_points),
+                                          .counting = result.counting,
+                                          .stake = rounded(result.stake)});
+}
+
 bool earns_less(const TestResult& result, const EarlierRun::Result& before) {
-    if (!result.credit || before.max_points <= 0) {
+    const Earnings then = earnings_of(before);
+    if (!result.credit || then.most <= 0) {
         return false;
     }
     // Points are stored to two decimals.
     constexpr double rounding = 0.005;
-    const double earned_before = before.points * (rounded(result.max_points) / before.max_points);
-    return rounded(result.points) + rounding < earned_before;
+    const Earnings now = earnings_of(result);
+    return now.points + rounding < then.points * (now.most / then.most);
 }
 
 TestChange worse(std::string harm) {
@@ -69,12 +98,16 @@ TestChange change_of_failure(const TestResult& result, const EarlierRun::Result&
 
 } // namespace
 
+bool has_passed(const EarlierRun::Result& before) {
+    return state_of(before) == State::passes;
+}
+
 TestChange change_of(const TestResult& result, const EarlierRun::Result* before, bool is_complete) {
     if (before == nullptr) {
         return {.change = Change::added, .harm = result.status == Status::failed ? "is new, and fails" : ""};
     }
     const State now = state_of(result.status, result.waiver == Waiver::known_failure);
-    const State then = state_of(before->status, before->is_known_failure);
+    const State then = state_of(*before);
     if (now == State::passes_unexpectedly) {
         return worse("passes, but is still a known failure");
     }

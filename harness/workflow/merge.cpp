@@ -30,7 +30,7 @@ class MergeWorkflow final : public Workflow {
 public:
     MergeWorkflow(const MergeRequest& request, Shard whole) : folder_(request.out), whole_(std::move(whole)) {
         if (request.baseline) {
-            gate_ = BaselineGate::read(*request.baseline, whole_.record);
+            gate_ = BaselineGate::read(*request.baseline, whole_);
             check_baseline_is_kept(*request.baseline, folder_);
         }
     }
@@ -44,7 +44,7 @@ public:
         if (report.kind == Report::Kind::grade) {
             settled.gradebook = Settlement(whole_.terms, whole_.submissions, report.suite).settle(report);
         }
-        settled.conclusion = gate_ ? gate_->settle({}, report) : conclusion_of(report);
+        settled.conclusion = gate_ ? gate_->settle(report) : conclusion_of(report);
         // A shard that was interrupted has not passed.
         if (settled.conclusion == Conclusion::passed && !report.complete()) {
             settled.conclusion = Conclusion::not_judged;

@@ -145,7 +145,7 @@ public:
     [[nodiscard]] std::optional<Shard> shard() const override { return shard_; }
 
     Settled settle(Report& report) override {
-        return {gate_ ? gate_->settle(suite().tests, report) : conclusion_of(report)};
+        return {gate_ ? gate_->settle(report) : conclusion_of(report)};
     }
 
 private:
@@ -194,6 +194,7 @@ Pipeline prepare(const RunRequest& request, Observer& observer) {
     Pipeline pipeline{.modes = request.modes, .junit = request.junit};
     for (std::size_t index = 0; index < suites->size(); ++index) {
         Suite& suite = (*suites)[index];
+        TestNames names = request.shard ? test_names_of(suite) : TestNames();
         suite = select_tests(std::move(suite), selection);
         if (suite.candidate && std::ranges::all_of(suite.programs, takes_nothing)) {
             throw UsageError(
@@ -205,6 +206,7 @@ Pipeline prepare(const RunRequest& request, Observer& observer) {
         std::optional<Shard> shard;
         if (request.shard) {
             shard = describe_shard(request, suite, {});
+            shard->names = std::move(names);
             suite = tests_of_shard(std::move(suite), *request.shard);
         }
         pipeline.workflows.push_back(std::make_unique<RunWorkflow>(

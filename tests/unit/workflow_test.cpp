@@ -118,9 +118,9 @@ TEST_F(Workflows, ABaselineForgivesOnlyWhatFailedBefore) {
                              {"broken", {Status::passed}},
                              {"mended", {Status::failed}},
                              {"gone", {Status::passed}}},
-                            suite, {});
+                            test_names_of(suite), {});
     Report report{.sheets = {make_sheet(suite.rubric, evidence_for(suite, {"known", "broken", "new"}))}};
-    EXPECT_TRUE(gate.note_changes(suite.tests, report));
+    EXPECT_TRUE(gate.note_changes(report));
     EXPECT_THAT(report.notes, ElementsAre("worse: broken now fails", "worse: new is new, and fails",
                                           "worse: gone has vanished", "fixed: mended",
                                           "against the baseline: 3 worse, 1 fixed, 1 failing as before"));
@@ -128,7 +128,8 @@ TEST_F(Workflows, ABaselineForgivesOnlyWhatFailedBefore) {
 
 TEST_F(Workflows, GrowthFailsATestOnlyIfItStaysWhenRunAlone) {
     const Suite suite = load("[{name: a}]");
-    const BaselineGate gate({{"a", {.status = Status::passed, .cpu = 100ms}}}, suite, {.cpu = 0.5});
+    const BaselineGate gate({{"a", {.status = Status::passed, .cpu = 100ms}}}, test_names_of(suite),
+                            {.cpu = 0.5});
     const auto status_after_reruns_of = [&](Duration cpu) {
         Evidence evidence = evidence_for(suite, {}, 200ms);
         gate.confirm_growth(suite, evidence,
