@@ -39,12 +39,13 @@ void TerminalReporter::start(const SuiteStarted& started) {
     if (style_.interactive) {
         progress_.emplace(started, now_());
     }
+    const char* starts = started.modes.startup == Startup::warm ? "warm starts allowed" : "cold starts";
     print(item(style_, Colour::green, "Running",
-               fmt::format("{}: {}{} on {} ({} isolation, {} accounting, {} starts)",
-                           visible_line(started.suite), counted(started.tests, "test"),
+               fmt::format("{}: {}{} on {} ({} isolation, {} accounting, {})", visible_line(started.suite),
+                           counted(started.tests, "test"),
                            is_class_ ? " for " + counted(started.submissions, "submission") : "",
                            counted(started.workers, "worker"), name_of(started.modes.isolation),
-                           name_of(started.modes.accounting), name_of(started.modes.startup))));
+                           name_of(started.modes.accounting), starts)));
 }
 
 void TerminalReporter::show(const Sheet& sheet) {

@@ -10,16 +10,6 @@
 namespace usbox {
 namespace {
 
-Command command_for(const Invocation& invocation, const Worker& worker) {
-    Command command = worker.command(invocation.stage, invocation.line, invocation.arguments,
-                                     invocation.environments, invocation.bindings, invocation.files);
-    if (invocation.is_sanitized) {
-        add_sanitizer_options(command.environment, invocation.limits, worker.box().paths().temporary);
-    }
-    command.network = invocation.network;
-    return command;
-}
-
 CannotStart::Place place_of(const Command& command) {
     if (command.program.starts_with('/')) {
         return CannotStart::Place::host;
@@ -34,12 +24,33 @@ CannotStart::Place place_of(const Command& command) {
 
 void SandboxExecutor::in_fresh_folder(const Stage& stage, std::span<const Placement> files,
                                       const Limits& limits, const std::function<void()>& work) {
+    const bool had_run_warm = has_run_warm_;
     program_.in_fresh_box(stage, files, limits, [&] {
+        has_run_warm_ = had_run_warm;
         has_a_judge_ = false;
         work();
     });
     if (coverage_ != nullptr) {
         coverage_->collect(program_.box().scratch().temporary(), limits.disk);
+    }
+}
+
+Command SandboxExecutor::command_for(const Invocation& invocation, const Worker& worker) const {
+    Command command = worker.command(invocation.stage, invocation.line, invocation.arguments,
+                                     invocation.environments, invocation.bindings, invocation.files);
+    if (invocation.is_sanitized) {
+        add_sanitizer_options(command.environment, invocation.limits, worker.box().paths().temporary);
+    }
+    command.network = invocation.network;
+    if (startup_ == Startup::cold) {
+        command.warm.reset();
+    }
+    return command;
+}
+
+void SandboxExecutor::note_start(const Worker& worker) {
+    if (worker.box().head_start()) {
+        has_run_warm_ = true;
     }
 }
 
@@ -71,6 +82,7 @@ void SandboxExecutor::run(Side side, const Participant& participant, std::string
                                                   : command_for(participant.invocation, own);
     try {
         own.execute(command, participant.invocation.limits, input, participant.execution, participant.log);
+        note_start(own);
     } catch (const ExecFailure& failure) {
         if (side == Side::judge) {
             throw std::runtime_error(fmt::format("the checker: {}", failure.what()));
@@ -119,6 +131,8 @@ bool SandboxExecutor::converse(const Participant& program, const Participant& in
         outcome.cause.reset();
     }
     raise_faults_of_program(outcome, program_command);
+    note_start(program_);
+    note_start(judge_);
     return exchange.interactor_was_first;
 }
 

@@ -39,12 +39,22 @@ public:
     // From now on `coverage`, unless it is null, gets the counts that the tested programs leave.
     void send_counts_to(Coverage* coverage) { coverage_ = coverage; }
 
+    // From now on, runs start warm only if `startup` and the host allow it.
+    void start_runs(Startup startup) {
+        startup_ = startup;
+        has_run_warm_ = false;
+    }
+    // Whether any run that counted has, since `start_runs`.
+    [[nodiscard]] bool has_run_warm() const { return has_run_warm_; }
+
     // As the last run left it.
     [[nodiscard]] const os::Fd& working_folder(Side side) const {
         return worker(side).box().scratch().work();
     }
 
 private:
+    [[nodiscard]] Command command_for(const Invocation& invocation, const Worker& worker) const;
+    void note_start(const Worker& worker);
     [[nodiscard]] Command command_of_program(const Invocation& invocation) const;
     void raise_faults_of_program(const Outcome& outcome, const Command& command);
     [[nodiscard]] const Worker& worker(Side side) const { return side == Side::program ? program_ : judge_; }
@@ -52,6 +62,8 @@ private:
     Worker judge_;
     Worker program_;
     Coverage* coverage_ = nullptr;
+    Startup startup_ = Startup::warm;
+    bool has_run_warm_ = false;
     bool has_a_judge_ = false; // In the test at hand.
 };
 

@@ -9,6 +9,8 @@
 #include "harness/store/slow_tests.hpp"
 #include "harness/suite/suite.hpp"
 
+#include <atomic>
+
 namespace usbox {
 
 // Runs a suite on submissions. It keeps its boxes, and the builds of the suite's own programs, between calls.
@@ -29,6 +31,9 @@ public:
 
     [[nodiscard]] const FixedFiles& fixed_files() const { return resources_.fixed; }
 
+    // False if none of its runs or builds can have started warm.
+    [[nodiscard]] bool has_used_warm_starts() const { return resources_.has_used_warm_starts; }
+
     // What outlasts a call of `run`.
     struct Resources {
         FixedFiles fixed;
@@ -42,6 +47,7 @@ public:
             own_builds;                          // Of the programs that take nothing from a submission.
         std::vector<Program> sanitized_programs; // Those of `suite`, as a diagnosis builds them.
         SlowTests slow_tests;
+        std::atomic<bool> has_used_warm_starts = false;
         // Builds and tests have different limits and mounts, and boxes for each spare furnishing one anew.
         Pool<Worker> builders{[this] { return std::make_unique<Worker>(host, interrupt); }};
         Pool<SandboxExecutor> executors{

@@ -20,7 +20,8 @@ SubmissionRun::SubmissionRun(const BatchContext& batch, const Submission& submis
                              std::shared_ptr<const SharedResults> twins_results)
     : batch_(batch), suite_(batch.suite), options_(batch.options), submission_(submission),
       twins_results_(std::move(twins_results)), builds_(suite_.programs.size()),
-      entries_(suite_.entries.size()), results_(suite_.tests.size()), undiagnosed_(suite_.tests.size()) {}
+      entries_(suite_.entries.size()), results_(suite_.tests.size()), undiagnosed_(suite_.tests.size()),
+      trust_(suite_) {}
 
 void SubmissionRun::build(std::size_t program) {
     builds_[program] = build_submitted_program(batch_, program, submission_);
@@ -41,6 +42,10 @@ void SubmissionRun::open_entry(std::size_t index) {
     for (const std::size_t program : entry.programs) {
         if (const Build* built = build_of(program)) {
             builds.push_back(built);
+            // A stored result or build counts too, since it may have started warm.
+            if (built->recipe.language && has_warm_starts(*built->recipe.language, resources.host.modes())) {
+                resources.has_used_warm_starts = true;
+            }
         } else {
             turn.lacks_a_build = true;
         }
@@ -101,14 +106,16 @@ std::vector<TestEvidence> SubmissionRun::find_or_run(std::size_t index) {
     EntryState& entry = entries_[test.entry];
     const Plan& plan = entry.plan.value();
     const ResultCache::Slot slot = batch_.cache.slot_for(submission_, entry.key, test);
-    if (auto stored = batch_.cache.find(slot, plan.entry)) {
+    // What is stored for a test that has run warm is what is being replaced.
+    auto stored = trust_.has_warm_result(index) ? std::nullopt : batch_.cache.find(slot, plan.entry);
+    if (stored) {
         return std::move(*stored);
     }
     if (auto shared = find_shared(index, slot)) {
         batch_.cache.put(slot, *shared);
         return std::move(*shared);
     }
-    std::vector<TestEvidence> results = run_test_task(batch_, submission_, plan, test);
+    std::vector<TestEvidence> results = run_test_task(batch_, submission_, plan, index, trust_);
     batch_.cache.put(slot, results);
     if (submission_.role == Role::student && wants_diagnosis(plan, results)) {
         undiagnosed_[index] = slot;
@@ -140,8 +147,37 @@ void SubmissionRun::close_entry(std::size_t index) {
     }
 }
 
+// An entry that was skipped for a need that is now met has its turn too, and one whose need now fails is
+// skipped.
+void SubmissionRun::replace_warm_results() {
+    // A test that ran out of time does not keep earlier ones from being run again.
+    const bool had_timed_out = timed_out_.exchange(false);
+    std::optional<std::size_t> open;
+    for (std::size_t index = 0; index < suite_.tests.size(); ++index) {
+        const std::size_t place = suite_.tests[index].entry;
+        EntryState& entry = entries_[place];
+        if (open != place) {
+            open = place;
+            entry.plan.reset();
+            entry.passed = true;
+            open_entry(place);
+        }
+        const bool was_skipped = std::ranges::none_of(
+            results_[index], [](const TestEvidence& result) { return result.verdict.has_value(); });
+        if (trust_.has_warm_result(index) || !entry.plan || (was_skipped && !had_timed_out)) {
+            undiagnosed_[index].reset();
+            test(index);
+        } else if (std::ranges::any_of(results_[index], &TestEvidence::falls_short)) {
+            entry.passed = false;
+        }
+    }
+}
+
 // In the suite's order and on one thread, so that which tests are run again does not depend on timing.
 void SubmissionRun::diagnose() {
+    if (trust_.is_lost()) {
+        replace_warm_results();
+    }
     Diagnoser diagnoser(batch_.resources, batch_.machine);
     for (std::size_t index = 0; index < suite_.tests.size(); ++index) {
         if (const std::optional<ResultCache::Slot>& slot = undiagnosed_[index]) {

@@ -4,6 +4,7 @@
 #include "harness/runner/evidence.hpp"
 #include "harness/runner/submitted_build.hpp"
 #include "harness/runner/twins.hpp"
+#include "harness/runner/warm_trust.hpp"
 
 #include <atomic>
 
@@ -22,6 +23,7 @@ public:
     // Returns the test's results.
     std::span<const TestEvidence> test(std::size_t index);
     void close_entry(std::size_t index);
+    // First runs again, cold, what the rules of warm_trust.hpp ask.
     void diagnose();
     // For its twins, once it is diagnosed.
     [[nodiscard]] SharedResults results_to_share() const;
@@ -40,6 +42,7 @@ private:
     [[nodiscard]] const Build* build_of(std::size_t program) const;
     [[nodiscard]] std::vector<TestEvidence> skip(const Test& test, TestEvidence reason) const;
     std::vector<TestEvidence> find_or_run(std::size_t index);
+    void replace_warm_results();
     std::optional<std::vector<TestEvidence>> find_shared(std::size_t index,
                                                          const ResultCache::Slot& slot) const;
 
@@ -53,6 +56,7 @@ private:
     ResultsByTest results_;
     // Where each test that awaits a diagnosis is stored, so that the diagnosis can be added.
     std::vector<std::optional<ResultCache::Slot>> undiagnosed_;
+    WarmTrust trust_;
     std::atomic<bool> timed_out_ = false;
 };
 

@@ -14,19 +14,61 @@
 namespace usbox {
 namespace {
 
-// The executor outlives the listener.
-class ScopedListener {
+// The executor outlives the listener, and serves others afterwards.
+class ScopedExecution {
 public:
-    ScopedListener(SandboxExecutor& executor, WaitListener* listener) : executor_(executor) {
+    ScopedExecution(SandboxExecutor& executor, WaitListener* listener, Startup startup)
+        : executor_(executor) {
         executor_.report_waits_to(listener);
+        executor_.start_runs(startup);
     }
-    ScopedListener(const ScopedListener&) = delete;
-    ScopedListener& operator=(const ScopedListener&) = delete;
-    ~ScopedListener() { executor_.report_waits_to(nullptr); }
+    ScopedExecution(const ScopedExecution&) = delete;
+    ScopedExecution& operator=(const ScopedExecution&) = delete;
+    ~ScopedExecution() {
+        executor_.report_waits_to(nullptr);
+        executor_.start_runs(Startup::warm);
+    }
 
 private:
     SandboxExecutor& executor_;
 };
+
+struct Started {
+    std::vector<TestEvidence> results;
+    bool was_warm = false;
+};
+
+// By the rules in warm_trust.hpp.
+std::vector<TestEvidence> run_with_cold_check(const BatchContext& batch, std::size_t index, WarmTrust& trust,
+                                              const EventLog& log,
+                                              const std::function<Started(Startup)>& run) {
+    // A second run would hide what --repeat is there to find, and no failure would show that an update is
+    // wrong.
+    if (trust.is_lost() || batch.options.repeat > 1 || batch.options.update_expected) {
+        return run(Startup::cold).results;
+    }
+    Started first = run(Startup::warm);
+    if (!first.was_warm) {
+        return std::move(first.results);
+    }
+    batch.resources.has_used_warm_starts = true;
+    const Test& test = batch.suite.tests[index];
+    const Entry& entry = batch.suite.entries[test.entry];
+    const bool is_first_failure =
+        is_doubtful_when_warm(first.results) && trust.claim_first_failure(test.entry, index);
+    if (!is_first_failure && !is_sampled_answer(entry, test)) {
+        trust.note_warm_result(index);
+        return std::move(first.results);
+    }
+    log.write(Component::sandbox, [] { return "checking that with a cold start"; });
+    Started second = run(Startup::cold);
+    if (!are_alike(first.results, second.results, entry)) {
+        log.write(Component::sandbox,
+                  [] { return "the two runs differ, so all of this submission's are to be cold"; });
+        trust.lose();
+    }
+    return std::move(second.results);
+}
 
 void log_verdicts(const EventLog& log, std::span<const TestEvidence> results) {
     for (const TestEvidence& result : results) {
@@ -61,8 +103,9 @@ bool has_known_failure(const Entry& entry, const Test& test) {
 } // namespace
 
 std::vector<TestEvidence> run_test_task(const BatchContext& batch, const Submission& submission,
-                                        const Plan& plan, const Test& test) {
+                                        const Plan& plan, std::size_t index, WarmTrust& trust) {
     const RunOptions& options = batch.options;
+    const Test& test = batch.suite.tests[index];
     // What a known failure prints is wrong, and must not become what is expected.
     const bool updates = options.update_expected && !has_known_failure(plan.entry, test);
     Updater* updater = updates ? &batch.updater : nullptr;
@@ -72,9 +115,15 @@ std::vector<TestEvidence> run_test_task(const BatchContext& batch, const Submiss
     std::vector<TestEvidence> results;
     batch.logged(submission.origin.id, test.name, [&](EventLog& log) {
         const auto fairly = [&](const EventLog& own_log, const std::function<Trial()>& trial) {
-            return run_fairly(batch.machine, own_log, [&](WaitListener* listener) {
-                const ScopedListener listening(executor, listener);
-                return trial();
+            return run_with_cold_check(batch, index, trust, own_log, [&](Startup startup) {
+                Started started;
+                started.results = run_fairly(batch.machine, own_log, [&](WaitListener* listener) {
+                    const ScopedExecution scope(executor, listener, startup);
+                    Trial tried = trial();
+                    started.was_warm = executor.has_run_warm();
+                    return tried;
+                });
+                return started;
             });
         };
         const auto run = [&]() -> std::vector<TestEvidence> {

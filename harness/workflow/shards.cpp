@@ -234,6 +234,10 @@ Shard join_shards(std::vector<Shard> shards, std::span<const std::string> folder
             !shard.record.heading.modes->has_fixed_addresses) {
             whole.heading.modes->has_fixed_addresses = false;
         }
+        if (whole.heading.modes && shard.record.heading.modes &&
+            shard.record.heading.modes->startup == Startup::warm) {
+            whole.heading.modes->startup = Startup::warm;
+        }
         for (auto& [id, marks] : shard.record.marks) {
             whole.marks[id].merge(marks);
         }

@@ -112,6 +112,9 @@ RunRecord SuiteRunner::record(Report::Kind kind, std::vector<Evidence> evidence,
     RunRecord record{.heading = heading_, .rubric = suite_.rubric, .evidence = std::move(evidence)};
     record.heading.kind = kind;
     if (session_) {
+        if (!session_->has_used_warm_starts()) {
+            record.heading.modes.value().startup = Startup::cold;
+        }
         const Suite& as_run = calibrated != nullptr ? *calibrated : suite_;
         record.heading.test_info = describe_tests(as_run, session_->fixed_files(), kind);
         record.heading.notes = notes_on_generators(as_run);

@@ -31,6 +31,10 @@ os.system('env | sort'))",
         {.name = "address_hash",
          .source = "class A(Exception): pass\nprint({A(n) for n in range(30)})",
          .is_decided_cold = true},
+        {.name = "own_address", .source = "print(id(print) > 0)", .is_decided_cold = true},
+        {.name = "plain_objects", .source = "print(len({object(), object()}))", .is_decided_cold = true},
+        {.name = "nans", .source = "print(len({float('nan'), float('nan')}))", .is_decided_cold = true},
+        {"librarys_addresses", "import copy\nprint(copy.deepcopy([[1.5]]), {2.5, 0.5}, hash(1e300))"},
         {"streams", R"(
 import sys
 for s in sys.stdin, sys.stdout, sys.stderr:
@@ -92,6 +96,20 @@ class Noisy:
     def __del__(self): print('freed', self.name)
 first, _second, ring = Noisy(1), Noisy(2), Noisy(3)
 ring.next = ring)"},
+        {.name = "destructor_in_garbage",
+         .source = "class A:\n    def __del__(self): print('freed')\na = A()\na.ring = a\ndel a",
+         .is_decided_cold = true},
+        {.name = "destructor_collected",
+         .source =
+             "class A:\n    def __del__(self): pass\nfor _ in range(9999):\n    a = A()\n    a.ring = a",
+         .is_decided_cold = true},
+        {.name = "file_in_garbage",
+         .source = "ring = [open('f', 'w')]\nring.append(ring)\ndel ring",
+         .is_decided_cold = true},
+        {.name = "generator_in_garbage",
+         .source = "def g(): yield\nring = [g()]\nring.append(ring)\ndel ring",
+         .is_decided_cold = true},
+        {"plain_garbage", "file = open('f', 'w')\nring = []\nring.append(ring)\ndel ring"},
         {"destructor_after_exit", R"(
 class Noisy:
     def __init__(self, name): self.name = name

@@ -15,6 +15,7 @@ namespace {
 
 constexpr const char* python = "/usr/bin/python3";
 constexpr const char* forked = "forked from a template";
+constexpr const char* checked = "checking that with a cold start";
 
 // With one worker, a box has a template from the third run of a kind.
 class Warm : public InEachSetting {
@@ -49,9 +50,13 @@ protected:
         return run(defaults + "tests:\n" + tests_, Words{"-j1", "--logs"} + options);
     }
 
-    // Whether the attempt that counted did.
+    // Whether the attempt that counted did, or one that a cold start then bore out.
     [[nodiscard]] bool started_warm(const std::string& name) const {
-        const std::string log = files.read("out/logs/" + name + ".log");
+        const std::string whole = files.read("out/logs/" + name + ".log");
+        if (whole.find("the two runs differ") != std::string::npos) {
+            return false;
+        }
+        const std::string log = whole.substr(0, whole.find(checked));
         const std::size_t place = log.rfind(forked);
         return place != std::string::npos && log.find("spawned", place) == std::string::npos;
     }
@@ -125,7 +130,7 @@ TEST_P(WarmOnce, AForkEndsAsAFreshInterpreterDoes) {
 }
 
 TEST_P(WarmOnce, TheReportsSayHowProgramsStarted) {
-    add("t", "");
+    add_thrice("t", "");
     for (const std::string startup : {"warm", "cold"}) {
         const Finished finished = run_all(startup == "cold" ? Words{"--cold"} : Words{});
         EXPECT_THAT(finished.out, HasSubstr(startup + " starts"));
@@ -133,6 +138,13 @@ TEST_P(WarmOnce, TheReportsSayHowProgramsStarted) {
         EXPECT_THAT(files.read("out/junit.xml"), HasSubstr(fmt::format(R"("startup" value="{}")", startup)));
         EXPECT_THAT(files.read("out/report.html"), HasSubstr(startup + " starts"));
     }
+}
+
+TEST_P(WarmAnywhere, TheReportsSayColdWhereNothingCanStartWarm) {
+    EXPECT_EQ(run("tests: [{name: t, run: ['true']}]\n").at("/environment/startup"), R"("cold")");
+    files.write("p.py", "pass\n");
+    const Finished finished = run("programs: {p: {source: p.py}}\ntests: [{name: t, program: p}]\n");
+    EXPECT_EQ(finished.at("/environment/startup"), setting.is("namespaces") ? R"("warm")" : R"("cold")");
 }
 
 TEST_P(WarmOnce, AModuleAndOptionsRunAsTheyDoCold) {
@@ -200,21 +212,64 @@ TEST_P(WarmOnce, APreloadedModuleIsOnlyForThoseWhoImportIt) {
 
 TEST_P(WarmOnce, EachForkHasItsOwnRandomNumbers) {
     SKIP_WITHOUT("/usr/lib/python3/dist-packages/numpy");
-    const std::string source = "import random, numpy\nprint(random.random())\nprint(numpy.random.rand())\n"
-                               "print((numpy.ones((300, 300)) @ numpy.ones(300)).sum())";
-    add_thrice("one", source);
-    add("two", source);
-    const Finished finished = run_all();
-    EXPECT_TRUE(started_warm("one") && started_warm("two"));
-    std::set<std::string> lines;
-    for (const char* name : {"one", "two"}) {
-        std::istringstream output(finished[name].output);
-        for (std::string line; std::getline(output, line);) {
-            lines.insert(line);
-        }
+    files.write(
+        "draw.py",
+        "import random, numpy\n"
+        "print(random.random(), numpy.random.rand(), file=open('drawn', 'a'))\n"
+        "print((numpy.ones((300, 300)) @ numpy.ones(300)).sum(), len({*open('drawn').read().split()}))\n");
+    for (const char* name : {"a", "b", "c"}) {
+        tests_ += fmt::format("- {{name: {}, files: [draw.py], steps: ["
+                              "{{run: [python3, draw.py], expect: {{stdout: '90000.0 2'}}}},"
+                              " {{run: [python3, draw.py], expect: {{stdout: '90000.0 4'}}}}]}}\n",
+                              name);
     }
-    EXPECT_EQ(lines.size(), 5);
-    EXPECT_TRUE(lines.contains("90000.0"));
+    EXPECT_TRUE(exits(run_all(), 0));
+    EXPECT_THAT(files.read("out/logs/c.log"), AllOf(HasSubstr(forked), Not(HasSubstr("spawned"))));
+}
+
+// A fork's collector holds the template's objects frozen.
+constexpr const char* telltale = "import gc\nstartup = 'warm' if gc.get_freeze_count() > 2000 else 'cold'\n";
+
+TEST_P(WarmOnce, AFailureThatAColdStartDoesNotShareHasEveryResultDecidedCold) {
+    files.write("tell.py", std::string(telltale) + "print(startup)\n");
+    const Finished finished = run("programs: {p: {source: tell.py}}\n"
+                                  "defaults: {program: p, expect: {stdout: cold}}\n"
+                                  "tests:\n- {name: a}\n- {name: b}\n"
+                                  "- {name: earlier, expect: {stdout: warm}}\n"
+                                  "- {name: dependent, needs: [earlier], expect: {stdout: warm}}\n"
+                                  "- {name: first}\n- {name: later}\n",
+                                  {"-j1", "--logs"});
+    EXPECT_THAT(files.read("out/logs/first.log"), HasSubstr("the two runs differ"));
+    EXPECT_EQ(finished["first"].status, "passed");
+    EXPECT_EQ(finished["later"].status, "passed");
+    EXPECT_EQ(finished["earlier"].output, "cold\n");
+    EXPECT_EQ(finished["dependent"].status, "skipped");
+    EXPECT_TRUE(exits(finished, 1));
+    EXPECT_THAT(finished.out, HasSubstr("earlier"));
+}
+
+TEST_P(WarmOnce, AFailingEntryCostsOneColdStart) {
+    files.write("wrong.py", "print(0)\n");
+    for (const std::string name : {"a", "b", "c", "d"}) {
+        files.write("data/" + name + ".in", name);
+        files.write("data/" + name + ".ans", "1\n");
+    }
+    const Finished finished =
+        run("programs: {p: {source: wrong.py}}\ntests: [{name: t, program: p, cases: data/*.in}]\n",
+            {"-j1", "--logs"});
+    EXPECT_TRUE(exits(finished, 1));
+    EXPECT_THAT(files.read("out/logs/t/c.log"), HasSubstr(checked));
+    EXPECT_THAT(files.read("out/logs/t/d.log"), AllOf(HasSubstr(forked), Not(HasSubstr("spawned"))));
+}
+
+TEST_P(WarmOnce, TheReferencesAnswersAreThoseOfAColdStart) {
+    files.write("ref/main.py", std::string(telltale) + "def f(n): return startup\n");
+    files.write("class/ann/main.py", "def f(n): return 'cold'\n");
+    files.write("suite.yaml",
+                "reference: ref\nprograms: {p: {submission: [main.py]}}\n"
+                "tests: [{name: t, program: p, calls: [{call: f(1)}, {call: f(2)}, {call: f(3)},"
+                " {call: f(4)}, {call: f(5)}]}]\n");
+    EXPECT_TRUE(exits(run_file("suite.yaml", {"-j1", "--submission", "class/ann"}), 0));
 }
 
 TEST_P(WarmOnce, AnEarlierStepsFilesAreLoadedAsTheyAreCold) {
@@ -321,10 +376,11 @@ def is_refused(deed, *arguments):
 print(is_refused(os.setpriority, os.PRIO_PROCESS, 1, 1), is_refused(os.sched_setaffinity, 1, os.sched_getaffinity(0)),
       is_refused(resource.prlimit, 1, resource.RLIMIT_NOFILE, (8, 8)), is_refused(open, '/proc/1/mem'),
       is_refused(os.listdir, '/proc/1/fd'), is_refused(open, '/proc/1/oom_score_adj', 'w'))
-print([line for line in open('/proc/self/maps') if 'board' in line]))");
+print([line for line in open('/proc/self/maps') if 'board' in line]))",
+        R"(expect: {stdout: "True True True True True True\n[]\n"})");
     add("after", "import os, signal\nprint(os.nice(0) == os.getpriority(0, 1), signal.sigpending())");
     const Finished finished = run_all();
-    EXPECT_EQ(finished["meddler"].output, "True True True True True True\n[]\n");
+    EXPECT_EQ(finished["meddler"].status, "passed") << finished["meddler"].output;
     EXPECT_EQ(finished["after"].output, "True set()\n");
     EXPECT_TRUE(started_warm("meddler") && started_warm("after"));
 }

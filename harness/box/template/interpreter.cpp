@@ -257,6 +257,20 @@ bool Interpreter::has_finished_at_once() const {
     return has_finished;
 }
 
+void Interpreter::give_up_if_a_collection_could_show() const {
+    // A tracer would see a function of ours.
+    for (const char* name : {"get_tracer", "get_profiler"}) {
+        if (PyObject_CallObject(own(name), nullptr) != none) {
+            PyErr_Clear();
+            return;
+        }
+    }
+    PyObject* answer = PyObject_CallObject(own("could_a_collection_show"), nullptr);
+    if (answer == nullptr || PyObject_IsTrue(answer) != 0) {
+        give_up_run();
+    }
+}
+
 // Finalisation must find all as a cold start leaves it: no object frozen, and none kept alive by
 // warm_start.py.
 void Interpreter::withdraw() {
@@ -264,6 +278,7 @@ void Interpreter::withdraw() {
         return;
     }
     const Raised raised;
+    give_up_if_a_collection_could_show();
     PyObject_CallObject(own("unfreeze"), nullptr);
     PyDict_Clear(own_globals_);
 }

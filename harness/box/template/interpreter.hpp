@@ -27,6 +27,7 @@ private:
     PyObject* evaluate();
     int report_exception();
     [[nodiscard]] bool has_finished_at_once() const;
+    void give_up_if_a_collection_could_show() const;
     void withdraw();
 
     std::size_t option_count_ = 0; // With the interpreter's name.

@@ -31,6 +31,7 @@ inline constexpr int Py_tp_hash = 59;
 
 extern PyObject _Py_NoneStruct;
 extern PyObject PyBaseObject_Type;
+extern PyObject PyFloat_Type;
 extern PyObject* PyExc_KeyboardInterrupt;
 extern PyObject* PyExc_SystemExit;
 
@@ -43,6 +44,8 @@ void PyOS_BeforeFork();
 void PyOS_AfterFork_Child();
 
 PyObject* Py_CompileStringExFlags(const char* text, const char* file, int start, void* flags, int optimize);
+PyObject* PyEval_GetBuiltins();
+PyObject* PyEval_GetGlobals();
 PyObject* PyEval_EvalCode(PyObject* code, PyObject* globals, PyObject* locals);
 PyObject* PyRun_FileExFlags(std::FILE* stream, const char* file, int start, PyObject* globals,
                             PyObject* locals, int closes, void* flags);
@@ -69,8 +72,11 @@ int PyObject_IsTrue(PyObject* object);
 int PyObject_IsInstance(PyObject* object, PyObject* type);
 PyObject* PyBytes_FromStringAndSize(const char* bytes, ssize_t size);
 PyObject* PyUnicode_DecodeFSDefault(const char* text);
+double PyFloat_AsDouble(PyObject* number);
+void* PyCFunction_GetFunction(PyObject* function);
 long PyLong_AsLong(PyObject* number);
 PyObject* PyDict_New();
+PyObject* PyDict_GetItem(PyObject* dictionary, PyObject* key);
 PyObject* PyDict_GetItemString(PyObject* dictionary, const char* key);
 int PyDict_DelItemString(PyObject* dictionary, const char* key);
 void PyDict_Clear(PyObject* dictionary);

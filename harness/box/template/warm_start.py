@@ -7,6 +7,7 @@ It is in no module, and leaves in sys.modules only what it is asked to load.
 # ruff: noqa: UP037
 
 import _frozen_importlib_external  # type: ignore[import]
+import _io
 import _thread
 import _weakref
 import builtins
@@ -15,6 +16,7 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from types import CodeType
     from typing import Any
 
@@ -38,12 +40,14 @@ atexit = import_unseen("atexit")
 gc = import_unseen("gc")
 collect_new_objects = gc.get_objects
 unfreeze = gc.unfreeze
+get_tracer = sys.gettrace
+get_profiler = sys.getprofile
 integer_type = int
 usual_hook = vars(sys)["__excepthook__"]
 # While one of these gives something, only Python's own finalisation will do.
 signs_of_unfinished_work = (
-    sys.gettrace,
-    sys.getprofile,
+    get_tracer,
+    get_profiler,
     atexit._ncallbacks,
     _thread._count,
 )
@@ -58,6 +62,7 @@ sought_names: "set[str]" = set()
 rest_of_script: "dict[tuple[str, bytes], CodeType]" = {}
 # Made after the fork. It is among the collector's objects unless the program has frozen them.
 witness: "list[object]" = []
+collected_in_template = 0
 
 
 def note_sought_name(name: str, *_place: object) -> None:
@@ -89,8 +94,13 @@ def hashes_none_as_when_cold() -> bool:
         return sys.version_info >= (3, 12) or b"/libpython3" not in mappings.read()
 
 
+def count_collected() -> int:
+    return sum(generation["collected"] for generation in gc.get_stats())
+
+
 def preload(names: "list[str]", call_driver: bytes) -> None:
     """Makes the template. Raises if this interpreter will not do."""
+    global collected_in_template
     is_known = OLDEST_PYTHON <= sys.version_info[:2] <= NEWEST_PYTHON
     if not is_known or not hashes_none_as_when_cold():
         raise NotImplementedError(sys.version)
@@ -106,6 +116,7 @@ def preload(names: "list[str]", call_driver: bytes) -> None:
     compile("", "", "exec")
     gc.collect()
     gc.freeze()
+    collected_in_template = count_collected()
 
 
 def exists(path: str) -> bool:
@@ -195,6 +206,71 @@ def acts_when_freed(item: "Any") -> bool:
         return str(vars(item).get("__file__")).endswith(".so")
     # The abc module's callbacks are built in, and only tidy its caches.
     return item.__callback__ is not None and type(item.__callback__) is not type(len)
+
+
+def is_the_programs(code: "Any") -> bool:
+    """For a code object, or None."""
+    return code is not None and code.co_filename.startswith(working_folder + "/")
+
+
+def is_the_programs_function(function: object) -> bool:
+    return is_the_programs(getattr(function, "__code__", None))
+
+
+def has_own_finaliser(kind: type) -> bool:
+    return is_the_programs_function(getattr(kind, "__del__", None))
+
+
+def whose_freeing_shows(item: "Any") -> object:
+    """The object, if any, on whose freeing `item` writes a file or runs the program's code."""
+    if issubclass(type(item), _weakref.ref):
+        return item() if is_the_programs_function(item.__callback__) else None
+    if type(item) is _io.FileIO:
+        return item if not item.closed and item.writable() else None
+    if type(item).__name__ == "generator":
+        is_unfinished = item.gi_frame is not None
+        return item if is_unfinished and is_the_programs(item.gi_code) else None
+    return item if has_own_finaliser(type(item)) else None
+
+
+def is_metaclass(kind: type) -> bool:
+    return issubclass(kind, type)
+
+
+def may_act_when_freed(kind: type) -> bool:
+    return hasattr(kind, "__del__") or issubclass(kind, _weakref.ref)
+
+
+def of_kinds(objects: "list[Any]", is_wanted: "Callable[[type], bool]") -> "list[Any]":
+    kinds = set(filter(is_wanted, set(map(type, objects))))
+    if not kinds:
+        return []
+    return [item for item in objects if type(item) in kinds]
+
+
+def addresses_whose_freeing_shows(objects: "list[object]") -> "set[int]":
+    found = map(whose_freeing_shows, of_kinds(objects, may_act_when_freed))
+    return {id(item) for item in found if item is not None}
+
+
+def could_a_collection_show() -> bool:
+    """The collector runs at other moments in a fork. Asked as the program ends: might that have mattered?"""
+    objects = collect_new_objects()
+    has_freed_a_cycle = count_collected() > collected_in_template
+    if has_freed_a_cycle and any(map(has_own_finaliser, of_kinds(objects, is_metaclass))):
+        return True
+    addresses = addresses_whose_freeing_shows(objects)
+    del objects
+    if not addresses:
+        return False
+    # A cold start may have freed by now what is garbage here.
+    flags = gc.get_debug()
+    gc.set_debug(gc.DEBUG_SAVEALL)
+    gc.collect()
+    gc.set_debug(flags)
+    is_any_garbage = not addresses.isdisjoint(map(id, gc.garbage))
+    gc.garbage.clear()
+    return is_any_garbage
 
 
 def finish_at_once() -> bool:
