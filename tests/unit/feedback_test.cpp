@@ -184,8 +184,8 @@ TEST(FeedbackSecrets, NoHiddenByteReachesAStudent) {
         sheet.findings.note(any_of_enum<Finding::Kind>(), "SECRET");
         sheet.findings.hold(any_of_enum<Finding::Kind>(), "SECRET");
         const Feedback feedback = feedback_for(report, sheet);
-        const std::string all = feedback_text(feedback) + html::feedback_page(feedback) +
-                                gradescope_json(report, sheet, 0);
+        const std::string all =
+            feedback_text(feedback) + html::feedback_page(feedback) + gradescope_json(report, sheet, 0);
         RC_ASSERT(all.find("SECRET") == std::string::npos);
     });
 }

@@ -257,7 +257,9 @@ def could_a_collection_show() -> bool:
     """The collector runs at other moments in a fork. Asked as the program ends: might that have mattered?"""
     objects = collect_new_objects()
     has_freed_a_cycle = count_collected() > collected_in_template
-    if has_freed_a_cycle and any(map(has_own_finaliser, of_kinds(objects, is_metaclass))):
+    if has_freed_a_cycle and any(
+        map(has_own_finaliser, of_kinds(objects, is_metaclass))
+    ):
         return True
     addresses = addresses_whose_freeing_shows(objects)
     del objects
