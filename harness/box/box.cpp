@@ -204,6 +204,7 @@ void Box::start(const Command& command, const Limits& limits, const std::array<i
     }
     meter_->begin(metered, helper());
     if (parent != nullptr) {
+        // An empty Start has the template fork, in order with the Signals on its channel.
         parent->channel().send(protocol::Start{});
         parent->door().send(request, streams);
     } else {

@@ -43,7 +43,8 @@ void SubmissionRun::open_entry(std::size_t index) {
         if (const Build* built = build_of(program)) {
             builds.push_back(built);
             // A stored result or build counts too, since it may have started warm.
-            if (built->recipe.language && has_warm_starts(*built->recipe.language, resources.host.modes())) {
+            const Language* language = built->recipe.language;
+            if (language != nullptr && has_warm_starts(*language, resources.host.modes())) {
                 resources.has_used_warm_starts = true;
             }
         } else {

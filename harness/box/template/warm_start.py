@@ -7,7 +7,6 @@ It is in no module, and leaves in sys.modules only what it is asked to load.
 # ruff: noqa: UP037
 
 import _frozen_importlib_external  # type: ignore[import]
-import _io
 import _thread
 import _weakref
 import builtins
@@ -43,6 +42,7 @@ unfreeze = gc.unfreeze
 get_tracer = sys.gettrace
 get_profiler = sys.getprofile
 integer_type = int
+raw_file_type = sys.modules["_io"].FileIO
 usual_hook = vars(sys)["__excepthook__"]
 # While one of these gives something, only Python's own finalisation will do.
 signs_of_unfinished_work = (
@@ -225,7 +225,7 @@ def whose_freeing_shows(item: "Any") -> object:
     """The object, if any, on whose freeing `item` writes a file or runs the program's code."""
     if issubclass(type(item), _weakref.ref):
         return item() if is_the_programs_function(item.__callback__) else None
-    if type(item) is _io.FileIO:
+    if type(item) is raw_file_type:
         return item if not item.closed and item.writable() else None
     if type(item).__name__ == "generator":
         is_unfinished = item.gi_frame is not None
