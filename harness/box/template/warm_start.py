@@ -86,6 +86,8 @@ def load(name: str, call_driver: bytes) -> None:
     if name == "pytest":
         for plugin in sys.modules["_pytest.config"].default_plugins:
             __import__(f"_pytest.{plugin}")
+        # Every session imports it too.
+        __import__("pdb")
 
 
 def hashes_none_as_when_cold() -> bool:
