@@ -105,9 +105,9 @@ void strip_labels(std::string_view& left, std::string_view& right) {
 class Causes {
 public:
     Causes(const Difference& difference, std::string_view expected, std::string_view actual,
-           const Comparison& comparison)
+           Comparison comparison)
         : difference_(difference), expected_(without_trailing_space(expected)),
-          actual_(without_trailing_space(actual)), comparison_(comparison),
+          actual_(without_trailing_space(actual)), comparison_(std::move(comparison)),
           ends_a_line_(actual.ends_with('\n')) {
         if (comparison_.mode == CompareMode::exact) {
             comparison_.mode = CompareMode::lines;

@@ -3,6 +3,7 @@
 #include "harness/os/error.hpp"
 #include "harness/text/clean_text.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 #include <utility>
 
@@ -53,7 +54,9 @@ void FixedFiles::add(const Suite& suite) {
     }
     map_pack();
     // Most suites have no file to clean, and one look at the pack shows that.
-    if (may_need_cleaning(packed_.bytes())) {
+    const bool wants_clean_forms =
+        std::ranges::count(suite.entries, InputForm::clean, &Entry::input_form) > 0;
+    if (wants_clean_forms && may_need_cleaning(packed_.bytes())) {
         for (const Test& test : suite.tests) {
             pack_clean_forms(suite, test);
         }
