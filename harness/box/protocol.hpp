@@ -22,12 +22,11 @@
 // each run. Each is PID 1 of a PID namespace of its own, and has two sockets to the harness:
 //
 //   StartTemplate            To the helper, which passes it on to the keeper.
-//   TemplateStarted          From the keeper, at the door. When the harness shuts the door, the keeper ends
-//   the
-//                            template, and then hangs up.
+//   TemplateStarted          From the keeper, at the door. When the harness shuts the door, the keeper
+//                            ends the template, and then hangs up.
 //   TemplateReady            From the template, on its channel.
-//   Start    ->  Ended       Start goes to the door, where the fork reads it and the template never does.
-//                            Signal and Ended use the channel.
+//   Start    ->  Ended       An empty Start on the channel has the template fork. The real one goes to the
+//                            door, where only the fork reads it. Signal and Ended use the channel.
 
 #include "harness/model/modes.hpp"
 #include "harness/model/units.hpp"
