@@ -39,7 +39,8 @@ struct Origin {
     std::string unread_time;           // As it is written, if it is there but cannot be read.
     bool would_be_marked_late = false; // Its download marks late work, so work with no mark is on time.
     bool is_timed_by_commit = false;   // Its time, read or not, is that of its repository's last commit.
-    // The same moment on most of the class's clocks. Only if its time named a zone and the course's is not known.
+    // The same moment on most of the class's clocks. Only if its time named a zone and the course's
+    // is not known.
     std::optional<LocalTime> time_elsewhere;
     Naming naming = Naming::person;
     std::vector<std::string> other_ids;

@@ -67,16 +67,30 @@ TEST_F(WarmJavac, IsNotStartedForASingleBuild) {
     EXPECT_THAT(events_of("a"), AllOf(HasSubstr("start: "), Not(HasSubstr("warm javac"))));
 }
 
-TEST_F(WarmJavac, LeavesToAColdOneWhatNeedsMuchStackAndIsReplaced) {
+std::string deeply_nested(std::string_view field) {
     // Well between what the two stacks hold, however much of javac has been compiled by then.
     constexpr std::size_t depth = 800;
-    files.write("class/b/Main.java", fmt::format("class Main {{ int n = {}1{}; }}", std::string(depth, '('),
-                                                 std::string(depth, ')')));
+    return fmt::format("class Main {{ int {} = {}1{}; }}", field, std::string(depth, '('),
+                       std::string(depth, ')'));
+}
+
+TEST_F(WarmJavac, LeavesToAColdOneWhatNeedsMuchStackAndIsReplaced) {
+    files.write("class/b/Main.java", deeply_nested("b"));
     files.write("class/c/Main.java", "class Main { int c; }");
     files.write("class/d/Main.java", "class Main { int d; }");
     EXPECT_THAT(builds_of(grade_in_turn()), ::testing::Each(HasSubstr("Main.class")));
     EXPECT_THAT(events_of("b"), HasSubstr("the warm javac is thrown away"));
     EXPECT_THAT(events_of("c"), HasSubstr(by_warm_javac));
+}
+
+TEST_F(WarmJavac, IsGivenUpAfterThreeInARowAreThrownAway) {
+    for (const char* id : {"b", "c", "d"}) {
+        files.write(fmt::format("class/{}/Main.java", id), deeply_nested(id));
+    }
+    files.write("class/e/Main.java", "class Main { int e; }");
+    EXPECT_THAT(builds_of(grade_in_turn()), ::testing::Each(HasSubstr("Main.class")));
+    EXPECT_THAT(events_of("d"), HasSubstr("the warm javac is thrown away"));
+    EXPECT_THAT(events_of("e"), AllOf(HasSubstr("start: "), Not(HasSubstr("warm javac"))));
 }
 
 TEST_F(WarmJavac, TakesASuitesOwnCommandUnlessTheClassPathOffersJavacCode) {

@@ -210,6 +210,23 @@ TEST_P(WarmOnce, APreloadedModuleIsOnlyForThoseWhoImportIt) {
     EXPECT_TRUE(started_warm("other"));
 }
 
+TEST_P(WarmOnce, ASeventhTemplateEndsTheOneThatWasIdleLongest) {
+    const std::string source = "import os\nprint(os.environ['KIND'])";
+    const auto of_kind = [](int kind) { return fmt::format("env: {{PYTHONHASHSEED: '0', KIND: {}}}", kind); };
+    for (int kind = 1; kind <= 6; ++kind) {
+        add_thrice(fmt::format("kind{}", kind), source, of_kind(kind));
+    }
+    add("first_again", source, of_kind(1));
+    add_thrice("kind7", source, of_kind(7));
+    add("kept", source, of_kind(1));
+    add("ended", source, of_kind(2));
+    const Finished finished = run_all();
+    EXPECT_TRUE(started_warm("kind2") && started_warm("kind7") && started_warm("kept"));
+    EXPECT_FALSE(started_warm("ended"));
+    EXPECT_EQ(finished["kept"].output, "1\n");
+    EXPECT_EQ(finished["ended"].output, "2\n");
+}
+
 TEST_P(WarmOnce, EachForkHasItsOwnRandomNumbers) {
     SKIP_WITHOUT("/usr/lib/python3/dist-packages/numpy");
     files.write(
