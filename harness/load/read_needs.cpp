@@ -1,5 +1,7 @@
 #include "harness/load/read_needs.hpp"
 
+#include "harness/suite/needs.hpp"
+
 #include <algorithm>
 #include <set>
 #include <unordered_map>
@@ -10,46 +12,24 @@
 namespace usbox {
 namespace {
 
-// For each entry, how many of its needs can never be met, because they are in a cycle or wait on one.
-std::vector<std::size_t> count_unmet_needs(std::span<const Entry> entries) {
-    std::vector<std::size_t> unmet(entries.size());
-    std::vector<std::vector<std::size_t>> followers(entries.size());
-    std::vector<std::size_t> ready;
-    for (std::size_t index = 0; index < entries.size(); ++index) {
-        unmet[index] = entries[index].needs.size();
-        for (const std::size_t need : entries[index].needs) {
-            followers[need].push_back(index);
-        }
-        if (unmet[index] == 0) {
-            ready.push_back(index);
-        }
-    }
-    for (std::size_t next = 0; next < ready.size(); ++next) {
-        for (const std::size_t follower : followers[ready[next]]) {
-            --unmet[follower];
-            if (unmet[follower] == 0) {
-                ready.push_back(follower);
-            }
-        }
-    }
-    return unmet;
-}
-
 // The entries of one cycle, each of which needs the next. Empty if there is no cycle.
 std::vector<std::size_t> find_cycle(std::span<const Entry> entries) {
-    const std::vector<std::size_t> unmet = count_unmet_needs(entries);
-    const auto most = std::ranges::max_element(unmet);
-    if (most == unmet.end() || *most == 0) {
+    std::vector<bool> is_unmet(entries.size(), true);
+    for (const std::size_t index : in_order_of_need(entries)) {
+        is_unmet[index] = false;
+    }
+    const auto first = std::ranges::find(is_unmet, true);
+    if (first == is_unmet.end()) {
         return {};
     }
     // Following unmet needs leads into a cycle, and then round it.
     std::vector<std::size_t> path;
     std::set<std::size_t> seen;
-    auto index = static_cast<std::size_t>(most - unmet.begin());
+    auto index = static_cast<std::size_t>(first - is_unmet.begin());
     while (seen.insert(index).second) {
         path.push_back(index);
-        index =
-            *std::ranges::find_if(entries[index].needs, [&](std::size_t need) { return unmet[need] > 0; });
+        index = *std::ranges::find_if(entries[index].needs,
+                                      [&](std::size_t need) { return bool{is_unmet[need]}; });
     }
     path.erase(path.begin(), std::ranges::find(path, index));
     return path;

@@ -6,6 +6,7 @@
 #include "harness/runner/skipping.hpp"
 #include "harness/runner/test_task.hpp"
 #include "harness/suite/gates.hpp"
+#include "harness/suite/needs.hpp"
 #include "harness/text/strings.hpp"
 
 #include <algorithm>
@@ -153,23 +154,27 @@ void SubmissionRun::close_entry(std::size_t index) {
 void SubmissionRun::replace_warm_results() {
     // A test that ran out of time does not keep earlier ones from being run again.
     const bool had_timed_out = timed_out_.exchange(false);
-    std::optional<std::size_t> open;
+    std::vector<std::vector<std::size_t>> tests_by_entry(suite_.entries.size());
     for (std::size_t index = 0; index < suite_.tests.size(); ++index) {
-        const std::size_t place = suite_.tests[index].entry;
-        EntryState& entry = entries_[place];
-        if (open != place) {
-            open = place;
-            entry.plan.reset();
-            entry.passed = true;
-            open_entry(place);
+        tests_by_entry[suite_.tests[index].entry].push_back(index);
+    }
+    for (const std::size_t place : in_order_of_need(suite_.entries)) {
+        if (tests_by_entry[place].empty()) {
+            continue;
         }
-        const bool was_skipped = std::ranges::none_of(
-            results_[index], [](const TestEvidence& result) { return result.verdict.has_value(); });
-        if (trust_.has_warm_result(index) || !entry.plan || (was_skipped && !had_timed_out)) {
-            undiagnosed_[index].reset();
-            test(index);
-        } else if (std::ranges::any_of(results_[index], &TestEvidence::falls_short)) {
-            entry.passed = false;
+        EntryState& entry = entries_[place];
+        entry.plan.reset();
+        entry.passed = true;
+        open_entry(place);
+        for (const std::size_t index : tests_by_entry[place]) {
+            const bool was_skipped = std::ranges::none_of(
+                results_[index], [](const TestEvidence& result) { return result.verdict.has_value(); });
+            if (trust_.has_warm_result(index) || !entry.plan || (was_skipped && !had_timed_out)) {
+                undiagnosed_[index].reset();
+                test(index);
+            } else if (std::ranges::any_of(results_[index], &TestEvidence::falls_short)) {
+                entry.passed = false;
+            }
         }
     }
 }
