@@ -1,6 +1,7 @@
 #include "harness/box/warm_start.hpp"
 
 #include <algorithm>
+#include <csignal>
 
 namespace usbox {
 namespace {
@@ -65,7 +66,9 @@ bool needs_cold_run(const Outcome& outcome, const Limits& limits, const protocol
     }
     // A crash may be a stack overflow, and the fork has a little less stack.
     const bool has_crashed = std::holds_alternative<Signalled>(*outcome.exit) && !outcome.was_killed;
-    if (has_crashed) {
+    // A fork aborts if it is stopped after work that a cold start would not have done.
+    const bool has_aborted = *outcome.exit == Exit(Signalled{SIGABRT});
+    if (has_crashed || has_aborted) {
         return true;
     }
     if (const auto* violation = outcome.caused_by<Violation>()) {

@@ -54,9 +54,9 @@ std::vector<TestEvidence> run_with_cold_check(const BatchContext& batch, std::si
     batch.resources.has_used_warm_starts = true;
     const Test& test = batch.suite.tests[index];
     const Entry& entry = batch.suite.entries[test.entry];
-    const bool is_first_failure =
-        is_doubtful_when_warm(first.results) && trust.claim_first_failure(test.entry, index);
-    if (!is_first_failure && !is_sampled_answer(entry, test)) {
+    const std::optional<Shortfall> shortfall = shortfall_of(first.results);
+    const bool is_in_doubt = shortfall && !trust.is_vouched_for(test.entry, index, *shortfall);
+    if (!is_in_doubt && !is_sampled_answer(entry, test)) {
         trust.note_warm_result(index);
         return std::move(first.results);
     }
@@ -66,6 +66,8 @@ std::vector<TestEvidence> run_with_cold_check(const BatchContext& batch, std::si
         log.write(Component::sandbox,
                   [] { return "the two runs differ, so all of this submission's are to be cold"; });
         trust.lose();
+    } else if (shortfall) {
+        trust.note_borne_out(test.entry, index, *shortfall);
     }
     return std::move(second.results);
 }

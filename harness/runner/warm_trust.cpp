@@ -23,12 +23,18 @@ bool has_warm_starts(const Language& language, const Modes& modes) {
     return modes.startup == Startup::warm && (has_templates || uses("javac"));
 }
 
-bool is_doubtful_when_warm(std::span<const TestEvidence> results) {
+std::optional<Shortfall> shortfall_of(std::span<const TestEvidence> results) {
     const auto is_out_of_time = [](const TestEvidence& result) { return is_time_limit(result.verdict); };
-    const auto may_cost_points = [](const TestEvidence& result) {
-        return result.went_wrong() || result.credit.has_value();
+    if (std::ranges::any_of(results, is_out_of_time)) {
+        return std::nullopt;
+    }
+    if (std::ranges::any_of(results, &TestEvidence::went_wrong)) {
+        return Shortfall::failure;
+    }
+    const auto may_be_partial = [](const TestEvidence& result) {
+        return result.credit && !(result.credit->is_fraction && exact(result.credit->value) >= 1);
     };
-    return std::ranges::any_of(results, may_cost_points) && std::ranges::none_of(results, is_out_of_time);
+    return std::ranges::any_of(results, may_be_partial) ? std::optional(Shortfall::credit) : std::nullopt;
 }
 
 bool is_sampled_answer(const Entry& entry, const Test& test) {
@@ -50,16 +56,18 @@ bool are_alike(std::span<const TestEvidence> warm, std::span<const TestEvidence>
     });
 }
 
-WarmTrust::WarmTrust(const Suite& suite)
-    : first_failures_(suite.entries.size(), suite.tests.size()), warm_results_(suite.tests.size()) {}
+WarmTrust::WarmTrust(const Suite& suite) : warm_results_(suite.tests.size()) {}
 
-bool WarmTrust::claim_first_failure(std::size_t entry, std::size_t test) {
+bool WarmTrust::is_vouched_for(std::size_t entry, std::size_t test, Shortfall shortfall) const {
     const std::scoped_lock lock(mutex_);
-    if (test >= first_failures_[entry]) {
-        return false;
-    }
-    first_failures_[entry] = test;
-    return true;
+    const auto first = first_borne_out_.find({entry, shortfall});
+    return !is_lost_ && first != first_borne_out_.end() && first->second <= test;
+}
+
+void WarmTrust::note_borne_out(std::size_t entry, std::size_t test, Shortfall shortfall) {
+    const std::scoped_lock lock(mutex_);
+    std::size_t& first = first_borne_out_.try_emplace({entry, shortfall}, test).first->second;
+    first = std::min(first, test);
 }
 
 void WarmTrust::note_warm_result(std::size_t test) {

@@ -265,6 +265,29 @@ TEST_P(WarmOnce, AFailureThatAColdStartDoesNotShareHasEveryResultDecidedCold) {
     EXPECT_THAT(finished.out, HasSubstr("earlier"));
 }
 
+TEST_P(WarmOnce, AnEntryIsDecidedColdAfterOneThatItNeedsFurtherDown) {
+    files.write("tell.py", std::string(telltale) + "print(startup)\n");
+    const Finished finished =
+        run("programs: {p: {source: tell.py}}\n"
+            "defaults: {program: p, expect: {stdout: cold}}\n"
+            "tests:\n- {name: a}\n- {name: b}\n"
+            "- {name: dependent, needs: [needed], expect: {stdout: {regex: '.'}}}\n"
+            "- {name: needed, expect: {stdout: warm}}\n- {name: last, needs: [dependent]}\n",
+            {"-j1"});
+    EXPECT_EQ(finished["needed"].output, "cold\n");
+    EXPECT_EQ(finished["dependent"].status, "skipped");
+}
+
+TEST_P(WarmOnce, AStopThatTheCollectorsCheckMayHaveCausedIsDecidedCold) {
+    add_thrice("opening", "");
+    add("late",
+        "import atexit, gc\ngc.disable()\nheld = [[] for _ in range(400_000)]\n"
+        "atexit.register(lambda: all(True for _ in range(10 ** 9)))",
+        "limits: {cpu: 1s, wall: 60s}");
+    EXPECT_EQ(run_all()["late"].verdict, "cpu_limit");
+    EXPECT_THAT(files.read("out/logs/late.log"), AllOf(HasSubstr(forked), HasSubstr("spawned")));
+}
+
 TEST_P(WarmOnce, AFailingEntryCostsOneColdStart) {
     files.write("wrong.py", "print(0)\n");
     for (const std::string name : {"a", "b", "c", "d"}) {

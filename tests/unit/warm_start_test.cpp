@@ -149,6 +149,12 @@ TEST(WarmOutcome, OfAnEndlessLoopOrASleeperStands) {
     EXPECT_TRUE(is_repeated(stopped_at(Limit::wall, {.wall = 2s, .cpu = 990ms})));
 }
 
+TEST(WarmOutcome, IsDecidedColdIfTheForkAbortedAsItWasStopped) {
+    Outcome outcome = stopped_at(Limit::cpu, {.wall = 1s, .cpu = 1s});
+    outcome.exit = Signalled{SIGABRT};
+    EXPECT_TRUE(is_repeated(outcome));
+}
+
 TEST(WarmOutcome, IsDecidedColdAfterACrashOrAFailureOfTheTemplate) {
     EXPECT_TRUE(is_repeated(ended({}, Signalled{SIGSEGV})));
     EXPECT_TRUE(is_repeated({})) << "it was dismissed, and had not begun";
