@@ -3,6 +3,7 @@
 #include "harness/load/inherit.hpp"
 #include "harness/load/load.hpp"
 #include "harness/load/yaml_text.hpp"
+#include "harness/model/exact.hpp"
 
 #include <algorithm>
 
@@ -53,10 +54,6 @@ Usage widest_yardstick(std::span<const Test* const> tests) {
     return widest;
 }
 
-double as_number(Points points) {
-    return static_cast<double>(points.numerator) / static_cast<double>(points.denominator);
-}
-
 // What each case of a report is worth, if the reference weighs any and the suite has no points for them.
 std::map<std::string, double> weighted_points(const Entry& entry) {
     const UnitReport& report = entry.report.value();
@@ -68,7 +65,7 @@ std::map<std::string, double> weighted_points(const Entry& entry) {
         const std::optional<Points> weight =
             known != report.reference.end() ? known->second.traits->weight : std::nullopt;
         is_weighted = is_weighted || weight;
-        points[name] = weight ? as_number(*weight) : 1;
+        points[name] = weight ? unrounded(*weight) : 1;
         sum += points[name];
     }
     if (!is_weighted || sum == 0 || !report.points_by_pattern.empty()) {
@@ -76,7 +73,7 @@ std::map<std::string, double> weighted_points(const Entry& entry) {
     }
     if (entry.points) {
         for (auto& [name, worth] : points) {
-            worth *= as_number(*entry.points) / sum;
+            worth *= unrounded(*entry.points) / sum;
         }
     }
     return points;
@@ -88,6 +85,11 @@ bool mentions(const Node& node, std::string_view text) {
     };
     return node.text.find(text) != std::string::npos || std::ranges::any_of(node.members, is_in_member) ||
            std::ranges::any_of(node.items, [&](const Node* item) { return mentions(*item, text); });
+}
+
+template <typename Kind>
+bool is_whole(const std::optional<TextExpectation>& text) {
+    return text && text->whole && std::holds_alternative<Kind>(*text->whole);
 }
 
 class Excerpt {
@@ -223,15 +225,10 @@ private:
     const Node& used_defaults(const Node& tests) {
         Node& defaults = nodes_.map(root_.find("defaults"));
         Nodes::remove(defaults, "needs");
-        const auto inherits_stdin = [&](std::size_t entry) {
-            return !suite_.entries[entry].steps.empty() && !tests_[entry].front()->data;
-        };
-        if (std::ranges::none_of(entries_, inherits_stdin)) {
-            Nodes::remove(defaults, "stdin");
-        }
         std::vector<const Node*> merged;
-        for (const Node* test : tests.items) {
-            merged.push_back(&inherit_defaults(tree_, defaults, *test));
+        auto test = tests.items.begin();
+        for (const std::size_t entry : entries_) {
+            add_what_takes_effect(entry, inherit_defaults(tree_, defaults, **test++), merged);
         }
         Node& used = inherited(defaults, merged);
         // Programs take these too.
@@ -245,6 +242,48 @@ private:
             nodes_.set(used, "program", nodes_.text("none"));
         }
         return used;
+    }
+
+    // Adds maps that hold, between them, the keys of `test` that its steps and cases do not replace.
+    void add_what_takes_effect(std::size_t entry, const Node& test, std::vector<const Node*>& maps) {
+        const Node* steps = test.find("steps");
+        if (steps == nullptr) {
+            maps.push_back(&without_what_cases_give(entry, test));
+            return;
+        }
+        Node& rest = nodes_.map(&test);
+        for (const std::string_view key : {"run", "args", "env", "stdin", "expect", "dialogue"}) {
+            Nodes::remove(rest, key);
+        }
+        maps.push_back(&rest);
+        for (std::size_t index = 0; index < steps->items.size(); ++index) {
+            maps.push_back(&without_what_cases_give(entry, inherit_step(tree_, test, steps->items, index)));
+        }
+    }
+
+    const Node& without_what_cases_give(std::size_t entry, const Node& run) {
+        const std::vector<Step>& steps = suite_.entries[entry].steps;
+        Node& kept = nodes_.map(&run);
+        if (steps.empty() || tests_[entry].front()->data) {
+            Nodes::remove(kept, "stdin");
+        }
+        if (steps.empty() || run.find("expect") == nullptr) {
+            return kept;
+        }
+        Node& expect = nodes_.map(run.find("expect"));
+        const auto drop_whole_text = [&](const std::string& stream) {
+            Node& searches = nodes_.map(expect.find(stream));
+            Nodes::remove(searches, "file");
+            nodes_.set(expect, stream, &searches);
+        };
+        if (is_whole<CaseAnswer>(steps.back().expect.output)) {
+            drop_whole_text("stdout");
+        }
+        if (is_whole<CaseErrors>(steps.back().expect.errors)) {
+            drop_whole_text("stderr");
+        }
+        nodes_.set(kept, "expect", &expect);
+        return kept;
     }
 
     // The members of `base` that at least one of `merged` has inherited. Inheriting shares nodes.

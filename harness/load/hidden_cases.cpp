@@ -43,14 +43,19 @@ void check_hidden_cases(Reader& reader, const Node& root, const Suite& suite) {
         if (!secret.is_secret()) {
             continue;
         }
-        for (auto [found, end] = open_entries.equal_range(*own.begin()); found != end; ++found) {
-            const std::set<std::string>& others = cases.at(found->second);
-            const bool takes_them_in = others.size() > own.size() && std::ranges::includes(others, own);
-            if (takes_them_in && runs_alike(secret, suite.entries[found->second])) {
-                reader.error(*root.find("tests")->items[found->second],
-                             fmt::format("this open test has every case of {} too, and would show them to "
-                                         "students; narrow its glob",
-                                         quote(secret.name)));
+        std::map<std::size_t, std::string> first_shared; // By open entry.
+        for (const std::string& path : own) {
+            for (auto [found, end] = open_entries.equal_range(path); found != end; ++found) {
+                first_shared.try_emplace(found->second, path);
+            }
+        }
+        for (const auto& [open, path] : first_shared) {
+            if (!std::ranges::includes(own, cases.at(open)) && runs_alike(secret, suite.entries[open])) {
+                reader.error(
+                    *root.find("tests")->items[open],
+                    fmt::format("this open test has {}, a case of {}, and would show it to students; "
+                                "narrow one of the globs",
+                                quote(std::filesystem::path(path).filename().native()), quote(secret.name)));
             }
         }
     }

@@ -142,4 +142,18 @@ const Node& inherit_defaults(yaml::Tree& tree, const Node& defaults, const Node&
     return inherit(tree, defaults, test);
 }
 
+const Node& inherit_step(yaml::Tree& tree, const Node& test, std::span<const Node* const> steps,
+                         std::size_t index) {
+    const Node& base = tree.filter(test, [&](std::string_view key) {
+        if (key == "stdin") {
+            return index == 0;
+        }
+        if (key == "expect") {
+            return index + 1 == steps.size();
+        }
+        return key != "args" || !has_any(steps[index], launch_keys);
+    });
+    return inherit(tree, base, *steps[index]);
+}
+
 } // namespace usbox

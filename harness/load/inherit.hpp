@@ -19,4 +19,9 @@ const Node& inherit(yaml::Tree& tree, const Node& base, const Node& top);
 // builds: it does not run the default `program`.
 const Node& inherit_defaults(yaml::Tree& tree, const Node& defaults, const Node& test);
 
+// The same for one of a test's `steps`. The test's input goes only to the first, and its expectations are for
+// the last.
+const Node& inherit_step(yaml::Tree& tree, const Node& test, std::span<const Node* const> steps,
+                         std::size_t index);
+
 } // namespace usbox

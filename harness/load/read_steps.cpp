@@ -189,7 +189,6 @@ std::vector<Step> read_steps(Reader& reader, Files& files, const Node& test,
     if (nodes.empty()) {
         reader.error(*list, "expected at least one step");
     }
-    // The test's input goes to its first step, and its expectations are for its last.
     std::vector<Step> steps;
     for (const Node* node : nodes) {
         reader.check_keys(*node, step_keys);
@@ -197,18 +196,7 @@ std::vector<Step> read_steps(Reader& reader, Files& files, const Node& test,
             steps.emplace_back();
             continue;
         }
-        const bool is_first = steps.empty();
-        const bool is_last = steps.size() + 1 == nodes.size();
-        const Node& base = reader.tree().filter(test, [&](std::string_view key) {
-            if (key == "stdin") {
-                return is_first;
-            }
-            if (key == "expect") {
-                return is_last;
-            }
-            return key != "args" || !has_any(node, launch_keys);
-        });
-        steps.push_back(step_reader.read(inherit(reader.tree(), base, *node)));
+        steps.push_back(step_reader.read(inherit_step(reader.tree(), test, nodes, steps.size())));
     }
     return steps;
 }

@@ -16,5 +16,6 @@ Exact exact_sum(std::span<const TestResult> results, Points TestResult::* member
 Points to_points(const Exact& value);
 // Half up, to two decimals.
 double rounded(const Exact& value);
+double unrounded(Points points);
 
 } // namespace usbox

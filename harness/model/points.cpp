@@ -37,6 +37,10 @@ double rounded(Points points) {
     return rounded(exact(points));
 }
 
+double unrounded(Points points) {
+    return static_cast<double>(points.numerator) / static_cast<double>(points.denominator);
+}
+
 Exact exact_sum(std::span<const TestResult> results, Points TestResult::* member) {
     Exact sum;
     for (const TestResult& result : results) {

@@ -83,16 +83,18 @@ tests:
                 ElementsAre(HasSubstr("is a generator's")));
 }
 
-TEST_F(OpenEntriesOf, ASuiteMayNotTakeInEveryHiddenCase) {
-    for (const std::string stem : {"cases/1", "cases/secret/2"}) {
+TEST_F(OpenEntriesOf, ASuiteMayNotTakeInAHiddenCase) {
+    for (const std::string stem : {"cases/1", "cases/secret/1", "cases/secret/2"}) {
         files.write(stem + ".in", "1 2");
         files.write(stem + ".ans", "3");
     }
     const auto with = [](const std::string& open, const std::string& hidden) {
         return "- {name: a, cases: '" + open + "'}\n- {name: b, hidden: true, cases: '" + hidden + "'}";
     };
-    EXPECT_THAT([&] { choose(with("cases/**/*.in", "cases/secret/*.in")); },
-                ::testing::ThrowsMessage<InputError>(HasSubstr("every case of")));
+    for (const char* open : {"cases/**/*.in", "cases/**/1.in"}) {
+        EXPECT_THAT([&] { choose(with(open, "cases/secret/*.in")); },
+                    ::testing::ThrowsMessage<InputError>(HasSubstr(R"(has "1.in", a case of "b")")));
+    }
     EXPECT_THAT(choose(with("cases/*.in", "cases/**/*.in")).entries, ElementsAre(0, 1));
 }
 
@@ -147,6 +149,22 @@ TEST(OpenBundle, HoldsNoByteOfASecretEntryOrOfTheReference) {
         }
         RC_ASSERT(all.find("SECRET") == std::string::npos);
     });
+}
+
+TEST(OpenBundle, HoldsNoDefaultThatCasesOrStepsReplace) {
+    const Workspace files;
+    files.write("d/1.in", "1");
+    files.write("d/1.ans", "1");
+    files.write("s.yaml",
+                R"(defaults: {run: cat, stdin: SECRET, expect: {stdout: SECRET, stderr: {not_contains: oops}}}
+tests:
+- {name: cases, cases: d/*.in}
+- {name: own, stdin: x, expect: {stdout: x}}
+- {name: steps, steps: [{stdin: x}, {expect: {stdout: ''}}]}
+- {name: secret, hidden: true}
+)");
+    EXPECT_THAT(excerpt_of_suite(load_suite(files / "s.yaml"), {0, 1, 2}),
+                AllOf(HasSubstr("oops"), HasSubstr("cat"), Not(HasSubstr("SECRET"))));
 }
 
 TEST(YamlText, ReadsBackAsItWas) {
