@@ -171,15 +171,14 @@ bool is_strong(const Sheet& sheet, const Tallies& whole_class) {
     return passes_any;
 }
 
-// Extra credit may be too hard for everyone, and a whole class may earn a penalty. But a penalty that
-// everyone gets, for which nothing was found, more likely comes from a command that does not work.
+// Extra credit may be too hard for everyone, and most of a class may earn a penalty. But one that everyone
+// gets may as well come from a command that does not work.
 bool holds_the_class(const SuspectTest& suspect) {
-    const TestResult& example = *suspect.example;
-    if (example.counting == Counting::penalty) {
-        const bool nobody_passes = suspect.passes == 0 && !suspect.is_among_the_strong;
-        return nobody_passes && trim(example.output).empty();
+    const Counting counting = suspect.example->counting;
+    if (counting == Counting::penalty) {
+        return suspect.passes == 0 && !suspect.is_among_the_strong;
     }
-    return example.counting == Counting::regular;
+    return counting == Counting::regular;
 }
 
 std::string describe(const SuspectTest& suspect, std::size_t others_of_entry, const Report& report) {
@@ -247,6 +246,7 @@ void hold_if_suspect(Report& report, std::span<const std::string> own_files) {
     for (const SuspectTest& suspect : find_suspect_tests(report.sheets, own_files)) {
         by_entry[suspect.example->entry].push_back(suspect);
     }
+    bool is_held = false;
     for (const auto& [entry, suspects] : by_entry) {
         const auto holding = std::ranges::find_if(suspects, holds_the_class);
         if (holding == suspects.end()) {
@@ -256,13 +256,16 @@ void hold_if_suspect(Report& report, std::span<const std::string> own_files) {
         }
         report.notes.push_back(describe(*holding, suspects.size() - 1, report) +
                                "; mend the suite, add a reference, or accept this with --trust-suite");
-        // A hidden case's name may give its input away, so students are told only the entry's.
-        const std::string reason =
-            fmt::format("the class fails {} alike, so the suite may be at fault; staff must check it",
-                        quote(report.entries[entry]));
-        for (Sheet& sheet : report.sheets) {
-            sheet.findings.hold(Finding::Kind::suite, reason, Finding::Audience::student);
-        }
+        is_held = true;
+    }
+    if (!is_held) {
+        return;
+    }
+    // Students are not told which test: its name may give a hidden input away, or be unreleased.
+    for (Sheet& sheet : report.sheets) {
+        sheet.findings.hold(Finding::Kind::suite,
+                            "the class fails a test alike, so the suite may be at fault; staff must check it",
+                            Finding::Audience::student);
     }
 }
 

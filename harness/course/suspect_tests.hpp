@@ -28,7 +28,7 @@ std::vector<SuspectTest> find_suspect_tests(std::span<const Sheet> sheets,
                                             std::span<const std::string> own_files = {});
 
 // Notes each suspect entry, and holds every grade for review. An extra test holds none, and a penalty test
-// only if the whole class fails it and it prints nothing that it found.
+// only if the whole class fails it.
 void hold_if_suspect(Report& report, std::span<const std::string> own_files);
 
 } // namespace usbox

@@ -26,6 +26,17 @@ TEST_F(Releasing, FeedbackLeavesOutATestUntilItIsDue) {
     EXPECT_THAT(feedback("2020-01-01"), AllOf(HasSubstr("9 of 15"), HasSubstr("later")));
 }
 
+TEST_F(Releasing, AHeldGradeDoesNotNameTheSuspectTest) {
+    files.write("hw.yaml",
+                std::string(suite) + "- {name: SECRET, run: echo 1, expect: {stdout: 2}, release: never}");
+    files.write("class/bo/main.sh", right);
+    const Finished held = grade("class");
+    EXPECT_TRUE(exits(held, 3));
+    EXPECT_THAT(held.out, HasSubstr(R"(nobody passes "SECRET")"));
+    EXPECT_THAT(files.read("out/feedback/bo.txt") + files.read("out/feedback/bo.html"),
+                AllOf(HasSubstr("the suite may be at fault"), Not(HasSubstr("SECRET"))));
+}
+
 TEST_F(Releasing, ATestCannotNeedOneThatIsReleasedLater) {
     files.write("hw.yaml", std::string(suite) + "- {name: a, release: never}\n- {name: b, needs: [a]}\n");
     const Finished finished = grade("class");
@@ -70,6 +81,20 @@ tests:
     EXPECT_THAT(start(run_tests).wait().out, HasSubstr("2 of 2 tests passed"));
     files.write("work/hw.py", "def f(n): return [n, b'']");
     EXPECT_THAT(start(run_tests).wait().out, HasSubstr("0 of 2 tests passed"));
+}
+
+TEST_F(StudentBundle, SaysThatATestNeedsAGeneratedOne) {
+    files.write("hw.yaml", R"yaml(reference: solution
+programs: {student: {submission: [main.sh]}, gen: {source: gen.sh}}
+defaults: {program: student}
+tests:
+- {name: random, generate: {program: gen, count: 2}}
+- {name: quick, needs: [random], limits: {cpu: 10x}}
+)yaml");
+    files.write("gen.sh", "echo $1");
+    files.write("solution/main.sh", "cat");
+    pack_and_unpack(".");
+    EXPECT_THAT(files.read("open-tests/caveat.txt"), HasSubstr("quick"));
 }
 
 } // namespace

@@ -61,23 +61,32 @@ TEST_F(HandMarks, AFailedCheckSaysWhatItFound) {
                       Not(HasSubstr("exit code"))));
 }
 
-TEST_F(HandMarks, AnExtraOrAPenaltyThatEveryoneFailsHoldsNobody) {
-    files.write("class/ann/main.sh", "echo $(($1 % 3)) # goto");
-    files.write("class/bob/main.sh", "echo $(($1 % 3)) # goto too");
+TEST_F(HandMarks, AnExtraThatEveryoneFailsHoldsNobody) {
+    files.write("class/ann/main.sh", "echo $(($1 % 3))");
+    files.write("class/bob/main.sh", "echo $(($1 % 3)) # too");
     const Finished graded = grade("class", {"--marks", "marks.csv"});
     EXPECT_TRUE(exits(graded, 0));
-    EXPECT_THAT(graded.out,
-                AllOf(HasSubstr(R"(2 students fail the check "no goto")"),
-                      HasSubstr(R"(nobody passes the check "no goto")"), HasSubstr("it found: main.sh:1:"),
-                      HasSubstr(R"(nobody passes "three")"), Not(HasSubstr("exit code"))));
+    EXPECT_THAT(graded.out, HasSubstr(R"(nobody passes "three")"));
 }
 
-TEST_F(HandMarks, APenaltyThatEveryoneGetsForNothingFoundHoldsTheClass) {
-    files.write("hw.yaml",
-                std::string(suite) + "- {name: lint, run: echo bad option >&2; false, penalty: 1}");
-    const Finished graded = grade("class");
-    EXPECT_TRUE(exits(graded, 3));
-    EXPECT_THAT(graded.out, HasSubstr("it said: bad option"));
+TEST_F(HandMarks, APenaltyThatEveryoneGetsHoldsTheClassUntilItIsTrusted) {
+    files.write("class/ann/main.sh", "echo $1 # goto");
+    const Finished held = grade("class", {"--marks", "marks.csv"});
+    EXPECT_TRUE(exits(held, 3));
+    EXPECT_THAT(held.out, AllOf(HasSubstr(R"(nobody passes the check "no goto")"),
+                                HasSubstr("it found: main.sh:1:"), Not(HasSubstr("exit code"))));
+    const Finished trusted = grade("class", {"--marks", "marks.csv", "--trust-suite"});
+    EXPECT_TRUE(exits(trusted, 0));
+    EXPECT_THAT(trusted.out, HasSubstr(R"(2 students fail the check "no goto")"));
+}
+
+TEST_F(HandMarks, APenaltysCommandThatDoesNotWorkHoldsTheClass) {
+    for (const std::string command : {"echo bad option >&2; false", "echo bad option; false"}) {
+        files.write("hw.yaml", std::string(suite) + "- {name: lint, run: " + command + ", penalty: 1}");
+        const Finished graded = grade("class");
+        EXPECT_TRUE(exits(graded, 3));
+        EXPECT_THAT(graded.out, HasSubstr(": bad option"));
+    }
 }
 
 TEST_F(HandMarks, TheSumAddsUpWherePenaltiesStopAtZero) {
