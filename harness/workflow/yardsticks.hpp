@@ -23,11 +23,11 @@ Usage median_of(std::span<const Usage> measurements);
 // was measured. They keep the default limits.
 std::optional<std::string> tests_without_yardstick(const Suite& suite, const std::set<std::size_t>& places);
 
-// Of the tests that gave a verdict.
+// Of the tests that gave a verdict. One that is meant to run out of time has nothing to be measured.
 std::set<std::size_t> places_judged(const auto& results) {
     std::set<std::size_t> places;
     for (const TestEvidence& result : results) {
-        if (result.verdict) {
+        if (result.verdict && !(result.status == Status::passed && is_time_limit(result.verdict))) {
             places.insert(result.test);
         }
     }

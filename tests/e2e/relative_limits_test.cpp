@@ -29,6 +29,12 @@ TEST_F(RelativeLimits, EndALooperAndPassARightProgram) {
     EXPECT_GE(std::stod(graded.at("/tests/0/limits/cpu_s")), 0.2);
 }
 
+TEST_F(RelativeLimits, NeedNoMeasureForATestThatIsMeantToRunOutOfTime) {
+    files.write("hw.yaml", files.read("hw.yaml") + "- {name: stays up, run: sleep 20, limits: {wall: 100ms}, "
+                                                   "expect: {verdict: wall_limit}}");
+    EXPECT_EQ(scores(grade("class")), "ann=3");
+}
+
 TEST_F(RelativeLimits, StayOnARegradeAndMoveWithTheReference) {
     // Each run of this reference takes another time on the clock.
     files.write("solution/main.sh", "sleep 0.2$(od -An -N1 -tu1 /dev/urandom | tr -d ' '); echo $1");
