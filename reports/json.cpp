@@ -86,6 +86,10 @@ Json particulars_of(const TestResult& result, const Sheet& sheet, const Report& 
     if (result.counting != Counting::regular) {
         test[name_of(result.counting)] = number(rounded(result.stake));
     }
+    if (result.credit) {
+        test[result.credit->is_fraction ? "credit_share" : "credit_points"] =
+            number(unrounded(result.credit->value));
+    }
     if (result.hidden) {
         test["hidden"] = true;
     }

@@ -102,7 +102,7 @@ void add_run(CLI::App& run, Request& request) {
     run.add_flag("--fail-fast", command.fail_fast, "Start no more tests after one fails");
     run.add_flag("--update-expected", command.update_expected,
                  "Write expected texts and files from the programs' output")
-        ->excludes("--reuse");
+        ->excludes("--reuse", "--submission");
     add_selection(run, command);
     add_list(run, "--tag", "NAME", "Run only tests with this tag, and what they need", command.tags);
     add_list(run, "--exclude", "GLOB", "Leave these tests out", command.excluded);

@@ -33,6 +33,12 @@ void take_test(const Json& test, EarlierRun& run) {
             result.stake = stake->get<double>();
         }
     }
+    if (const auto share = test.find("credit_share"); share != test.end()) {
+        result.credit_share = share->get<double>();
+    }
+    if (const auto given = test.find("credit_points"); given != test.end()) {
+        result.credit_points = given->get<double>();
+    }
     run.results[submission.is_null() ? "" : submission.get<std::string>()][test.at("name")] = result;
 }
 

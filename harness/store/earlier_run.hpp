@@ -27,6 +27,9 @@ struct EarlierRun {
         bool only_grew = false; // It failed for nothing but the growth of its CPU time or memory.
         Counting counting = Counting::regular;
         double stake = 0; // The most that it could earn or cost, unless it is regular.
+        // A checker's own score. At most one is there.
+        std::optional<double> credit_share;
+        std::optional<double> credit_points;
     };
     using Results = std::map<std::string, Result>; // By visible name.
 

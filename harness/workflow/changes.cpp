@@ -1,5 +1,7 @@
 #include "harness/workflow/changes.hpp"
 
+#include "harness/model/exact.hpp"
+
 #include <cstdint>
 #include <optional>
 #include <variant>
@@ -69,8 +71,18 @@ Earnings earnings_of(const TestResult& result) {
 }
 
 bool earns_less(const TestResult& result, const EarlierRun::Result& before) {
+    if (!result.credit) {
+        return false;
+    }
+    const double credit = unrounded(result.credit->value);
+    if (const auto& alike = result.credit->is_fraction ? before.credit_share : before.credit_points) {
+        return credit < *alike;
+    }
     const Earnings then = earnings_of(before);
-    if (!result.credit || then.most <= 0) {
+    if (result.credit->is_fraction && then.points >= then.most) {
+        return credit < 1;
+    }
+    if (then.most <= 0) {
         return false;
     }
     // Points are stored to two decimals.

@@ -52,7 +52,7 @@ TEST_F(Baselines, ShardsOfSomeTestsMissNoVanishedTest) {
     EXPECT_EQ(merged.at("/vanished"), "[\"gone\"]");
 }
 
-TEST_F(Baselines, LostCreditCountsOnExtraAndPenaltyTests) {
+TEST_F(Baselines, LostCreditCountsWhateverThePoints) {
     SKIP_WITHOUT("/usr/bin/python3");
     files.write("check.py", R"(import sys
 with open(sys.argv[3] + "/score_multiplier.txt", "w") as file:
@@ -62,13 +62,15 @@ sys.exit(42)
     const std::string suite = R"(vars: {share: "0.5"}
 programs: {check: {source: check.py}}
 defaults: {run: "echo ${share}", compare: {checker: check, protocol: kattis}}
-tests: [{name: plain, points: 4}, {name: bonus, points: 4, extra: true}, {name: style, penalty: 4}])";
+tests: [{name: plain, points: 4}, {name: bonus, points: 4, extra: true}, {name: style, penalty: 4},
+        {name: slight, points: 0.001}, {name: free, points: 0}])";
     files.write("base.json", run(suite).json);
     EXPECT_TRUE(exits(gate(suite), 0));
     EXPECT_TRUE(exits(gate(suite, {"--set", "share=0.75"}), 0));
-    EXPECT_THAT(
-        gate(suite, {"--set", "share=0.25"}).out,
-        AllOf(HasSubstr("plain earns less"), HasSubstr("bonus earns less"), HasSubstr("style earns less")));
+    EXPECT_THAT(gate(suite, {"--set", "share=0.25"}).out,
+                AllOf(HasSubstr("plain earns less"), HasSubstr("bonus earns less"),
+                      HasSubstr("style earns less"), HasSubstr("slight earns less"),
+                      HasSubstr("free earns less")));
 }
 
 using Waivers = HarnessTest;

@@ -26,6 +26,17 @@ TEST_F(GateMistakes, ARunMayNotReplaceItsOwnBaseline) {
     }
 }
 
+TEST_F(GateMistakes, ASubmissionNeverWritesTheAnswers) {
+    files.write("own/main.sh", "echo right");
+    files.write("other/main.sh", "echo wrong");
+    files.write("answer", "right\n");
+    const Finished finished = run("reference: own\nprograms: {p: {submission: [main.sh]}}\n"
+                                  "tests: [{name: t, program: p, expect: {stdout: {file: answer}}}]",
+                                  {"--update-expected", "--submission", "other"});
+    EXPECT_TRUE(exits(finished, 2));
+    EXPECT_EQ(files.read("answer"), "right\n");
+}
+
 TEST_F(GateMistakes, AKnownFailureThatGetsGraverFailsUntilItIsAccepted) {
     files.write("base.json", run("tests: [{name: t, run: 'false', known_failure: bug}]").json);
     const std::string crashing = "tests: [{name: t, run: 'kill -SEGV $$', known_failure: bug}]";
