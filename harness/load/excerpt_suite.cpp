@@ -6,6 +6,7 @@
 #include "harness/model/exact.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include <fmt/core.h>
 #include <yaml-cpp/binary.h>
@@ -313,10 +314,10 @@ private:
     const Node& variables_used_in(const Node& rest) {
         const Node& all = nodes_.map(root_.find("vars"));
         Node& used = nodes_.map();
-        for (auto member = all.members.rbegin(); member != all.members.rend(); ++member) {
-            const std::string use = "${" + member->key->text + "}";
+        for (const yaml::Member& member : std::views::reverse(all.members)) {
+            const std::string use = "${" + member.key->text + "}";
             if (mentions(rest, use) || mentions(used, use)) {
-                used.members.insert(used.members.begin(), *member);
+                used.members.insert(used.members.begin(), member);
             }
         }
         return used;
