@@ -90,7 +90,7 @@ std::optional<fs::path> find_starter(const Suite& suite, const std::optional<std
     if (starter && !fs::exists(*starter)) {
         throw UsageError(fmt::format("--starter: there is no file or folder {}", quote(*starter)));
     }
-    const fs::path path = starter.value_or(suite.folder / "starter");
+    fs::path path = starter.value_or(suite.folder / "starter");
     if (!fs::exists(path)) {
         return std::nullopt;
     }

@@ -44,7 +44,7 @@ nlohmann::json results_in(const fs::path& folder) {
 void check_all_passed(const fs::path& folder, int count) {
     const nlohmann::json tests = results_in(folder).at("tests");
     const auto has_passed = [](const nlohmann::json& test) { return test.at("status") == "passed"; };
-    if (std::ssize(tests) != count || !std::all_of(tests.begin(), tests.end(), has_passed)) {
+    if (std::ssize(tests) != count || !std::ranges::all_of(tests, has_passed)) {
         throw std::runtime_error("a test that should pass did not");
     }
 }
