@@ -16,6 +16,8 @@ namespace {
 
 // Has the same program run in a process that was forked from a template of Python, where there are any.
 std::string write_relay(const fs::path& folder) {
+    // Under landlock, root's programs come to a mount by its real path, as other users.
+    fs::permissions(folder, fs::perms::others_exec, fs::perm_options::add);
     fs::create_directory(folder / "relay");
     write(folder / "relay/relay.py", "import os, signal, sys\n"
                                      "signal.signal(signal.SIGXFSZ, signal.SIG_DFL)\n"
