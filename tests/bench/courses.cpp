@@ -126,7 +126,8 @@ void time_sleepers(const fs::path& folder, int wall_seconds) {
     constexpr int sleepers = 5;
     Course course = python_programs();
     course.cases = 30;
-    course.suite = suite_of_cases(course.file, fmt::format(", limits: {{wall: {}s}}", wall_seconds));
+    course.suite = suite_of_cases(course.file, fmt::format(", limits: {{wall: {}s}}", wall_seconds)) +
+                   "languages: {python: {time_multiplier: 1}}\n";
     if (lacks_tools(course)) {
         return;
     }
