@@ -25,8 +25,9 @@ Usage with_head_start(const Outcome& outcome, const protocol::HeadStart& head_st
 
 // Whether a cold start might have ended otherwise than this warm one, whose usage has the head start in it.
 //
-// A cold start only adds to a run's time, so a run that was stopped at a time limit stands. That keeps an
-// endless loop from being run twice.
+// A cold start only adds to a run's time, so a run that was stopped at a time limit stands, unless the fork
+// aborted to say that it had done more than a cold start would. That keeps an endless loop from being run
+// twice.
 bool needs_cold_run(const Outcome& outcome, const Limits& limits, const protocol::HeadStart& head_start);
 
 } // namespace usbox
