@@ -103,6 +103,10 @@ ring.next = ring)"},
          .source =
              "class A:\n    def __del__(self): pass\nfor _ in range(9999):\n    a = A()\n    a.ring = a",
          .is_decided_cold = true},
+        {.name = "destructor_all_collected",
+         .source = "class A:\n    def __del__(self): print('freed')\na = A()\na.ring = a\ndel a\n"
+                   "held = [[] for _ in range(2000)]",
+         .is_decided_cold = true},
         {.name = "file_in_garbage",
          .source = "ring = [open('f', 'w')]\nring.append(ring)\ndel ring",
          .is_decided_cold = true},
@@ -128,6 +132,14 @@ main())"},
          "def g():\n    try:\n        yield\n    finally:\n        print('closed')\nit = g()\nnext(it)"},
         {"weak", "import _weakref, sys\nclass A: pass\na = A()\nsys.w = _weakref.ref(a, lambda _, say=print: "
                  "say('gone'))"},
+        {"weak_builtin", "import _weakref, sys\nclass A: pass\na = A()\nsys.w = _weakref.ref(a, abs)"},
+        {"spent", R"(
+import io
+with open('f', 'w') as file:
+    file.write('closed')
+text, squares = io.StringIO('held'), (n * n for n in range(3))
+print(sum(squares)))"},
+        {"unclosed_wrapper", "import io, sys\nout = io.TextIOWrapper(sys.stdout.buffer)\nout.write('late')"},
         {"thread", "import threading\nthreading.Timer(0.01, print, ['late']).start()"},
         {"executor",
          "from concurrent.futures import *\npool = ThreadPoolExecutor()\npool.submit(print, 'work')"},

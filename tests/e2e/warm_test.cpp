@@ -227,6 +227,25 @@ TEST_P(WarmOnce, ASeventhTemplateEndsTheOneThatWasIdleLongest) {
     EXPECT_EQ(finished["ended"].output, "2\n");
 }
 
+TEST_P(WarmOnce, APreloadedModulesExitFunctionRunsOnce) {
+    SKIP_WITHOUT("/usr/lib/python3/dist-packages/pytest");
+    const std::string source = R"(import pytest, logging
+class Late(logging.Handler):
+    def __hash__(self): return 1
+    def close(self): print('closed')
+logging.root.addHandler(Late())
+)";
+    add_thrice("at_once", source);
+    add("finalised", source + "file = open(2, 'w', closefd=False)\nfile.write('never closed')");
+    add("own_function", source + "import atexit\natexit.register(print, 'bye')");
+    add("thread", source + "import threading\nthreading.Timer(0.01, print, ['late']).start()");
+    const Finished warm = expect_same_as_cold();
+    for (const char* name : {"at_once", "finalised", "own_function", "thread"}) {
+        EXPECT_TRUE(started_warm(name)) << name;
+        EXPECT_THAT(warm[name].output, ::testing::EndsWith("closed\n"));
+    }
+}
+
 TEST_P(WarmOnce, EachForkHasItsOwnRandomNumbers) {
     SKIP_WITHOUT("/usr/lib/python3/dist-packages/numpy");
     files.write(

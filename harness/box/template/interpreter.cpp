@@ -23,8 +23,9 @@ extern const std::string_view usbox_call_py;
 namespace warm {
 namespace {
 
-// A longer run gains little by skipping finalisation, and may have enough objects for that to flatter it.
-constexpr Duration longest_brief_run = std::chrono::milliseconds(20);
+// A run is brief if it took no longer than this, or than its template took to start. A longer one gains
+// little by skipping finalisation, and may have enough objects for that to flatter it.
+constexpr Duration always_brief = std::chrono::milliseconds(20);
 // Any cold start costs more than this.
 constexpr Duration slight_cost = std::chrono::milliseconds(2);
 // Python's exit code if it cannot flush its streams.
@@ -67,6 +68,18 @@ struct Raised {
     PyObject* value = nullptr;
     PyObject* traceback = nullptr;
 };
+
+// Calls it with no arguments. Empty if it raises.
+std::optional<bool> truth_of(PyObject* function) {
+    PyObject* answer = PyObject_CallObject(function, nullptr);
+    const int truth = answer != nullptr ? PyObject_IsTrue(answer) : -1;
+    Py_DecRef(answer);
+    PyErr_Clear();
+    if (truth < 0) {
+        return std::nullopt;
+    }
+    return truth == 1;
+}
 
 // What Python does after a script, before it prints any exception.
 void flush_streams() {
@@ -118,6 +131,7 @@ Interpreter::Interpreter(std::span<char*> arguments) : working_folder_(std::file
     must(PyObject_CallFunction(own("preload"), "NN", list_of(std::span(words).subspan(option_count_ + 2)),
                                bytes_of(usbox_call_py)));
     trap_address_hashes(working_folder_);
+    longest_brief_run_ = std::max(always_brief, os::thread_cpu());
     // Once is enough, since the template never runs Python again.
     PyOS_BeforeFork();
 }
@@ -238,25 +252,30 @@ int Interpreter::report_exception() {
     return 1;
 }
 
+// With no tracer, profiler or other thread. This is asked from here, since a tracer would see a function of
+// ours.
+bool Interpreter::is_alone() const {
+    PyObject* signs = own("signs_of_company");
+    for (ssize_t index = 0; index < PyTuple_Size(signs); ++index) {
+        if (truth_of(PyTuple_GetItem(signs, index)) != false) {
+            return false;
+        }
+    }
+    return true;
+}
+
 // Finalisation costs a brief run more than all the rest, since it writes to every page of the template's.
 bool Interpreter::has_finished_at_once() const {
-    if (has_withdrawn_ || os::thread_cpu() > longest_brief_run) {
+    if (has_withdrawn_ || os::thread_cpu() > longest_brief_run_) {
         return false;
     }
-    // These are asked from here, since a tracer would see a function of ours.
-    PyObject* signs = own("signs_of_unfinished_work");
-    bool has_finished = true;
-    for (ssize_t index = 0; has_finished && index < PyTuple_Size(signs); ++index) {
-        PyObject* sign = PyObject_CallObject(PyTuple_GetItem(signs, index), nullptr);
-        has_finished = sign != nullptr && PyObject_IsTrue(sign) == 0;
-        Py_DecRef(sign);
+    if (!is_alone() || truth_of(own("has_no_exit_function_of_its_own")) != true) {
+        return false;
     }
-    if (has_finished) {
-        PyObject* answer = PyObject_CallObject(own("finish_at_once"), nullptr);
-        has_finished = answer != nullptr && PyObject_IsTrue(answer) == 1;
-    }
+    // They may reach the program's code, such as a handler of its log. Finalisation will not run them again.
+    Py_DecRef(PyObject_CallObject(own("run_exit_functions"), nullptr));
     PyErr_Clear();
-    return has_finished;
+    return is_alone() && truth_of(own("finish_at_once")) == true;
 }
 
 void Interpreter::give_up_if_a_collection_could_show() const {
@@ -267,8 +286,7 @@ void Interpreter::give_up_if_a_collection_could_show() const {
             return;
         }
     }
-    PyObject* answer = PyObject_CallObject(own("could_a_collection_show"), nullptr);
-    if (answer == nullptr || PyObject_IsTrue(answer) != 0) {
+    if (truth_of(own("could_a_collection_show")) != false) {
         give_up_run();
     }
 }

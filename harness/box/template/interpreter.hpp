@@ -26,6 +26,7 @@ private:
     void adopt_script(const protocol::Start& start, std::span<const std::string> arguments);
     PyObject* evaluate();
     int report_exception();
+    [[nodiscard]] bool is_alone() const;
     [[nodiscard]] bool has_finished_at_once() const;
     void give_up_if_a_collection_could_show() const;
     void withdraw();
@@ -34,6 +35,7 @@ private:
     std::string working_folder_;
     PyObject* own_globals_ = nullptr; // Of warm_start.py.
     PyObject* main_globals_ = nullptr;
+    Duration longest_brief_run_{};
     bool has_withdrawn_ = false;
 
     // What is to be run: code, a module, or else a stream.

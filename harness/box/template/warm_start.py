@@ -42,14 +42,19 @@ unfreeze = gc.unfreeze
 get_tracer = sys.gettrace
 get_profiler = sys.getprofile
 integer_type = int
-raw_file_type = sys.modules["_io"].FileIO
+run_exit_functions = atexit._run_exitfuncs
+io = sys.modules["_io"]
+file_types = (io.FileIO, io.BufferedReader, io.BufferedWriter, io.TextIOWrapper)
 usual_hook = vars(sys)["__excepthook__"]
 # While one of these gives something, only Python's own finalisation will do.
-signs_of_unfinished_work = (
-    get_tracer,
-    get_profiler,
-    atexit._ncallbacks,
-    _thread._count,
+signs_of_company = (get_tracer, get_profiler, _thread._count)
+# The standard library's callbacks for weak references, by module and name. Each only tidies a table.
+TIDYING_CALLBACKS = (
+    (None, "_destroy"),
+    (None, "_localdummy_destroyed"),
+    ("_weakrefset", "_remove"),
+    ("logging", "_removeHandlerRef"),
+    ("weakref", "remove"),
 )
 
 main_globals = vars(sys.modules["__main__"])
@@ -63,6 +68,7 @@ rest_of_script: "dict[tuple[str, bytes], CodeType]" = {}
 # Made after the fork. It is among the collector's objects unless the program has frozen them.
 witness: "list[object]" = []
 collected_in_template = 0
+exit_functions_in_template = 0
 
 
 def note_sought_name(name: str, *_place: object) -> None:
@@ -102,7 +108,7 @@ def count_collected() -> int:
 
 def preload(names: "list[str]", call_driver: bytes) -> None:
     """Makes the template. Raises if this interpreter will not do."""
-    global collected_in_template
+    global collected_in_template, exit_functions_in_template
     is_known = OLDEST_PYTHON <= sys.version_info[:2] <= NEWEST_PYTHON
     if not is_known or not hashes_none_as_when_cold():
         raise NotImplementedError(sys.version)
@@ -119,6 +125,7 @@ def preload(names: "list[str]", call_driver: bytes) -> None:
     gc.collect()
     gc.freeze()
     collected_in_template = count_collected()
+    exit_functions_in_template = atexit._ncallbacks()
 
 
 def exists(path: str) -> bool:
@@ -193,23 +200,6 @@ def module_runner() -> "Any":
     return sys.modules["runpy"]._run_module_as_main
 
 
-def has_finaliser(kind: type) -> bool:
-    return (
-        kind is _weakref.ProxyType
-        or kind is _weakref.CallableProxyType
-        or hasattr(kind, "__del__")
-    )
-
-
-def acts_when_freed(item: "Any") -> bool:
-    """For the objects whose type does not tell."""
-    if type(item) is type(sys):
-        # An extension's objects may write files as they are freed.
-        return str(vars(item).get("__file__")).endswith(".so")
-    # The abc module's callbacks are built in, and only tidy its caches.
-    return item.__callback__ is not None and type(item.__callback__) is not type(len)
-
-
 def is_the_programs(code: "Any") -> bool:
     """For a code object, or None."""
     return code is not None and code.co_filename.startswith(working_folder + "/")
@@ -227,7 +217,7 @@ def whose_freeing_shows(item: "Any") -> object:
     """The object, if any, on whose freeing `item` writes a file or runs the program's code."""
     if issubclass(type(item), _weakref.ref):
         return item() if is_the_programs_function(item.__callback__) else None
-    if type(item) is raw_file_type:
+    if type(item) is io.FileIO:
         return item if not item.closed and item.writable() else None
     if type(item).__name__ == "generator":
         is_unfinished = item.gi_frame is not None
@@ -255,13 +245,17 @@ def addresses_whose_freeing_shows(objects: "list[object]") -> "set[int]":
     return {id(item) for item in found if item is not None}
 
 
+def may_have_collected_a_finaliser(objects: "list[object]") -> bool:
+    has_freed_a_cycle = count_collected() > collected_in_template
+    return has_freed_a_cycle and any(
+        map(has_own_finaliser, of_kinds(objects, is_metaclass))
+    )
+
+
 def could_a_collection_show() -> bool:
     """The collector runs at other moments in a fork. Asked as the program ends: might that have mattered?"""
     objects = collect_new_objects()
-    has_freed_a_cycle = count_collected() > collected_in_template
-    if has_freed_a_cycle and any(
-        map(has_own_finaliser, of_kinds(objects, is_metaclass))
-    ):
+    if may_have_collected_a_finaliser(objects):
         return True
     addresses = addresses_whose_freeing_shows(objects)
     del objects
@@ -277,22 +271,56 @@ def could_a_collection_show() -> bool:
     return is_any_garbage
 
 
-def finish_at_once() -> bool:
-    """Flushes the streams, if that is all that anyone could see of Python's finalisation."""
-    if sys.stdout is not streams[0] or sys.stderr is not streams[1]:
-        return False
+def has_no_exit_function_of_its_own() -> bool:
+    """A preloaded module may have one, as logging does."""
     if getattr(sys.modules.get("threading"), "_threading_atexits", None):
+        return False
+    return bool(atexit._ncallbacks() == exit_functions_in_template)
+
+
+def only_tidies(callback: "Any") -> bool:
+    if callback is None:
+        return True
+    if type(callback) not in (type(len), type(only_tidies)):
+        return False
+    return (callback.__module__, callback.__name__) in TIDYING_CALLBACKS
+
+
+def needs_a_look(kind: type) -> bool:
+    return (
+        may_act_when_freed(kind)
+        or issubclass(kind, type(sys))
+        or kind is _weakref.ProxyType
+        or kind is _weakref.CallableProxyType
+    )
+
+
+def is_freed_unseen(item: "Any") -> bool:
+    """For an object whose type needs a look."""
+    kind = type(item)
+    if kind is type(sys):
+        # An extension's objects may write files as they are freed.
+        return not str(vars(item).get("__file__")).endswith(".so")
+    if kind in file_types:
+        return bool(item.closed)
+    if kind.__name__ == "generator":
+        return item.gi_frame is None
+    if issubclass(kind, _weakref.ref) and not hasattr(kind, "__del__"):
+        return only_tidies(item.__callback__)
+    return kind is io.StringIO or kind is io.BytesIO
+
+
+def finish_at_once() -> bool:
+    """Flushes the streams, if that is all that anyone could see of the rest of Python's finalisation."""
+    if sys.stdout is not streams[0] or sys.stderr is not streams[1]:
         return False
     objects = collect_new_objects()
     if id(witness) not in map(id, objects):
         return False
-    kinds = set(map(type, objects))
-    if any(map(has_finaliser, kinds)):
+    if not all(map(is_freed_unseen, of_kinds(objects, needs_a_look))):
         return False
-    doubtful = {kind for kind in kinds if issubclass(kind, (type(sys), _weakref.ref))}
-    for item in objects:
-        if type(item) in doubtful and acts_when_freed(item):
-            return False
+    if may_have_collected_a_finaliser(objects):
+        return False
     for stream in streams:
         stream.flush()
     return True
