@@ -75,10 +75,15 @@ bool earns_less(const TestResult& result, const EarlierRun::Result& before) {
         return false;
     }
     const double credit = unrounded(result.credit->value);
-    if (const auto& alike = result.credit->is_fraction ? before.credit_share : before.credit_points) {
-        return credit < *alike;
-    }
     const Earnings then = earnings_of(before);
+    const Earnings now = earnings_of(result);
+    if (result.credit->is_fraction && before.credit_share) {
+        return credit < *before.credit_share;
+    }
+    // Points say as much as a share only while the test is worth the same.
+    if (!result.credit->is_fraction && before.credit_points && now.most == then.most) {
+        return credit < *before.credit_points;
+    }
     if (result.credit->is_fraction && then.points >= then.most) {
         return credit < 1;
     }
@@ -87,7 +92,6 @@ bool earns_less(const TestResult& result, const EarlierRun::Result& before) {
     }
     // Points are stored to two decimals.
     constexpr double rounding = 0.005;
-    const Earnings now = earnings_of(result);
     return now.points + rounding < then.points * (now.most / then.most);
 }
 

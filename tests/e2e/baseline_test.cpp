@@ -73,6 +73,21 @@ tests: [{name: plain, points: 4}, {name: bonus, points: 4, extra: true}, {name: 
                       HasSubstr("free earns less")));
 }
 
+TEST_F(Baselines, AScoreInPointsIsAPartOfWhatTheTestIsWorth) {
+    files.write("check.sh", R"(cat >"$3/score.txt"; exit 42)");
+    const auto earning = [](int points, int worth) {
+        return fmt::format("programs: {{c: {{source: check.sh}}}}\n"
+                           "tests: [{{name: t, run: echo {}, points: {}, "
+                           "compare: {{checker: c, protocol: kattis}}}}]",
+                           points, worth);
+    };
+    files.write("base.json", run(earning(8, 10)).json);
+    EXPECT_TRUE(exits(gate(earning(5, 5)), 0));
+    EXPECT_TRUE(exits(gate(earning(16, 20)), 0));
+    EXPECT_TRUE(exits(gate(earning(7, 10)), 1));
+    EXPECT_TRUE(exits(gate(earning(8, 100)), 1));
+}
+
 using Waivers = HarnessTest;
 
 TEST_F(Waivers, AKnownFailureExcusesABuildErrorOnlyInAnEntryThatOnlyBuilds) {
