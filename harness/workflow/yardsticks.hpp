@@ -27,7 +27,8 @@ std::optional<std::string> tests_without_yardstick(const Suite& suite, const std
 std::set<std::size_t> places_judged(const auto& results) {
     std::set<std::size_t> places;
     for (const TestEvidence& result : results) {
-        const bool is_meant_to_time_out = result.status == Status::passed && is_time_limit(result.verdict);
+        const bool is_meant_to_time_out =
+            result.status == Status::passed && result.waiver == Waiver::none && is_time_limit(result.verdict);
         if (result.verdict && !is_meant_to_time_out) {
             places.insert(result.test);
         }

@@ -35,6 +35,13 @@ TEST_F(RelativeLimits, NeedNoMeasureForATestThatIsMeantToRunOutOfTime) {
     EXPECT_EQ(scores(grade("class")), "ann=3");
 }
 
+TEST_F(RelativeLimits, AreNotDroppedForAKnownFailureThatRunsOutOfTime) {
+    files.write("hw.yaml", files.read("hw.yaml") + "- {name: slow, run: sleep 20, limits: {wall: 100ms}, "
+                                                   "known_failure: too slow}");
+    const Finished graded = grade("class");
+    EXPECT_THAT(graded.out + graded.err, HasSubstr("could not be measured"));
+}
+
 TEST_F(RelativeLimits, StayOnARegradeAndMoveWithTheReference) {
     // Each run of this reference takes another time on the clock.
     files.write("solution/main.sh", "sleep 0.2$(od -An -N1 -tu1 /dev/urandom | tr -d ' '); echo $1");
