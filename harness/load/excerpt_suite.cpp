@@ -43,14 +43,22 @@ std::string milliseconds(const std::optional<Duration>& time) {
     return time ? fmt::format("{}ms", std::chrono::ceil<std::chrono::milliseconds>(*time).count()) : "none";
 }
 
-// The most that the reference took in any of the entry's tests.
-Usage widest_yardstick(std::span<const Test* const> tests) {
-    Usage widest;
+// No limit is the widest.
+template <typename Amount>
+void widen(std::optional<Amount>& limit, const std::optional<Amount>& other) {
+    if (limit && (!other || *other > *limit)) {
+        limit = other;
+    }
+}
+
+// Of those that may be relative, the widest limits that the step has in any of its entry's tests.
+Limits widest_limits(const Step& step, std::span<const Test* const> tests) {
+    Limits widest = limits_for(step, *tests.front());
     for (const Test* test : tests) {
-        const Usage own = test->yardstick.value_or(Usage{});
-        widest = {.wall = std::max(widest.wall, own.wall),
-                  .cpu = std::max(widest.cpu, own.cpu),
-                  .memory = std::max(widest.memory, own.memory)};
+        const Limits own = limits_for(step, *test);
+        widen(widest.wall, own.wall);
+        widen(widest.cpu, own.cpu);
+        widen(widest.memory, own.memory);
     }
     return widest;
 }
@@ -91,6 +99,12 @@ bool mentions(const Node& node, std::string_view text) {
 template <typename Kind>
 bool is_whole(const std::optional<TextExpectation>& text) {
     return text && text->whole && std::holds_alternative<Kind>(*text->whole);
+}
+
+bool can_pass_by_its_output(const Expectation& expect) {
+    const bool names_the_ending = expect.ending || expect.exit_code_file;
+    return expect.verdicts.contains(Verdict::ok) || expect.verdicts.contains(Verdict::wrong_answer) ||
+           (expect.verdicts.contains(Verdict::runtime_error) && names_the_ending);
 }
 
 class Excerpt {
@@ -140,7 +154,7 @@ private:
             write_cases(entry, test);
         }
         if (entry.has_relative_limits()) {
-            write_limits(entry, widest_yardstick(tests_[index]), test);
+            write_limits(entry, tests_[index], test);
         }
         return test;
     }
@@ -179,24 +193,24 @@ private:
         }
     }
 
-    void write_limits(const Entry& entry, const Usage& yardstick, Node& test) {
+    void write_limits(const Entry& entry, std::span<const Test* const> tests, Node& test) {
         const Node* written = test.find("steps") != nullptr ? test.find("steps") : default_for("steps");
         // Steps in the defaults may have yielded to what the test runs.
         if (written == nullptr || written->items.size() != entry.steps.size()) {
-            write_limits(entry.steps.front(), yardstick, test);
+            write_limits(entry.steps.front(), tests, test);
             return;
         }
         Node& steps = nodes_.list();
         for (const Step& step : entry.steps) {
             Node& own = nodes_.map(written->items.at(steps.items.size()));
-            write_limits(step, yardstick, own);
+            write_limits(step, tests, own);
             steps.items.push_back(&own);
         }
         nodes_.set(test, "steps", &steps);
     }
 
-    void write_limits(const Step& step, const Usage& yardstick, Node& owner) {
-        const Limits resolved = resolve(step.limits, step.relative, yardstick);
+    void write_limits(const Step& step, std::span<const Test* const> tests, Node& owner) {
+        const Limits resolved = widest_limits(step, tests);
         Node& limits = nodes_.map(owner.find("limits"));
         nodes_.set(limits, "wall", nodes_.text(milliseconds(resolved.wall)));
         nodes_.set(limits, "cpu", nodes_.text(milliseconds(resolved.cpu)));
@@ -249,20 +263,27 @@ private:
     void add_what_takes_effect(std::size_t entry, const Node& test, std::vector<const Node*>& maps) {
         const Node* steps = test.find("steps");
         if (steps == nullptr) {
-            maps.push_back(&without_what_cases_give(entry, test));
+            maps.push_back(&without_unused_keys(entry, test));
             return;
         }
         Node& rest = nodes_.map(&test);
-        for (const std::string_view key : {"run", "args", "env", "stdin", "expect", "dialogue"}) {
+        for (const std::string_view key : step_keys) {
             Nodes::remove(rest, key);
+        }
+        // The test's verdicts hold for whichever step it stops at.
+        if (const Node* verdict = nodes_.map(test.find("expect")).find("verdict")) {
+            Node& expect = nodes_.map();
+            nodes_.set(expect, "verdict", verdict);
+            nodes_.set(rest, "expect", &expect);
         }
         maps.push_back(&rest);
         for (std::size_t index = 0; index < steps->items.size(); ++index) {
-            maps.push_back(&without_what_cases_give(entry, inherit_step(tree_, test, steps->items, index)));
+            maps.push_back(&without_unused_keys(entry, inherit_step(tree_, test, steps->items, index)));
         }
     }
 
-    const Node& without_what_cases_give(std::size_t entry, const Node& run) {
+    // Without what the entry's cases replace, and the texts that its verdict leaves uncompared.
+    const Node& without_unused_keys(std::size_t entry, const Node& run) {
         const std::vector<Step>& steps = suite_.entries[entry].steps;
         Node& kept = nodes_.map(&run);
         if (steps.empty() || tests_[entry].front()->data) {
@@ -271,17 +292,28 @@ private:
         if (steps.empty() || run.find("expect") == nullptr) {
             return kept;
         }
+        const Expectation& last = steps.back().expect;
         Node& expect = nodes_.map(run.find("expect"));
-        const auto drop_whole_text = [&](const std::string& stream) {
-            Node& searches = nodes_.map(expect.find(stream));
-            Nodes::remove(searches, "file");
-            nodes_.set(expect, stream, &searches);
+        const auto drop_file = [&](const std::string& key) {
+            Node& rest = nodes_.map(expect.find(key));
+            Nodes::remove(rest, "file");
+            nodes_.set(expect, key, &rest);
         };
-        if (is_whole<CaseAnswer>(steps.back().expect.output)) {
-            drop_whole_text("stdout");
+        if (is_whole<CaseAnswer>(last.output)) {
+            drop_file("stdout");
         }
-        if (is_whole<CaseErrors>(steps.back().expect.errors)) {
-            drop_whole_text("stderr");
+        if (is_whole<CaseErrors>(last.errors)) {
+            drop_file("stderr");
+        }
+        const bool cases_give_exit_code =
+            last.exit_code_file && std::holds_alternative<CaseExitCode>(*last.exit_code_file);
+        if (cases_give_exit_code && nodes_.map(expect.find("exit_code")).find("file") != nullptr) {
+            Nodes::remove(expect, "exit_code");
+        }
+        if (!can_pass_by_its_output(last)) {
+            for (const std::string_view key : {"stdout", "stderr", "files"}) {
+                Nodes::remove(expect, key);
+            }
         }
         nodes_.set(kept, "expect", &expect);
         return kept;

@@ -1,5 +1,7 @@
 #include "harness/load/hidden_cases.hpp"
 
+#include "harness/text/glob.hpp"
+
 #include <algorithm>
 
 #include <fmt/core.h>
@@ -20,22 +22,45 @@ bool runs_alike(const Entry& left, const Entry& right) {
     return left.programs == right.programs && std::ranges::equal(left.steps, right.steps, are_alike);
 }
 
+// The same for a folder whether or not its name ends in a slash.
+std::string normal(const std::filesystem::path& path) {
+    return (path / "").lexically_normal().parent_path();
+}
+
+// Those that the test lists with no wildcard.
+std::set<std::string> cases_named_by(Reader& reader, const Node& test) {
+    std::set<std::string> named;
+    for (const Node* glob : reader.one_or_list(test.find("cases"))) {
+        if (const std::string pattern = reader.word(*glob).fill(); !is_glob(pattern)) {
+            named.insert(normal(reader.folder() / pattern));
+        }
+    }
+    return named;
+}
+
 } // namespace
 
 void check_hidden_cases(Reader& reader, const Node& root, const Suite& suite) {
     if (std::ranges::none_of(suite.entries, &Entry::is_secret)) {
         return;
     }
+    const std::vector<const Node*>& nodes = root.find("tests")->items;
     std::map<std::size_t, std::set<std::string>> cases;
-    std::multimap<std::string, std::size_t> open_entries; // By each of their cases.
     for (const Test& test : suite.tests) {
-        if (!test.data) {
+        if (test.data) {
+            cases[test.entry].insert(normal(test.data->path()));
+        }
+    }
+    std::multimap<std::string, std::size_t> open_entries; // By each case that their wildcards take in.
+    for (const auto& [index, own] : cases) {
+        if (suite.entries[index].is_secret()) {
             continue;
         }
-        const std::string path = std::filesystem::path(test.data->path()).lexically_normal();
-        cases[test.entry].insert(path);
-        if (!suite.entries[test.entry].is_secret()) {
-            open_entries.emplace(path, test.entry);
+        const std::set<std::string> named = cases_named_by(reader, *nodes[index]);
+        for (const std::string& path : own) {
+            if (!named.contains(path)) {
+                open_entries.emplace(path, index);
+            }
         }
     }
     for (const auto& [index, own] : cases) {
@@ -52,9 +77,9 @@ void check_hidden_cases(Reader& reader, const Node& root, const Suite& suite) {
         for (const auto& [open, path] : first_shared) {
             if (!std::ranges::includes(own, cases.at(open)) && runs_alike(secret, suite.entries[open])) {
                 reader.error(
-                    *root.find("tests")->items[open],
+                    *nodes[open],
                     fmt::format("this open test has {}, a case of {}, and would show it to students; "
-                                "narrow one of the globs",
+                                "narrow one of the globs, or list the case here by name if it is no secret",
                                 quote(std::filesystem::path(path).filename().native()), quote(secret.name)));
             }
         }

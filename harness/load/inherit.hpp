@@ -7,6 +7,9 @@
 namespace usbox {
 
 inline constexpr auto launch_keys = name_list("binary", "program", "run");
+inline constexpr auto step_keys =
+    name_list("binary", "program", "run", "args", "env", "stdin", "limits", "network", "compare", "expect",
+              "interactor", "terminal", "dialogue");
 
 // False if `map` is null.
 bool has_any(const Node* map, Words keys);

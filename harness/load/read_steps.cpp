@@ -11,9 +11,6 @@
 namespace usbox {
 namespace {
 
-constexpr auto step_keys = name_list("binary", "program", "run", "args", "env", "stdin", "limits", "network",
-                                     "compare", "expect", "interactor", "terminal", "dialogue");
-
 bool is_searched(const TextExpectation& text) {
     return !text.contains.empty() || !text.not_contains.empty() || !text.patterns.empty();
 }

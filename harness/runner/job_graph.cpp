@@ -107,7 +107,10 @@ private:
                 scheduler_.order(opened.builds.at(program), jobs.first);
             }
             for (const std::size_t need : suite_.entries[entry].needs) {
-                scheduler_.order(ends.at(need).second, jobs.first);
+                // An entry whose tests are all left out keeps nothing waiting.
+                if (const auto needed = ends.find(need); needed != ends.end()) {
+                    scheduler_.order(needed->second.second, jobs.first);
+                }
             }
             scheduler_.order(jobs.second, closing);
         }

@@ -17,6 +17,16 @@ namespace usbox {
 
 using Role = Submission::Role;
 
+namespace {
+
+// A waiver clears the verdict of any one case, so the first does not tell.
+bool has_run(std::span<const TestEvidence> results) {
+    return std::ranges::any_of(results,
+                               [](const TestEvidence& result) { return result.verdict.has_value(); });
+}
+
+} // namespace
+
 SubmissionRun::SubmissionRun(const BatchContext& batch, const Submission& submission,
                              std::shared_ptr<const SharedResults> twins_results)
     : batch_(batch), suite_(batch.suite), options_(batch.options), submission_(submission),
@@ -167,8 +177,7 @@ void SubmissionRun::replace_warm_results() {
         entry.passed = true;
         open_entry(place);
         for (const std::size_t index : tests_by_entry[place]) {
-            const bool was_skipped = std::ranges::none_of(
-                results_[index], [](const TestEvidence& result) { return result.verdict.has_value(); });
+            const bool was_skipped = !has_run(results_[index]);
             if (trust_.has_warm_result(index) || !entry.plan || (was_skipped && !had_timed_out)) {
                 undiagnosed_[index].reset();
                 test(index);
@@ -199,10 +208,8 @@ SharedResults SubmissionRun::results_to_share() const {
     for (std::size_t index = 0; index < suite_.tests.size(); ++index) {
         const Test& test = suite_.tests[index];
         const ResultCache::Slot slot = batch_.cache.slot_for(submission_, entries_[test.entry].key, test);
-        // A test that was left out has a key too. A waiver clears the verdict of any one case.
-        const bool has_run = std::ranges::any_of(
-            results_[index], [](const TestEvidence& result) { return result.verdict.has_value(); });
-        if (has_run) {
+        // A test that was left out has a key too.
+        if (has_run(results_[index])) {
             shared.keep(index, slot.key, results_[index]);
         }
     }

@@ -48,7 +48,7 @@ public:
 
 private:
     mutable std::mutex mutex_;
-    std::map<std::pair<std::size_t, Shortfall>, std::size_t> first_borne_out_; // By entry.
+    std::map<std::pair<std::size_t, Shortfall>, std::size_t> first_borne_out_; // By entry and shortfall.
     std::vector<bool> warm_results_;                                           // By test.
     bool is_lost_ = false;
 };

@@ -3,6 +3,7 @@
 #include "harness/os/file.hpp"
 #include "harness/os/split.hpp"
 #include "harness/suite/generator.hpp"
+#include "harness/suite/needs.hpp"
 #include "harness/suite/secret_files.hpp"
 #include "harness/suite/sent_lines.hpp"
 #include "harness/text/strings.hpp"
@@ -178,9 +179,15 @@ public:
             open.data.merge(Paths(by_entry_[index].data));
             open.files.merge(Paths(by_entry_[index].files));
         }
-        for (const std::size_t index : open.entries) {
+        std::set<std::size_t> unconditional;
+        for (const std::size_t index : in_order_of_need(suite_.entries)) {
+            if (!open.entries.contains(index)) {
+                continue;
+            }
             const Entry& entry = suite_.entries[index];
-            if (!std::ranges::includes(open.entries, std::set(entry.needs.begin(), entry.needs.end()))) {
+            if (std::ranges::includes(unconditional, std::set(entry.needs.begin(), entry.needs.end()))) {
+                unconditional.insert(index);
+            } else {
                 open.conditional.push_back(quote(entry.name));
             }
         }

@@ -48,13 +48,6 @@ Suite calibrated(Suite suite, const fs::path& scratch, Observer& observer, const
     if (!suite.has_reference || std::ranges::none_of(suite.entries, learns_from_the_reference)) {
         return suite;
     }
-    // Nor can the reference wait for one, but the caveat must still tell which entries do.
-    std::vector<std::vector<std::size_t>> needs;
-    for (Entry& entry : suite.entries) {
-        needs.push_back(entry.needs);
-        std::erase_if(entry.needs,
-                      [&](std::size_t need) { return suite.entries[need].generator != nullptr; });
-    }
     const SuiteRequest request;
     Sandboxes sandboxes(request.modes);
     sandboxes.require();
@@ -62,11 +55,7 @@ Suite calibrated(Suite suite, const fs::path& scratch, Observer& observer, const
     const Context context{
         .folder = folder, .sandboxes = sandboxes, .observer = observer, .interrupt = interrupt};
     SuiteRunner runner(request, suite, context, suite.secrets);
-    Suite learnt = calibrate(suite, runner).suite;
-    for (std::size_t index = 0; index < needs.size(); ++index) {
-        learnt.entries[index].needs = std::move(needs[index]);
-    }
-    return learnt;
+    return calibrate(suite, runner).suite;
 }
 
 std::set<fs::path> shared_files(const BundleRequest& request, const Suite& suite) {

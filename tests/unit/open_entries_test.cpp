@@ -83,6 +83,13 @@ tests:
                 ElementsAre(HasSubstr("is a generator's")));
 }
 
+TEST_F(OpenEntriesOf, ASuiteAreConditionalThroughEachOther) {
+    EXPECT_THAT(choose("- {name: last, needs: [next, open]}\n- {name: next, needs: [secret]}\n"
+                       "- {name: secret, hidden: true, stdin: 3 4}\n- {name: free, needs: [open]}")
+                    .conditional,
+                ElementsAre(R"("next")", R"("last")"));
+}
+
 TEST_F(OpenEntriesOf, ASuiteMayNotTakeInAHiddenCase) {
     for (const std::string stem : {"cases/1", "cases/secret/1", "cases/secret/2"}) {
         files.write(stem + ".in", "1 2");
@@ -96,6 +103,10 @@ TEST_F(OpenEntriesOf, ASuiteMayNotTakeInAHiddenCase) {
                     ::testing::ThrowsMessage<InputError>(HasSubstr(R"(has "1.in", a case of "b")")));
     }
     EXPECT_THAT(choose(with("cases/*.in", "cases/**/*.in")).entries, ElementsAre(0, 1));
+    EXPECT_THAT(choose("- {name: a, cases: [cases/*.in, ./cases/secret/1.in]}\n"
+                       "- {name: b, hidden: true, cases: cases/secret/*.in}")
+                    .entries,
+                ElementsAre(0, 1));
 }
 
 // Each way that a suite can say something holds SECRET exactly where only secret entries use it.
@@ -165,6 +176,52 @@ tests:
 )");
     EXPECT_THAT(excerpt_of_suite(load_suite(files / "s.yaml"), {0, 1, 2}),
                 AllOf(HasSubstr("oops"), HasSubstr("cat"), Not(HasSubstr("SECRET"))));
+}
+
+std::string excerpt_of_first(const Workspace& files, const std::string& suite) {
+    files.write("s.yaml", suite + "\n- {name: secret, hidden: true}\n");
+    return excerpt_of_suite(load_suite(files / "s.yaml"), {0});
+}
+
+TEST(OpenBundle, HoldsNoDefaultThatTakesNoEffect) {
+    const Workspace files;
+    files.write("j.sh", "exit 42");
+    files.write("SECRET.rc", "0");
+    for (const char* name : {"t/1/in", "t/1/out", "t/1/rc"}) {
+        files.write(name, "0");
+    }
+    for (const std::string suite :
+         {"defaults: {run: cat, expect: {stdout: SECRET}}\n"
+          "tests:\n- {name: open, expect: {verdict: runtime_error}}",
+          "defaults: {run: cat, expect: {exit_code: {file: SECRET.rc}}}\ntests:\n- {name: open, cases: t/*/}",
+          "programs: {j: {source: j.sh}}\n"
+          "defaults: {run: cat, interactor: {program: j, protocol: kattis, args: [SECRET]}}\n"
+          "tests:\n- {name: open, steps: [{interactor: {args: [a]}}, {interactor: {args: [b]}}]}"}) {
+        EXPECT_THAT(excerpt_of_first(files, suite), AllOf(HasSubstr("cat"), Not(HasSubstr("SECRET"))));
+    }
+}
+
+TEST(OpenBundle, KeepsTheDefaultsThatDecideATest) {
+    const Workspace files;
+    EXPECT_THAT(excerpt_of_first(files, "defaults: {run: cat, expect: {verdict: [ok, runtime_error]}}\n"
+                                        "tests:\n- {name: t, steps: [{args: [a]}, {expect: {verdict: ok}}]}"),
+                HasSubstr("runtime_error"));
+    EXPECT_THAT(excerpt_of_first(files,
+                                 "defaults: {run: cat, expect: {stdout: usage}}\n"
+                                 "tests:\n- {name: t, expect: {verdict: runtime_error, exit_code: 2}}"),
+                HasSubstr("usage"));
+}
+
+TEST(OpenBundle, GivesATestWithNoYardstickTheLimitsThatGradingDoes) {
+    const Workspace files;
+    files.write("solution/main.sh", "");
+    const std::string excerpt = excerpt_of_first(
+        files, "reference: solution\nprograms: {p: {submission: [main.sh]}}\ndefaults: {program: p}\n"
+               "tests:\n- {name: t, limits: {cpu: 10x, wall: 7s}}");
+    files.write("s.yaml", "reference: solution\n" + excerpt);
+    const Limits limits = load_suite(files / "s.yaml").entries.front().steps.front().limits;
+    EXPECT_EQ(limits.cpu, std::nullopt);
+    EXPECT_EQ(limits.wall, std::chrono::seconds(7));
 }
 
 TEST(YamlText, ReadsBackAsItWas) {
