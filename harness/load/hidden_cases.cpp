@@ -38,20 +38,23 @@ std::set<std::string> cases_named_by(Reader& reader, const Node& test) {
     return named;
 }
 
-} // namespace
+using CasesByEntry = std::map<std::size_t, std::set<std::string>>;
 
-void check_hidden_cases(Reader& reader, const Node& root, const Suite& suite) {
-    if (std::ranges::none_of(suite.entries, &Entry::is_secret)) {
-        return;
-    }
-    const std::vector<const Node*>& nodes = root.find("tests")->items;
-    std::map<std::size_t, std::set<std::string>> cases;
+CasesByEntry cases_of(const Suite& suite) {
+    CasesByEntry cases;
     for (const Test& test : suite.tests) {
         if (test.data) {
             cases[test.entry].insert(normal(test.data->path()));
         }
     }
-    std::multimap<std::string, std::size_t> open_entries; // By each case that their wildcards take in.
+    return cases;
+}
+
+// By each case that their wildcards take in. `nodes` has each entry's.
+std::multimap<std::string, std::size_t> open_entries_by_case(Reader& reader,
+                                                             std::span<const Node* const> nodes,
+                                                             const Suite& suite, const CasesByEntry& cases) {
+    std::multimap<std::string, std::size_t> open_entries;
     for (const auto& [index, own] : cases) {
         if (suite.entries[index].is_secret()) {
             continue;
@@ -63,6 +66,18 @@ void check_hidden_cases(Reader& reader, const Node& root, const Suite& suite) {
             }
         }
     }
+    return open_entries;
+}
+
+} // namespace
+
+void check_hidden_cases(Reader& reader, const Node& root, const Suite& suite) {
+    if (std::ranges::none_of(suite.entries, &Entry::is_secret)) {
+        return;
+    }
+    const std::vector<const Node*>& nodes = root.find("tests")->items;
+    const CasesByEntry cases = cases_of(suite);
+    const auto open_entries = open_entries_by_case(reader, nodes, suite, cases);
     for (const auto& [index, own] : cases) {
         const Entry& secret = suite.entries[index];
         if (!secret.is_secret()) {

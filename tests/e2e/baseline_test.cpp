@@ -6,6 +6,8 @@
 #include <iterator>
 #include <string>
 
+#include <fmt/core.h>
+
 namespace usbox::testing {
 namespace {
 

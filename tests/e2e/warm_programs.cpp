@@ -125,7 +125,7 @@ first, _second = 1, Noisy(2)
 third = Noisy(3)
 main())"},
         {"destructor_after_error",
-         "class A:\n    def __del__(self): print('freed')\ndef f(a): 1 / 0\nf(A())"},
+         "import gc\ngc.disable()\nclass A:\n    def __del__(self): print('freed')\ndef f(a): 1 / 0\nf(A())"},
         {"frozen_destructor", "import gc, sys\nclass A:\n    def __del__(self, say=print): "
                               "say('freed')\nsys.a = A()\ngc.freeze()"},
         {"generator",
