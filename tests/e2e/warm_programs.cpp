@@ -139,6 +139,7 @@ with open('f', 'w') as file:
     file.write('closed')
 text, squares = io.StringIO('held'), (n * n for n in range(3))
 print(sum(squares)))"},
+        {"replaced_close", "import io\ntext = io.StringIO()\ntext.close = lambda say=print: say('closed')"},
         {"unclosed_wrapper", "import io, sys\nout = io.TextIOWrapper(sys.stdout.buffer)\nout.write('late')"},
         {"thread", "import threading\nthreading.Timer(0.01, print, ['late']).start()"},
         {"executor",

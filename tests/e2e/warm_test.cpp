@@ -229,16 +229,16 @@ TEST_P(WarmOnce, ASeventhTemplateEndsTheOneThatWasIdleLongest) {
 
 TEST_P(WarmOnce, APreloadedModulesExitFunctionRunsOnce) {
     SKIP_WITHOUT("/usr/lib/python3/dist-packages/pytest");
-    const std::string source = R"(import pytest, logging
+    const std::string source = R"(import pytest, logging, threading
 class Late(logging.Handler):
     def __hash__(self): return 1
-    def close(self): print('closed')
+    def close(self): print(threading.main_thread().is_alive(), 'closed')
 logging.root.addHandler(Late())
 )";
     add_thrice("at_once", source);
     add("finalised", source + "file = open(2, 'w', closefd=False)\nfile.write('never closed')");
     add("own_function", source + "import atexit\natexit.register(print, 'bye')");
-    add("thread", source + "import threading\nthreading.Timer(0.01, print, ['late']).start()");
+    add("thread", source + "threading.Timer(0.01, print, ['late']).start()");
     const Finished warm = expect_same_as_cold();
     for (const char* name : {"at_once", "finalised", "own_function", "thread"}) {
         EXPECT_TRUE(started_warm(name)) << name;

@@ -272,9 +272,12 @@ bool Interpreter::has_finished_at_once() const {
     if (!is_alone() || truth_of(own("has_no_exit_function_of_its_own")) != true) {
         return false;
     }
-    // They may reach the program's code, such as a handler of its log. Finalisation will not run them again.
-    Py_DecRef(PyObject_CallObject(own("run_exit_functions"), nullptr));
-    PyErr_Clear();
+    // Exit functions may reach the program's code, such as a handler of its log. Finalisation repeats neither
+    // step.
+    for (const char* step : {"stop_main_thread", "run_exit_functions"}) {
+        Py_DecRef(PyObject_CallObject(own(step), nullptr));
+        PyErr_Clear();
+    }
     return is_alone() && truth_of(own("finish_at_once")) == true;
 }
 

@@ -278,6 +278,12 @@ def has_no_exit_function_of_its_own() -> bool:
     return bool(atexit._ncallbacks() == exit_functions_in_template)
 
 
+def stop_main_thread() -> None:
+    """As finalisation does before the exit functions, which alone could tell."""
+    if exit_functions_in_template and "threading" in sys.modules:
+        sys.modules["threading"]._shutdown()
+
+
 def only_tidies(callback: "Any") -> bool:
     if callback is None:
         return True
@@ -307,7 +313,8 @@ def is_freed_unseen(item: "Any") -> bool:
         return item.gi_frame is None
     if issubclass(kind, _weakref.ref) and not hasattr(kind, "__del__"):
         return only_tidies(item.__callback__)
-    return kind is io.StringIO or kind is io.BytesIO
+    # Its finaliser calls its `close`, which an attribute could replace.
+    return kind in (io.StringIO, io.BytesIO) and not vars(item)
 
 
 def finish_at_once() -> bool:
