@@ -46,6 +46,9 @@ State state_of(const EarlierRun::Result& before) {
     return before.only_grew ? State::passes : state_of(before.status, before.is_known_failure);
 }
 
+// Points are stored to two decimals.
+constexpr double rounding = 0.005;
+
 // What a test earned, of the most that it could. A penalty earns what it does not take off.
 struct Earnings {
     double points = 0;
@@ -80,9 +83,12 @@ bool earns_less(const TestResult& result, const EarlierRun::Result& before) {
     if (result.credit->is_fraction && before.credit_share) {
         return credit < *before.credit_share;
     }
-    // Points say as much as a share only while the test is worth the same.
-    if (!result.credit->is_fraction && before.credit_points && now.most == then.most) {
-        return credit < *before.credit_points;
+    if (!result.credit->is_fraction && before.credit_points) {
+        if (now.most == then.most) {
+            return credit < *before.credit_points;
+        }
+        // Each as a part of its own worth, whichever way those were rounded.
+        return credit * (then.most + rounding) < *before.credit_points * (now.most - rounding);
     }
     if (result.credit->is_fraction && then.points >= then.most) {
         return credit < 1;
@@ -90,8 +96,6 @@ bool earns_less(const TestResult& result, const EarlierRun::Result& before) {
     if (then.most <= 0) {
         return false;
     }
-    // Points are stored to two decimals.
-    constexpr double rounding = 0.005;
     return now.points + rounding < then.points * (now.most / then.most);
 }
 

@@ -77,7 +77,7 @@ tests: [{name: plain, points: 4}, {name: bonus, points: 4, extra: true}, {name: 
 
 TEST_F(Baselines, AScoreInPointsIsAPartOfWhatTheTestIsWorth) {
     files.write("check.sh", R"(cat >"$3/score.txt"; exit 42)");
-    const auto earning = [](int points, int worth) {
+    const auto earning = [](double points, int worth) {
         return fmt::format("programs: {{c: {{source: check.sh}}}}\n"
                            "tests: [{{name: t, run: echo {}, points: {}, "
                            "compare: {{checker: c, protocol: kattis}}}}]",
@@ -88,6 +88,8 @@ TEST_F(Baselines, AScoreInPointsIsAPartOfWhatTheTestIsWorth) {
     EXPECT_TRUE(exits(gate(earning(16, 20)), 0));
     EXPECT_TRUE(exits(gate(earning(7, 10)), 1));
     EXPECT_TRUE(exits(gate(earning(8, 100)), 1));
+    files.write("base.json", run(earning(0.6667, 1)).json);
+    EXPECT_TRUE(exits(gate(earning(6.667, 10)), 0));
 }
 
 using Waivers = HarnessTest;
