@@ -101,12 +101,6 @@ bool is_whole(const std::optional<TextExpectation>& text) {
     return text && text->whole && std::holds_alternative<Kind>(*text->whole);
 }
 
-bool can_pass_by_its_output(const Expectation& expect) {
-    const bool names_the_ending = expect.ending || expect.exit_code_file;
-    return expect.verdicts.contains(Verdict::ok) || expect.verdicts.contains(Verdict::wrong_answer) ||
-           (expect.verdicts.contains(Verdict::runtime_error) && names_the_ending);
-}
-
 class Excerpt {
 public:
     Excerpt(const Suite& suite, const std::set<std::size_t>& entries, yaml::Tree& tree, const Node& root)
@@ -263,7 +257,7 @@ private:
     void add_what_takes_effect(std::size_t entry, const Node& test, std::vector<const Node*>& maps) {
         const Node* steps = test.find("steps");
         if (steps == nullptr) {
-            maps.push_back(&without_unused_keys(entry, test));
+            maps.push_back(&without_what_cases_give(entry, test));
             return;
         }
         Node& rest = nodes_.map(&test);
@@ -278,12 +272,11 @@ private:
         }
         maps.push_back(&rest);
         for (std::size_t index = 0; index < steps->items.size(); ++index) {
-            maps.push_back(&without_unused_keys(entry, inherit_step(tree_, test, steps->items, index)));
+            maps.push_back(&without_what_cases_give(entry, inherit_step(tree_, test, steps->items, index)));
         }
     }
 
-    // Without what the entry's cases replace, and the texts that its verdict leaves uncompared.
-    const Node& without_unused_keys(std::size_t entry, const Node& run) {
+    const Node& without_what_cases_give(std::size_t entry, const Node& run) {
         const std::vector<Step>& steps = suite_.entries[entry].steps;
         Node& kept = nodes_.map(&run);
         if (steps.empty() || tests_[entry].front()->data) {
@@ -309,11 +302,6 @@ private:
             last.exit_code_file && std::holds_alternative<CaseExitCode>(*last.exit_code_file);
         if (cases_give_exit_code && nodes_.map(expect.find("exit_code")).find("file") != nullptr) {
             Nodes::remove(expect, "exit_code");
-        }
-        if (!can_pass_by_its_output(last)) {
-            for (const std::string_view key : {"stdout", "stderr", "files"}) {
-                Nodes::remove(expect, key);
-            }
         }
         nodes_.set(kept, "expect", &expect);
         return kept;

@@ -10,6 +10,7 @@ namespace {
 
 constexpr auto ending_keys = name_list("exit_code", "signal");
 constexpr auto tolerance_keys = name_list("tolerance", "absolute_tolerance", "relative_tolerance");
+constexpr auto checker_keys = name_list("checker", "protocol", "args", "limits");
 // The keys that mean as much for a test that runs nothing.
 constexpr auto runless_keys =
     name_list("name", "uses", "points", "scoring", "needs", "hidden", "release", "only_in", "description",
@@ -84,9 +85,7 @@ const Node& yield_comparison(yaml::Tree& tree, const Node& base, const Node& top
     if (inherited == nullptr || compare == nullptr) {
         return base;
     }
-    const bool inherits_checker = inherited->find("checker") != nullptr;
-    const bool is_for_checker = has_any(compare, name_list("checker", "protocol", "args", "limits"));
-    if (inherits_checker != is_for_checker) {
+    if (has_any(inherited, checker_keys) != has_any(compare, checker_keys)) {
         return without(tree, base, name_list("compare"));
     }
     const Node* mode = compare->find("mode");

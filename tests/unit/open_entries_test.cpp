@@ -191,9 +191,7 @@ TEST(OpenBundle, HoldsNoDefaultThatTakesNoEffect) {
         files.write(name, "0");
     }
     for (const std::string suite :
-         {"defaults: {run: cat, expect: {stdout: SECRET}}\n"
-          "tests:\n- {name: open, expect: {verdict: runtime_error}}",
-          "defaults: {run: cat, expect: {exit_code: {file: SECRET.rc}}}\ntests:\n- {name: open, cases: t/*/}",
+         {"defaults: {run: cat, expect: {exit_code: {file: SECRET.rc}}}\ntests:\n- {name: open, cases: t/*/}",
           "programs: {j: {source: j.sh}}\n"
           "defaults: {run: cat, interactor: {program: j, protocol: kattis, args: [SECRET]}}\n"
           "tests:\n- {name: open, steps: [{interactor: {args: [a]}}, {interactor: {args: [b]}}]}"}) {
@@ -206,10 +204,24 @@ TEST(OpenBundle, KeepsTheDefaultsThatDecideATest) {
     EXPECT_THAT(excerpt_of_first(files, "defaults: {run: cat, expect: {verdict: [ok, runtime_error]}}\n"
                                         "tests:\n- {name: t, steps: [{args: [a]}, {expect: {verdict: ok}}]}"),
                 HasSubstr("runtime_error"));
-    EXPECT_THAT(excerpt_of_first(files,
-                                 "defaults: {run: cat, expect: {stdout: usage}}\n"
-                                 "tests:\n- {name: t, expect: {verdict: runtime_error, exit_code: 2}}"),
+    // A program that ends well is compared, whatever verdict was expected.
+    EXPECT_THAT(excerpt_of_first(files, "defaults: {run: cat, expect: {stdout: usage}}\n"
+                                        "tests:\n- {name: t, expect: {verdict: runtime_error}}"),
                 HasSubstr("usage"));
+}
+
+TEST(OpenBundle, KeepsTheProtocolOfADefaultCheckerThatItReplaces) {
+    const Workspace files;
+    files.write("usual.sh", "exit 42");
+    files.write("own.sh", "exit 42");
+    const std::string excerpt =
+        excerpt_of_first(files, "programs: {usual: {source: usual.sh}, own: {source: own.sh}}\n"
+                                "defaults: {run: cat, compare: {checker: usual, protocol: kattis}}\n"
+                                "tests:\n- {name: t, compare: {checker: own}}");
+    EXPECT_THAT(excerpt, Not(HasSubstr("usual")));
+    files.write("s.yaml", excerpt);
+    EXPECT_EQ(load_suite(files / "s.yaml").entries.front().steps.front().checker.value().protocol,
+              Protocol::kattis);
 }
 
 TEST(OpenBundle, GivesATestWithNoYardstickTheLimitsThatGradingDoes) {
