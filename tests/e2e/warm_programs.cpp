@@ -126,8 +126,18 @@ third = Noisy(3)
 main())"},
         {"destructor_after_error",
          "import gc\ngc.disable()\nclass A:\n    def __del__(self): print('freed')\ndef f(a): 1 / 0\nf(A())"},
-        {"frozen_destructor", "import gc, sys\nclass A:\n    def __del__(self, say=print): "
-                              "say('freed')\nsys.a = A()\ngc.freeze()"},
+        {.name = "frozen_file",
+         .source =
+             "import gc\ngc.freeze()\ndef f(): pass\nfile = open(1, 'w', closefd=False)\nfile.write('lost')",
+         .is_decided_cold = true},
+        {.name = "collectors_callback",
+         .source = "import gc\ngc.callbacks.append(lambda phase, _: print(phase))",
+         .is_decided_cold = true},
+        {"late_warning", R"(
+import os, sys, warnings
+warnings.simplefilter('error')
+sys.unraisablehook = lambda raised, say=print: say(raised.exc_type)
+entries = os.scandir('.'))"},
         {"generator",
          "def g():\n    try:\n        yield\n    finally:\n        print('closed')\nit = g()\nnext(it)"},
         {"weak", "import _weakref, sys\nclass A: pass\na = A()\nsys.w = _weakref.ref(a, lambda _, say=print: "

@@ -45,6 +45,7 @@ integer_type = int
 run_exit_functions = atexit._run_exitfuncs
 io = sys.modules["_io"]
 file_types = (io.FileIO, io.BufferedReader, io.BufferedWriter, io.TextIOWrapper)
+warning_filters = import_unseen("_warnings").filters
 usual_hook = vars(sys)["__excepthook__"]
 # While one of these gives something, only Python's own finalisation will do.
 signs_of_company = (get_tracer, get_profiler, _thread._count)
@@ -69,6 +70,7 @@ rest_of_script: "dict[tuple[str, bytes], CodeType]" = {}
 witness: "list[object]" = []
 collected_in_template = 0
 exit_functions_in_template = 0
+filters_in_template: "list[object]" = []
 
 
 def note_sought_name(name: str, *_place: object) -> None:
@@ -126,6 +128,7 @@ def preload(names: "list[str]", call_driver: bytes) -> None:
     gc.freeze()
     collected_in_template = count_collected()
     exit_functions_in_template = atexit._ncallbacks()
+    filters_in_template.extend(warning_filters)
 
 
 def exists(path: str) -> bool:
@@ -245,6 +248,11 @@ def addresses_whose_freeing_shows(objects: "list[object]") -> "set[int]":
     return {id(item) for item in found if item is not None}
 
 
+def has_steered_the_collector(objects: "list[object]") -> bool:
+    """By a callback, or by freezing objects, which finalisation would thaw along with the template's."""
+    return bool(gc.callbacks) or id(witness) not in map(id, objects)
+
+
 def may_have_collected_a_finaliser(objects: "list[object]") -> bool:
     has_freed_a_cycle = count_collected() > collected_in_template
     return has_freed_a_cycle and any(
@@ -255,7 +263,7 @@ def may_have_collected_a_finaliser(objects: "list[object]") -> bool:
 def could_a_collection_show() -> bool:
     """The collector runs at other moments in a fork. Asked as the program ends: might that have mattered?"""
     objects = collect_new_objects()
-    if may_have_collected_a_finaliser(objects):
+    if has_steered_the_collector(objects) or may_have_collected_a_finaliser(objects):
         return True
     addresses = addresses_whose_freeing_shows(objects)
     del objects
@@ -321,12 +329,13 @@ def finish_at_once() -> bool:
     """Flushes the streams, if that is all that anyone could see of the rest of Python's finalisation."""
     if sys.stdout is not streams[0] or sys.stderr is not streams[1]:
         return False
+    # An object that the collector does not list, such as a folder's iterator, may warn that it was left open.
+    if warning_filters != filters_in_template:
+        return False
     objects = collect_new_objects()
-    if id(witness) not in map(id, objects):
+    if has_steered_the_collector(objects) or may_have_collected_a_finaliser(objects):
         return False
     if not all(map(is_freed_unseen, of_kinds(objects, needs_a_look))):
-        return False
-    if may_have_collected_a_finaliser(objects):
         return False
     for stream in streams:
         stream.flush()
