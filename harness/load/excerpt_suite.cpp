@@ -4,8 +4,10 @@
 #include "harness/load/load.hpp"
 #include "harness/load/yaml_text.hpp"
 #include "harness/model/exact.hpp"
+#include "harness/text/glob.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <ranges>
 
 #include <fmt/core.h>
@@ -170,8 +172,9 @@ private:
     }
 
     void write_cases(const Entry& entry, Node& test) {
+        const UnitReport& known = entry.report.value();
         Node& cases = nodes_.list();
-        for (const std::string& name : entry.report.value().cases) {
+        for (const std::string& name : known.cases) {
             cases.items.push_back(nodes_.text(name));
         }
         Node& report = nodes_.map(test.find("report"));
@@ -179,10 +182,19 @@ private:
         nodes_.set(test, "report", &report);
 
         Node& points = nodes_.map();
+        const auto give = [&](const std::string& key, double worth) {
+            nodes_.set(points, key, nodes_.text(fmt::format("{:.6f}", worth)));
+        };
         for (const auto& [name, worth] : weighted_points(entry)) {
-            nodes_.set(points, name, nodes_.text(fmt::format("{:.6f}", worth)));
+            give(name, worth);
         }
-        if (!points.members.empty()) {
+        // A pattern that matches none of these cases may name another entry's.
+        for (const auto& [pattern, worth] : known.points_by_pattern) {
+            if (std::ranges::any_of(known.cases, std::bind_front(names_case, pattern))) {
+                give(pattern, unrounded(worth));
+            }
+        }
+        if (!points.members.empty() || !known.points_by_pattern.empty()) {
             nodes_.set(test, "points", &points);
         }
     }
@@ -234,6 +246,10 @@ private:
     const Node& used_defaults(const Node& tests) {
         Node& defaults = nodes_.map(root_.find("defaults"));
         Nodes::remove(defaults, "needs");
+        // Each test has been given those of the patterns that it uses.
+        if (const Node* points = defaults.find("points"); points != nullptr && points->is_map()) {
+            Nodes::remove(defaults, "points");
+        }
         std::vector<const Node*> merged;
         auto test = tests.items.begin();
         for (const std::size_t entry : entries_) {

@@ -20,6 +20,10 @@ constexpr std::size_t max_files = 100'000;
 
 } // namespace
 
+bool Files::holds_copies(const fs::path& name) {
+    return name == ".git" || name == "usbox-out" || name == "__pycache__" || name == ".pytest_cache";
+}
+
 void Files::report_missing(const Node& origin, const fs::path& path, int error) {
     // Each hint lists a folder.
     constexpr std::size_t max_hints = 20;
@@ -146,8 +150,7 @@ void Files::add_tree(std::vector<Placement>& files, const Node& origin, const fs
         std::vector<std::string> children = os::list_directory(source);
         std::ranges::sort(children);
         for (const std::string& child : children) {
-            // A repository and an output folder hold copies of the answers.
-            if (child != ".git" && child != "usbox-out") {
+            if (!holds_copies(child)) {
                 add_tree(files, origin, name / child, source / child, answers);
             }
         }

@@ -70,6 +70,8 @@ private:
     void add_tree(std::vector<Placement>& files, const Node& origin, const std::filesystem::path& name,
                   const std::filesystem::path& source, Answers answers);
     std::optional<struct stat> require(const Node& origin, const std::string& path, int access);
+    // Whether a folder of this name has copies of the answers, or of tests that may since have been hidden.
+    static bool holds_copies(const std::filesystem::path& name);
     void report_missing(const Node& origin, const std::filesystem::path& path, int error);
     // Into `folder`. False if nothing beneath `base` matches.
     bool add_matches(std::vector<Placement>& files, const Node& origin, const std::filesystem::path& folder,

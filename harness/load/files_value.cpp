@@ -102,7 +102,9 @@ bool Files::add_matches(std::vector<Placement>& files, const Node& origin, const
     const fs::path root = glob_root(pattern);
     for (const fs::path& match : matches) {
         const fs::path name = inner_name(origin, root.empty() ? match : match.lexically_relative(root));
-        add(files, origin, folder / name, base / match);
+        if (std::ranges::none_of(name, holds_copies)) {
+            add(files, origin, folder / name, base / match);
+        }
     }
     return !matches.empty();
 }

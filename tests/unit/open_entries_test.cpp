@@ -1,6 +1,7 @@
 #include "harness/load/excerpt_suite.hpp"
 #include "harness/load/load.hpp"
 #include "harness/load/yaml_text.hpp"
+#include "harness/model/exact.hpp"
 #include "harness/os/file.hpp"
 #include "harness/suite/open_entries.hpp"
 #include "tests/unit/property.hpp"
@@ -81,6 +82,17 @@ tests:
 )");
     EXPECT_THAT(choose_open_entries(load_suite(files / "s.yaml"), {}).left_out,
                 ElementsAre(HasSubstr("is a generator's")));
+}
+
+TEST_F(OpenEntriesOf, ASuiteLackWhatPythonLeftInTheirFolders) {
+    for (const char* name :
+         {"test_open.py", "__pycache__/test_secret.pyc", ".pytest_cache/v/cache/nodeids"}) {
+        files.write(std::string("tests/") + name, "");
+    }
+    for (const std::string way : {"tests", "tests/*", "tests/**/*"}) {
+        EXPECT_THAT(choose("- {name: a, files: ['" + way + "']}").files,
+                    ElementsAre(files / "driver.py", files / "tests/test_open.py"));
+    }
 }
 
 TEST_F(OpenEntriesOf, ASuiteAreConditionalThroughEachOther) {
@@ -222,6 +234,23 @@ TEST(OpenBundle, KeepsTheProtocolOfADefaultCheckerThatItReplaces) {
     files.write("s.yaml", excerpt);
     EXPECT_EQ(load_suite(files / "s.yaml").entries.front().steps.front().checker.value().protocol,
               Protocol::kattis);
+}
+
+TEST(OpenBundle, HoldsOnlyThePointsPatternsThatItsCasesMatch) {
+    const Workspace files;
+    files.write("reference/r", "");
+    files.write("s.yaml", R"(reference: reference
+defaults: {run: cat, report: {junit: r.xml}, points: {"*SECRET*": 5, "b*": 2.5, "*": 1}}
+tests: [{name: open}, {name: secret, hidden: true}]
+)");
+    Suite suite = load_suite(files / "s.yaml");
+    suite.entries.front().report.value().cases = {"a", "b"};
+    files.write("s.yaml", excerpt_of_suite(suite, {0}));
+    const auto patterns = load_suite(files / "s.yaml").entries.front().report.value().points_by_pattern;
+    ASSERT_EQ(patterns.size(), 2);
+    EXPECT_EQ(patterns.front().pattern, "b*");
+    EXPECT_EQ(unrounded(patterns.front().points), 2.5);
+    EXPECT_EQ(patterns.back().pattern, "*");
 }
 
 TEST(OpenBundle, GivesATestWithNoYardstickTheLimitsThatGradingDoes) {
