@@ -138,6 +138,12 @@ import os, sys, warnings
 warnings.simplefilter('error')
 sys.unraisablehook = lambda raised, say=print: say(raised.exc_type)
 entries = os.scandir('.'))"},
+        {"late_warning_by_other_filters", R"(
+import os, sys, warnings
+warnings.catch_warnings().__enter__()
+warnings.simplefilter('error')
+sys.unraisablehook = lambda raised, say=print: say(raised.exc_type)
+entries = os.scandir('.'))"},
         {"generator",
          "def g():\n    try:\n        yield\n    finally:\n        print('closed')\nit = g()\nnext(it)"},
         {"weak", "import _weakref, sys\nclass A: pass\na = A()\nsys.w = _weakref.ref(a, lambda _, say=print: "

@@ -330,7 +330,8 @@ def finish_at_once() -> bool:
     if sys.stdout is not streams[0] or sys.stderr is not streams[1]:
         return False
     # An object that the collector does not list, such as a folder's iterator, may warn that it was left open.
-    if warning_filters != filters_in_template:
+    filters = getattr(sys.modules.get("warnings"), "filters", warning_filters)
+    if filters is not warning_filters or warning_filters != filters_in_template:
         return False
     objects = collect_new_objects()
     if has_steered_the_collector(objects) or may_have_collected_a_finaliser(objects):
