@@ -4,6 +4,7 @@
 #include "harness/load/load.hpp"
 #include "harness/load/yaml_text.hpp"
 #include "harness/model/exact.hpp"
+#include "harness/suite/gates.hpp"
 #include "harness/text/glob.hpp"
 
 #include <algorithm>
@@ -53,25 +54,37 @@ void widen(std::optional<Amount>& limit, const std::optional<Amount>& other) {
     }
 }
 
-// Of those that may be relative, the widest limits that the step has in any of its entry's tests.
-Limits widest_limits(const Step& step, std::span<const Test* const> tests) {
-    Limits widest = limits_for(step, *tests.front());
-    for (const Test* test : tests) {
-        const Limits own = limits_for(step, *test);
-        widen(widest.wall, own.wall);
-        widen(widest.cpu, own.cpu);
-        widen(widest.memory, own.memory);
+// Of those that may be relative, the widest limits that the step has in any of its entry's tests that run.
+Limits widest_limits(const Entry& entry, const Step& step, std::span<const Test> tests) {
+    std::optional<Limits> widest;
+    for (const Test& test : tests) {
+        if (reason_for_skip(entry, test.name) != nullptr) {
+            continue;
+        }
+        const Limits own = limits_for(step, test);
+        if (!widest) {
+            widest = own;
+        }
+        widen(widest->wall, own.wall);
+        widen(widest->cpu, own.cpu);
+        widen(widest->memory, own.memory);
     }
-    return widest;
+    return widest.value_or(step.limits);
 }
 
-// What each case of a report is worth, if the reference weighs any and the suite has no points for them.
+// What a report's cases are worth, if the reference weighs any, but for those that are skipped or that a
+// pattern gives points.
 std::map<std::string, double> weighted_points(const Entry& entry) {
     const UnitReport& report = entry.report.value();
     std::map<std::string, double> points;
     bool is_weighted = false;
     double sum = 0;
     for (const std::string& name : report.cases) {
+        const auto names_it = [&](const PatternPoints& rule) { return names_case(rule.pattern, name); };
+        if (reason_for_skip(entry, entry.name + "/" + name) != nullptr ||
+            std::ranges::any_of(report.points_by_pattern, names_it)) {
+            continue;
+        }
         const auto known = report.reference.find(name);
         const std::optional<Points> weight =
             known != report.reference.end() ? known->second.traits->weight : std::nullopt;
@@ -79,7 +92,7 @@ std::map<std::string, double> weighted_points(const Entry& entry) {
         points[name] = weight ? unrounded(*weight) : 1;
         sum += points[name];
     }
-    if (!is_weighted || sum == 0 || !report.points_by_pattern.empty()) {
+    if (!is_weighted || (entry.points && sum == 0)) {
         return {};
     }
     if (entry.points) {
@@ -88,6 +101,12 @@ std::map<std::string, double> weighted_points(const Entry& entry) {
         }
     }
     return points;
+}
+
+// Only a reference or the command line gives these a meaning.
+void remove_staff_keys(Node& map) {
+    Nodes::remove(map, "known_failure");
+    Nodes::remove(map, "tags");
 }
 
 bool mentions(const Node& node, std::string_view text) {
@@ -106,11 +125,7 @@ bool is_whole(const std::optional<TextExpectation>& text) {
 class Excerpt {
 public:
     Excerpt(const Suite& suite, const std::set<std::size_t>& entries, yaml::Tree& tree, const Node& root)
-        : suite_(suite), entries_(entries), tree_(tree), root_(root), tests_(suite.entries.size()) {
-        for (const Test& test : suite.tests) {
-            tests_[test.entry].push_back(&test);
-        }
-    }
+        : suite_(suite), entries_(entries), tree_(tree), root_(root) {}
 
     const Node& whole() {
         Node& tests = nodes_.list();
@@ -130,6 +145,10 @@ public:
     }
 
 private:
+    [[nodiscard]] std::span<const Test> tests_of(std::size_t entry) const {
+        return std::ranges::equal_range(suite_.tests, entry, {}, &Test::entry);
+    }
+
     const Node& test_for(std::size_t index) {
         const Entry& entry = suite_.entries[index];
         Node& test = nodes_.map(root_.find("tests")->items.at(index));
@@ -143,6 +162,8 @@ private:
         if (!needs.items.empty()) {
             nodes_.set(test, "needs", &needs);
         }
+        remove_staff_keys(test);
+        write_skips(index, test);
         if (!entry.calls.empty() && suite_.has_reference) {
             write_values(entry, test);
         }
@@ -150,9 +171,23 @@ private:
             write_cases(entry, test);
         }
         if (entry.has_relative_limits()) {
-            write_limits(entry, tests_[index], test);
+            write_limits(entry, tests_of(index), test);
         }
         return test;
+    }
+
+    // A map in the defaults may name another entry's cases.
+    void write_skips(std::size_t entry, Node& test) {
+        const Node* all = inherit_defaults(tree_, nodes_.map(root_.find("defaults")), test).find("skip");
+        if (all == nullptr || !all->is_map()) {
+            return;
+        }
+        const std::vector<std::string_view> names =
+            case_names_of(suite_.entries[entry], tests_of(entry)).value_or(std::vector<std::string_view>{});
+        Node& skips = nodes_.map(all);
+        std::erase_if(skips.members,
+                      [&](const yaml::Member& member) { return !names_any_case(member.key->text, names); });
+        nodes_.set(test, "skip", &skips);
     }
 
     void write_values(const Entry& entry, Node& test) {
@@ -185,38 +220,38 @@ private:
         const auto give = [&](const std::string& key, double worth) {
             nodes_.set(points, key, nodes_.text(fmt::format("{:.6f}", worth)));
         };
-        for (const auto& [name, worth] : weighted_points(entry)) {
-            give(name, worth);
-        }
         // A pattern that matches none of these cases may name another entry's.
         for (const auto& [pattern, worth] : known.points_by_pattern) {
             if (std::ranges::any_of(known.cases, std::bind_front(names_case, pattern))) {
                 give(pattern, unrounded(worth));
             }
         }
+        for (const auto& [name, worth] : weighted_points(entry)) {
+            give(name, worth);
+        }
         if (!points.members.empty() || !known.points_by_pattern.empty()) {
             nodes_.set(test, "points", &points);
         }
     }
 
-    void write_limits(const Entry& entry, std::span<const Test* const> tests, Node& test) {
+    void write_limits(const Entry& entry, std::span<const Test> tests, Node& test) {
         const Node* written = test.find("steps") != nullptr ? test.find("steps") : default_for("steps");
         // Steps in the defaults may have yielded to what the test runs.
         if (written == nullptr || written->items.size() != entry.steps.size()) {
-            write_limits(entry.steps.front(), tests, test);
+            write_limits(entry, entry.steps.front(), tests, test);
             return;
         }
         Node& steps = nodes_.list();
         for (const Step& step : entry.steps) {
             Node& own = nodes_.map(written->items.at(steps.items.size()));
-            write_limits(step, tests, own);
+            write_limits(entry, step, tests, own);
             steps.items.push_back(&own);
         }
         nodes_.set(test, "steps", &steps);
     }
 
-    void write_limits(const Step& step, std::span<const Test* const> tests, Node& owner) {
-        const Limits resolved = widest_limits(step, tests);
+    void write_limits(const Entry& entry, const Step& step, std::span<const Test> tests, Node& owner) {
+        const Limits resolved = widest_limits(entry, step, tests);
         Node& limits = nodes_.map(owner.find("limits"));
         nodes_.set(limits, "wall", nodes_.text(milliseconds(resolved.wall)));
         nodes_.set(limits, "cpu", nodes_.text(milliseconds(resolved.cpu)));
@@ -246,9 +281,12 @@ private:
     const Node& used_defaults(const Node& tests) {
         Node& defaults = nodes_.map(root_.find("defaults"));
         Nodes::remove(defaults, "needs");
+        remove_staff_keys(defaults);
         // Each test has been given those of the patterns that it uses.
-        if (const Node* points = defaults.find("points"); points != nullptr && points->is_map()) {
-            Nodes::remove(defaults, "points");
+        for (const std::string_view key : {"points", "skip"}) {
+            if (const Node* by_case = defaults.find(key); by_case != nullptr && by_case->is_map()) {
+                Nodes::remove(defaults, key);
+            }
         }
         std::vector<const Node*> merged;
         auto test = tests.items.begin();
@@ -295,7 +333,7 @@ private:
     const Node& without_what_cases_give(std::size_t entry, const Node& run) {
         const std::vector<Step>& steps = suite_.entries[entry].steps;
         Node& kept = nodes_.map(&run);
-        if (steps.empty() || tests_[entry].front()->data) {
+        if (steps.empty() || tests_of(entry).front().data) {
             Nodes::remove(kept, "stdin");
         }
         if (steps.empty() || run.find("expect") == nullptr) {
@@ -363,7 +401,6 @@ private:
     const std::set<std::size_t>& entries_;
     yaml::Tree& tree_;
     const Node& root_;
-    std::vector<std::vector<const Test*>> tests_; // By entry.
     Nodes nodes_;
 };
 

@@ -2,7 +2,6 @@
 
 #include "harness/load/inherit.hpp"
 #include "harness/suite/gates.hpp"
-#include "harness/text/glob.hpp"
 
 #include <algorithm>
 #include <optional>
@@ -18,24 +17,6 @@ constexpr int most_retries = 100;
 // What YAML and CI variables have for a switch. None of them is a reason.
 constexpr auto words_for_false = name_list("false", "no", "off", "0", "null", "~");
 constexpr auto words_for_true = name_list("true", "yes", "on", "1");
-
-// The sorted names of the entry's cases. Nothing if only running it will tell.
-std::optional<std::vector<std::string_view>> case_names_of(const Entry& entry, std::span<const Test> tests) {
-    std::vector<std::string_view> names;
-    if (entry.report) {
-        if (entry.report->cases.empty()) {
-            return std::nullopt;
-        }
-        names.assign(entry.report->cases.begin(), entry.report->cases.end());
-    }
-    for (const Test& test : tests) {
-        if (test.name.size() > entry.name.size()) {
-            names.push_back(std::string_view(test.name).substr(entry.name.size() + 1));
-        }
-    }
-    std::ranges::sort(names);
-    return names;
-}
 
 class GateReader {
 public:
@@ -117,9 +98,7 @@ private:
         if (!cases_ || !has_tests_ || !is_own(key, pattern)) {
             return;
         }
-        const auto matches = [&](std::string_view name) { return name_matches(pattern.text, name); };
-        if (std::ranges::binary_search(*cases_, std::string_view(pattern.text)) ||
-            (is_glob(pattern.text) && std::ranges::any_of(*cases_, matches))) {
+        if (names_any_case(pattern.text, *cases_)) {
             return;
         }
         if (cases_->empty()) {

@@ -28,6 +28,29 @@ const std::string* CaseReasons::find(const Entry& entry, std::string_view name) 
     return for_all_ ? &*for_all_ : nullptr;
 }
 
+std::optional<std::vector<std::string_view>> case_names_of(const Entry& entry, std::span<const Test> tests) {
+    std::vector<std::string_view> names;
+    if (entry.report) {
+        if (entry.report->cases.empty()) {
+            return std::nullopt;
+        }
+        names.assign(entry.report->cases.begin(), entry.report->cases.end());
+    }
+    for (const Test& test : tests) {
+        if (test.name.size() > entry.name.size()) {
+            names.push_back(std::string_view(test.name).substr(entry.name.size() + 1));
+        }
+    }
+    std::ranges::sort(names);
+    return names;
+}
+
+bool names_any_case(const std::string& pattern, std::span<const std::string_view> sorted_names) {
+    const auto matches = [&](std::string_view name) { return name_matches(pattern, name); };
+    return std::ranges::binary_search(sorted_names, std::string_view(pattern)) ||
+           (is_glob(pattern) && std::ranges::any_of(sorted_names, matches));
+}
+
 const std::string* reason_for_skip(const Entry& entry, std::string_view name) {
     return entry.gates ? entry.gates->skips.find(entry, name) : nullptr;
 }

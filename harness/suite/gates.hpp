@@ -8,6 +8,7 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -43,6 +44,10 @@ struct Gates {
     std::vector<std::string> excluded_tags;
     unsigned retries = 0;
 };
+
+// The sorted names of the entry's cases. Nothing if only running it will tell.
+std::optional<std::vector<std::string_view>> case_names_of(const Entry& entry, std::span<const Test> tests);
+bool names_any_case(const std::string& pattern, std::span<const std::string_view> sorted_names);
 
 // These take the full name of one of the entry's tests or results. The reasons are null where there is none.
 const std::string* reason_for_skip(const Entry& entry, std::string_view name);

@@ -3,6 +3,7 @@
 #include "harness/load/yaml_text.hpp"
 #include "harness/model/exact.hpp"
 #include "harness/os/file.hpp"
+#include "harness/suite/gates.hpp"
 #include "harness/suite/open_entries.hpp"
 #include "tests/unit/property.hpp"
 #include "tests/workspace.hpp"
@@ -263,6 +264,84 @@ TEST(OpenBundle, GivesATestWithNoYardstickTheLimitsThatGradingDoes) {
     const Limits limits = load_suite(files / "s.yaml").entries.front().steps.front().limits;
     EXPECT_EQ(limits.cpu, std::nullopt);
     EXPECT_EQ(limits.wall, std::chrono::seconds(7));
+}
+
+TEST(OpenBundle, TakesNoLimitFromASkippedCase) {
+    const Workspace files;
+    for (const char* name : {"solution/main.sh", "t/1.in", "t/2.in", "t/3.in"}) {
+        files.write(name, "");
+    }
+    files.write("s.yaml", R"(reference: solution
+programs: {p: {submission: [main.sh]}}
+tests: [{name: t, program: p, cases: t/*.in, expect: {stdout: ""}, limits: {cpu: 2x}, skip: {"[13]": gone}}]
+)");
+    Suite suite = load_suite(files / "s.yaml");
+    suite.tests.at(1).yardstick = Usage{.cpu = std::chrono::seconds(1)};
+    const std::optional<Duration> graded =
+        limits_for(suite.entries.front().steps.front(), suite.tests.at(1)).cpu;
+    ASSERT_NE(graded, std::nullopt);
+    files.write("s.yaml", "reference: solution\n" + excerpt_of_suite(suite, {0}));
+    EXPECT_EQ(load_suite(files / "s.yaml").entries.front().steps.front().limits.cpu, graded);
+}
+
+// The points of a bundle whose reference weighs the cases a, b and c as 9, 3 and 0.
+std::map<std::string, double> points_in_bundle(const std::string& keys) {
+    const Workspace files;
+    files.write("reference/r", "");
+    files.write("s.yaml",
+                "reference: reference\ntests: [{name: t, run: cat, report: {junit: r.xml}, " + keys + "}]");
+    Suite suite = load_suite(files / "s.yaml");
+    UnitReport& report = suite.entries.front().report.value();
+    for (const auto& [name, weight] : {std::pair{"a", 9}, {"b", 3}, {"c", 0}}) {
+        report.cases.emplace_back(name);
+        report.reference[name].traits =
+            std::make_shared<const CaseTraits>(CaseTraits{.weight = to_points(Exact(weight))});
+    }
+    files.write("s.yaml", excerpt_of_suite(suite, {0}));
+    const Suite bundled = load_suite(files / "s.yaml");
+    std::map<std::string, double> points;
+    for (const PatternPoints& rule : bundled.entries.front().report.value().points_by_pattern) {
+        points[rule.pattern] = unrounded(rule.points);
+    }
+    return points;
+}
+
+TEST(OpenBundle, WeighsAFrameworksCasesAsGradingDoes) {
+    using ::testing::Pair;
+    EXPECT_THAT(points_in_bundle("points: 4"), ElementsAre(Pair("a", 3), Pair("b", 1), Pair("c", 0)));
+    EXPECT_THAT(points_in_bundle("points: {'b*': 5}"),
+                ElementsAre(Pair("a", 9), Pair("b*", 5), Pair("c", 0)));
+    EXPECT_THAT(points_in_bundle("points: {'[ab]': 5}"), ElementsAre(Pair("[ab]", 5), Pair("c", 0)));
+    EXPECT_THAT(points_in_bundle("points: 4, skip: {a: gone}"), ElementsAre(Pair("b", 4), Pair("c", 0)));
+}
+
+TEST(OpenBundle, NamesNoHiddenCaseThroughTheDefaults) {
+    const Workspace files;
+    for (const std::string stem : {"t/1", "t/2", "t/3", "h/SECRET"}) {
+        files.write(stem + ".in", "");
+        files.write(stem + ".ans", "");
+    }
+    files.write("s.yaml", R"(vars: {why: SECRET}
+defaults:
+  run: cat
+  tags: [{SECRET: slow}]
+  known_failure: {"SECRET*": overflows}
+  skip: {SECRET: "${why}", "1*": first}
+tests:
+- {name: open, cases: t/*.in, skip: {"2": second}}
+- {name: plain}
+- {name: secret, hidden: true, cases: h/*.in}
+)");
+    const std::string excerpt = excerpt_of_suite(load_suite(files / "s.yaml"), {0, 1});
+    EXPECT_THAT(excerpt, Not(HasSubstr("SECRET")));
+    files.write("s.yaml", excerpt);
+    const Suite bundled = load_suite(files / "s.yaml");
+    std::vector<std::string> reasons;
+    for (const usbox::Test& test : bundled.tests) {
+        const std::string* reason = reason_for_skip(bundled.entries[test.entry], test.name);
+        reasons.push_back(reason != nullptr ? *reason : "");
+    }
+    EXPECT_THAT(reasons, ElementsAre("first", "second", "", ""));
 }
 
 TEST(YamlText, ReadsBackAsItWas) {
